@@ -1,0 +1,1 @@
+"""Mailday: what to act on today, in what order."""

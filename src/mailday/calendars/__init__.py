@@ -1,0 +1,1 @@
+"""iCalendar to occurrences: zones, series and invitations."""

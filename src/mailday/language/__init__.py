@@ -1,0 +1,1 @@
+"""Text to facts: sentences, dates, money, asks and promises."""

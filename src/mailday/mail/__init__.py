@@ -1,0 +1,1 @@
+"""Bytes to messages: mail files, MIME, HTML, quoted history and forwards."""

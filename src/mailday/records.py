@@ -1,0 +1,95 @@
+"""The frozen types that Mailday hands out. Their fields are the keys of its JSON."""
+
+from abc import ABCMeta
+from datetime import date, datetime
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    When = date | datetime
+else:
+    # msgspec cannot decode a union of two string-like types, so at run time this is one type with a hook.
+    When = ABCMeta("When", (), {"__doc__": "A whole day (date) or an instant (aware datetime)."})
+    When.register(date)
+
+Category = Literal[
+    "urgent_customer", "meeting", "followup", "internal", "billing", "notification", "marketing", "spam", "other"
+]
+ActionType = Literal["invoice", "schedule", "task", "delegate", "info"]
+Priority = Literal["high", "medium", "low"]
+TaskStatus = Literal["open", "doing", "done", "dropped", "expired"]
+BillStatus = Literal["open", "autopay", "paid", "dismissed"]
+EventStatus = Literal["confirmed", "tentative", "cancelled"]
+EventSource = Literal["calendar", "invitation", "mail", "user", "task", "bill"]
+ItemKind = Literal["event", "bill", "task", "followup"]
+
+
+class Contact(Struct, frozen=True):
+    """A person. `email` is in lower case; either field may be empty."""
+
+    name: str = ""
+    email: str = ""
+
+
+class DateMention(Struct, frozen=True):
+    """A date in a text. `end` is None for a point or one day, and the last day for a span of days."""
+
+    text: str
+    start: When | None
+    end: When | None
+    exact: bool
+
+
+class Skipped(Struct, frozen=True):
+    """An input that could not be read, and why."""
+
+    name: str
+    why: str
+
+
+class Triage(Struct, frozen=True):
+    id: str
+    category: Category
+    needs_reply: bool
+    priority: int
+    reason: str
+
+
+class Action(Struct, frozen=True):
+    """Something that a message asks for. The last four fields belong to invoices, receipts and autopay notices."""
+
+    id: str
+    type: ActionType
+    title: str = ""
+    description: str = ""
+    body: str = ""
+    dates: tuple[DateMention, ...] = ()
+    contacts: tuple[Contact, ...] = ()
+    priority: Priority = "medium"
+    confidence: float = 1.0
+    email_id: str | None = None
+    received_at: datetime | None = None
+    payee: str | None = None
+    number: str | None = None
+    amount: Decimal | None = None
+    currency: str | None = None
+
+
+class Slot(Struct, frozen=True):
+    start: datetime
+    end: datetime
+
+
+class ToolCall(Struct, frozen=True):
+    name: str
+    args: dict[str, Any]
+
+
+class Recommendation(Struct, frozen=True):
+    action_id: str
+    recommendation: str
+    confidence: float
+    reason: str
+    tool_call: ToolCall | None

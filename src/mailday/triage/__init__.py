@@ -1,0 +1,1 @@
+"""Message to triage: the user's rules over Mailday's own judgement."""
