@@ -42,6 +42,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     sequence: int = 0
     stamp: float = 0.0
     method: str = ""  # in upper case: REQUEST, CANCEL, REPLY...
+    and_future: bool = False  # an exception that holds for all later occurrences too
 
 
 class Occurrence(Struct, frozen=True, omit_defaults=True):
