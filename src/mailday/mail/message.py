@@ -36,6 +36,21 @@ class Copy(Struct, frozen=True):
     filed: datetime | None = None  # the container's own time of receipt, for mail with no date at all
 
 
+class CalendarFile(Struct, frozen=True):
+    """An iCalendar file found among the mail."""
+
+    data: bytes
+    name: str
+
+
+class Unreadable(Exception):
+    """Nothing can be had from a message, or it is past a limit."""
+
+    def __init__(self, why: str) -> None:
+        super().__init__(why)
+        self.why = why
+
+
 class Attachment(Struct, frozen=True):
     name: str
     kind: Literal["pdf", "xml", "calendar", "jsonld", "microdata", "other"]

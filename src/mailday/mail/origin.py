@@ -1,0 +1,102 @@
+"""Who wrote a message: a person, a person through a list, or one of several kinds of machine."""
+
+import re
+
+from mailday.mail import subjects
+from mailday.mail.headers import Headers
+from mailday.mail.message import Origin
+from mailday.mail.wordlists import fold, phrases, words
+from mailday.records import Contact
+
+_NO_REPLY = phrases("origin", "no reply")
+_ROBOTS = frozenset(words("origin", "robot"))
+_MASS_SENDERS = frozenset(words("origin", "mass sender"))
+_MASS_HEADERS = frozenset(words("origin", "mass headers"))
+_LIST_HEADERS = frozenset(words("origin", "list headers"))
+_AUTO_REPLY_HEADERS = frozenset(words("origin", "auto-reply headers"))
+_AUTO_REPLY_PREFIXES = frozenset(words("origin", "auto-reply prefix"))
+_AUTO_REPLY_TEXT = phrases("origin", "auto-reply text")
+_ABSENCE_SUBJECTS = words("origin", "absence subject")
+_ABSENCE_TEXT = phrases("origin", "absence text")
+_READ_PREFIXES = frozenset(words("origin", "read prefix"))
+_READ_TEXT = phrases("origin", "read text")
+_UNSUBSCRIBE = phrases("footers", "unsubscribe")
+_MASS_MAILING = phrases("footers", "mass mailing")
+
+_WORD = re.compile(r"[a-z]+")
+_TAG = re.compile(r"\s*+\[([^\[\]]{1,40})\]")
+_REQUEST = re.compile(r"\b(?:can|could|would|will) you\b|\?")
+_EDGE_CHARS = 1_500
+_MANY_LINKS = 5
+_LONG_LETTER = 2_500
+
+
+def origin_of(headers: Headers, sender: Contact, subject: str, text: str) -> Origin:
+    """For a message that is no delivery report. `text` is its own words with their footers."""
+    submitted = headers.raw("auto-submitted").lower()
+    precedence = (headers.raw("precedence") or headers.raw("x-precedence")).lower()
+    prefix = _prefix(subject)
+    if prefix in _READ_PREFIXES and _READ_TEXT.search(fold(text[:_EDGE_CHARS])):
+        return "read_receipt"
+    if submitted.startswith("auto-replied") or precedence == "auto_reply" or _is_auto_reply(headers, subject, text):
+        return "auto_reply"
+    local_words = _WORD.findall(sender.email.partition("@")[0].partition("+")[0])
+    if submitted.startswith("auto") or not _ROBOTS.isdisjoint(local_words) or "x-cron-env" in headers.names:
+        return "robot"
+    no_reply = _NO_REPLY.search("".join(local_words))
+    if not no_reply and _is_discussion(headers, precedence):
+        return "list"
+    if _has_mass_headers(headers, precedence) or not _MASS_SENDERS.isdisjoint(local_words):
+        return "bulk"
+    if no_reply or headers.raw("return-path") == "<>":
+        return "robot"
+    return "bulk" if _reads_as_mass_mailing(text) and not subjects.reply_depth(subject) else "person"
+
+
+def _prefix(subject: str) -> str:
+    tag = _TAG.match(subject)
+    if tag and fold(tag[1]) in _AUTO_REPLY_PREFIXES:
+        return fold(tag[1])
+    return fold(subject[tag.end() if tag else 0 :].replace("：", ":").partition(":")[0].strip())
+
+
+def _is_auto_reply(headers: Headers, subject: str, text: str) -> bool:
+    if not _AUTO_REPLY_HEADERS.isdisjoint(headers.names) or headers.raw("x-apple-action").upper() == "VACATION":
+        return True
+    prefix = _prefix(subject)
+    if prefix in _AUTO_REPLY_PREFIXES and (prefix != "auto" or subject.startswith("AUTO:")):
+        return True
+    opening = fold(text[:300])
+    if "auto" in opening and _AUTO_REPLY_TEXT.search(opening):
+        return True
+    if not prefix.startswith(_ABSENCE_SUBJECTS) and " is out of the office" not in prefix:
+        return False
+    if "in-reply-to" in headers.names or headers.raw("return-path") == "<>" or "auto-submitted" in headers.names:
+        return not headers.raw("auto-submitted").lower().startswith("no")
+    note = fold(" ".join(text[:_EDGE_CHARS].split()))
+    return bool(_ABSENCE_TEXT.search(note)) and not _REQUEST.search(note)
+
+
+def _is_discussion(headers: Headers, precedence: str) -> bool:
+    if "list-post" in headers.names:
+        return not headers.raw("list-post").upper().startswith("NO")
+    if not _LIST_HEADERS.isdisjoint(headers.names):
+        return True
+    if "list-id" in headers.names or precedence == "list":
+        return "in-reply-to" in headers.names or ("list-unsubscribe" not in headers.names and precedence != "bulk")
+    return False
+
+
+def _has_mass_headers(headers: Headers, precedence: str) -> bool:
+    if "list-unsubscribe" in headers.names or "list-post" in headers.names or precedence in ("bulk", "junk"):
+        return True
+    return not _MASS_HEADERS.isdisjoint(headers.names)
+
+
+def _reads_as_mass_mailing(text: str) -> bool:
+    """A way to unsubscribe is not enough: people have that in their signatures."""
+    edges = text if len(text) < 2 * _EDGE_CHARS else f"{text[:_EDGE_CHARS]} {text[-_EDGE_CHARS:]}"
+    edges = " ".join(edges.lower().split())
+    if "unsubscribe" not in edges and not _UNSUBSCRIBE.search(edges):
+        return False
+    return bool(_MASS_MAILING.search(edges)) or text.count("http") >= _MANY_LINKS or len(text) > _LONG_LETTER

@@ -1,0 +1,132 @@
+"""One message's bytes to a `Message`."""
+
+import hashlib
+import re
+from contextlib import suppress
+from datetime import datetime
+
+from mailday.mail import limits, marks, subjects
+from mailday.mail.contacts import author_of, contacts, delivered_to, recipients, sender_of
+from mailday.mail.content import Content
+from mailday.mail.headers import Headers
+from mailday.mail.message import Attachment, Forward, Message, Unreadable
+from mailday.mail.mime import read_tree
+from mailday.mail.origin import origin_of
+from mailday.mail.quoting import split_layers
+from mailday.mail.reports import report_of
+from mailday.mail.signatures import split_signature
+from mailday.mail.timestamps import header_time, received_time
+from mailday.records import Contact
+
+_BRACKETED = re.compile(r"<([^<>]++)>")
+_IDENTIFYING_FIELDS = ("from", "to", "cc", "date", "subject", "received")
+
+
+def parse(data: bytes) -> Message:
+    """Read as much of a message as can be read. Raises `Unreadable` if that is nothing, or past a limit."""
+    return _parse(data, 0)
+
+
+def parse_addresses(data: bytes) -> tuple[Contact, tuple[Contact, ...], str]:
+    """The sender, To and Delivered-To, from the headers alone. All are empty for an unreadable message."""
+    try:
+        headers = Headers(_with_line_feeds(data))
+    except Unreadable:
+        return Contact(), (), ""
+    return sender_of(headers), recipients(headers, "to"), delivered_to(headers)
+
+
+def _parse(data: bytes, depth: int) -> Message:
+    if len(data) > limits.MESSAGE_BYTES:
+        raise Unreadable(limits.TOO_LARGE)
+    data = _with_line_feeds(data)
+    headers = Headers(data)
+    if not headers.names:
+        raise Unreadable("it has no mail headers")
+    root = read_tree(headers, data)
+    content = Content(root)
+    sender = sender_of(headers)
+    subject = headers.text("subject")[: limits.SUBJECT_CHARS]
+    received = _received(headers)
+    date = header_time(headers.raw("date")) or received
+    references = _references(headers)
+
+    layers = split_layers(content.text, subject, date, is_reply=bool(references))
+    report = report_of(headers, root, sender, subject, content.text)
+    origin = report.origin if report else origin_of(headers, sender, subject, layers.own)
+    text, signature = split_signature(layers.own, from_person=origin in ("person", "list"))
+    forward, attachments = layers.forward, tuple(content.attachments)
+    if report or origin == "auto_reply":
+        forward = None  # what these enclose is the user's own mail
+    elif not forward and (attached := _attached_message(content, subject, depth)):
+        forward = attached.forward or Forward(attached.sender, attached.subject, attached.text, attached.date)
+        attachments += attached.attachments
+
+    return Message(
+        id=next(iter(_ids(headers.raw("message-id"))), "") or _content_hash(headers, content.text, attachments),
+        date=date,
+        sender=sender,
+        author=author_of(headers, sender),
+        subject=subject,
+        text=text,
+        signature=signature,
+        history=layers.history,
+        forward=forward,
+        to=recipients(headers, "to"),
+        cc=recipients(headers, "cc"),
+        reply_to=next((contact for contact in contacts(headers.raw("reply-to")) if contact.email), None),
+        delivered_to=delivered_to(headers),
+        received=received,
+        references=references,
+        thread_index=headers.raw("thread-index").replace(" ", ""),
+        origin=origin,
+        failed_recipient=report.failed_recipient if report else "",
+        marked_spam=marks.marked_spam(headers, subject),
+        failed_dmarc=marks.failed_dmarc(headers),
+        important=marks.is_important(headers),
+        attachments=attachments,
+    )
+
+
+def _with_line_feeds(data: bytes) -> bytes:
+    """Old Macs ended lines with a carriage return alone."""
+    return data if b"\n" in data else data.replace(b"\r", b"\n")
+
+
+def _received(headers: Headers) -> datetime | None:
+    return received_time(headers.raw("received")) or next(
+        filter(None, map(received_time, headers.every("received"))), None
+    )
+
+
+def _ids(value: str) -> list[str]:
+    if "<" in value:
+        return [found.replace(" ", "") for found in _BRACKETED.findall(value) or [value.strip("<>")] if found.strip()]
+    return [word for word in value.split() if "@" in word or word == value]
+
+
+def _references(headers: Headers) -> tuple[str, ...]:
+    earlier = _ids(headers.raw("references"))
+    replied = _ids(headers.raw("in-reply-to"))
+    # Old programs write "Message from Kim <kim@x.example> of Monday <the-id@x.example>".
+    is_prose = not headers.raw("in-reply-to").startswith("<")
+    parent = replied[-1:] if is_prose else replied[:1]
+    return (*(found for found in dict.fromkeys(earlier) if found not in parent), *parent)
+
+
+def _attached_message(content: Content, subject: str, depth: int) -> Message | None:
+    """The original of a forward made by attaching it. A message attached to a reply is only an exhibit."""
+    is_reply = subjects.reply_depth(subject) > 0 and not subjects.is_forward(subject) if content.messages else False
+    if content.messages and not is_reply and depth < limits.FORWARD_DEPTH:
+        with suppress(Unreadable):
+            return _parse(content.messages[0], depth + 1)
+    return None
+
+
+def _content_hash(headers: Headers, text: str, attachments: tuple[Attachment, ...]) -> str:
+    """Made from what was read, so it outlasts a change of line endings, of flags, or of unread attachments."""
+    fields = [headers.raw(field) for field in _IDENTIFYING_FIELDS if field != "received" or "date" not in headers.names]
+    digest = hashlib.sha256("\0".join([*fields, *text.split()]).encode())
+    for attachment in attachments:
+        digest.update(attachment.name.encode() + attachment.data.replace(b"\r", b"").strip())
+    return digest.hexdigest()[:32]

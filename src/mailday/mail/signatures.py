@@ -1,0 +1,146 @@
+"""Takes the signature, disclaimers and footers off the end of a text. In doubt, words stay in the text."""
+
+import re
+
+from mailday.mail.wordlists import any_of, phrases, words
+
+_SIGN_OFFS = frozenset(words("footers", "sign-off"))
+_DEVICES = words("footers", "device")
+_DISCLAIMER = phrases("footers", "disclaimer")
+_DISCLAIMER_OPENING = phrases("footers", "disclaimer opening")
+_LIST_FOOTER = phrases("footers", "list footer")
+_PERSON_FOOTER = phrases("footers", "disclaimer", "unsubscribe", "list footer")
+_ROBOT_FOOTER = phrases("footers", "disclaimer", "unsubscribe", "list footer", "mass mailing", "robot footer")
+
+_POSTSCRIPT = re.compile(r"^[ \t(]*+(?:p\.? ?(?:p\.? ?)?s|p\.?d|n\.?b|btw)\b", re.IGNORECASE | re.MULTILINE)
+_FIGURES = (
+    r"[$€£¥₹] ?\d|\d ?[€£]|\d ?(?:usd|eur|gbp|chf)\b|\b(?:usd|eur|gbp|chf|cad|aud) ?\d|\b(?:iban|due|invoice|overdue)\b"
+)
+_ASK = (
+    r"\b(?:can|could|would|will) (?:you|we)\b|\b(?:need you|don't forget|remember to|asap|deadline)\b"
+    r"|\bby (?:\w{3,6}day|tomorrow|tonight|eod|noon|end of)\b"
+    rf"|\bplease,? (?!{any_of(words('footers', 'courtesy verbs'))}\b)"
+)
+_HAS_FIGURES = re.compile(_FIGURES)
+_MATTERS = re.compile(f"{_FIGURES}|{_ASK}")
+_CONDITION = re.compile(r"\b(?:if you|to unsubscribe|to be removed|to opt|to stop|in error)[^.?!]*+")
+_RULE = re.compile(r"[ \t]*+[-_=*~+#]{10,}+")
+_NO_WORDS = re.compile(r"(?:<?https?://\S*+|www\.\S*+|[\W_])*+")
+_SENTENCE_END = re.compile(r"[.!?][\"')]?\s+")
+_LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-zà-ÿ']{2,}+(?=[\s,.!?]|$)")
+
+_TAIL_LINES = 60
+_LONGEST_FOOTER = 2_500
+_SIGNATURE_LINES = 12
+
+
+def split_signature(text: str, from_person: bool) -> tuple[str, str]:
+    """The text without its ending, and that ending. Automatic mail has footers, but no signature."""
+    lines = text.split("\n")
+    above, lines = lines[:-_TAIL_LINES], lines[-_TAIL_LINES:]
+    lines, footer = _split_footers(lines, from_person)
+    signature: list[str] = []
+    postscript: list[str] = []
+    if from_person:
+        ending = next((at for at, line in enumerate(lines) if at and _POSTSCRIPT.match(line)), len(lines))
+        start = _signature_start(lines[:ending])
+        if start == ending:  # a postscript may also stand above the signature
+            ending, start = len(lines), _signature_start(lines)
+        lines, signature, postscript = lines[:start], lines[start:ending], lines[ending:]
+    own = "\n".join(above + lines).rstrip()
+    if postscript:
+        own = "\n".join([own, "", *postscript]).strip()
+    return own, "\n".join(signature + footer).strip()
+
+
+def _split_footers(lines: list[str], from_person: bool) -> tuple[list[str], list[str]]:
+    """Peel off blocks from the end for as long as they are boilerplate."""
+    kept, footer = lines, []
+    end = len(lines)
+    while end > 0:
+        start = end - 1
+        while start > 0 and lines[start] and lines[start - 1] and not _RULE.match(lines[start]):
+            start -= 1
+        block = "\n".join(lines[start:end])
+        cut = _footer_start(block, from_person)
+        if cut is not None and (cut or any(lines[:start])):
+            kept, footer = lines[:start] + block[:cut].splitlines(), [block[cut:], *lines[end:]]
+            if cut:
+                break
+        elif not _is_filler(block, from_person or bool(footer)):
+            break
+        end = start
+    return kept, footer
+
+
+def _is_filler(block: str, strict: bool) -> bool:
+    """What may stand between or under footers: rules, links, and under automatic mail a postal address."""
+    if _NO_WORDS.fullmatch(block):
+        return True
+    return not strict and len(block) < 120 and _is_card(block.split("\n"))
+
+
+def _footer_start(block: str, from_person: bool) -> int | None:
+    """Where in a block the boilerplate starts, if it runs to the block's end."""
+    if not block or len(block) > _LONGEST_FOOTER:
+        return None
+    text = block.lower().replace("\n", " ")
+    found = (_PERSON_FOOTER if from_person else _ROBOT_FOOTER).search(text)
+    if not found or len(text) != len(block) or _POSTSCRIPT.search(block):
+        return None
+    is_ruled = _RULE.match(block) or block.startswith("--\n")
+    if is_ruled and _LIST_FOOTER.search(text):
+        return 0
+    first = found.start()
+    if _DISCLAIMER.search(text) and (opening := _DISCLAIMER_OPENING.search(text, 0, first)):
+        first = opening.start()
+    start = 0 if is_ruled else _sentence_start(block, first)
+    rest = text[start:]
+    if _HAS_FIGURES.search(rest) or _MATTERS.search(_CONDITION.sub("", rest)):
+        return None
+    # People also write about unsubscribing; a footer says how to do it.
+    is_talk = from_person and not is_ruled and not _DISCLAIMER.search(rest) and not _tells_how(rest)
+    return None if is_talk else start
+
+
+def _tells_how(footer: str) -> bool:
+    return any(sign in footer for sign in ("http", "@", "click", "reply", "here")) and not footer.endswith("?")
+
+
+def _sentence_start(block: str, position: int) -> int:
+    """A line break ends a sentence too, unless the line was full and so was wrapped."""
+    start = max((end.end() for end in _SENTENCE_END.finditer(block, 0, position)), default=0)
+    lines = block[start:position].split("\n")
+    wrapped = len(lines) - 1
+    while wrapped and 55 < len(lines[wrapped - 1]) < 82 and not _MATTERS.search(lines[wrapped - 1].lower()):
+        wrapped -= 1
+    return start + sum(len(line) + 1 for line in lines[:wrapped])
+
+
+def _signature_start(lines: list[str]) -> int:
+    """The first line of the sign-off and signature; the number of lines if there is none."""
+    start = len(lines)
+    filled = [at for at, line in enumerate(lines) if line]
+    for at in reversed(filled[1:][-_SIGNATURE_LINES - 6 :]):
+        line = lines[at].strip().lower()
+        if line == "--":
+            below = "\n".join(lines[at:start]).lower()
+            if _MATTERS.search(below) or _POSTSCRIPT.search(below):
+                break
+            start = at
+        elif line.rstrip(",.!- ") in _SIGN_OFFS or (line.startswith(_DEVICES) and len(line) < 45):
+            if not _is_card(lines[at + 1 : start]):
+                break
+            start = at
+    return start
+
+
+def _is_card(lines: list[str]) -> bool:
+    """Whether the lines are a name, a title and ways to get in touch, with no sentence among them."""
+    filled = [line for line in lines if line]
+    text = "\n".join(filled).lower()
+    if len(filled) > _SIGNATURE_LINES or _MATTERS.search(text) or _POSTSCRIPT.search(text):
+        return False
+    return all(
+        len(line) < 120 and not line.endswith("?") and len(_LOWER_CASE_WORD.findall(line)) < 3 for line in filled
+    )

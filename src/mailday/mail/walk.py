@@ -1,0 +1,108 @@
+"""The files under the user's paths, in a fixed order, with what their folders say about them."""
+
+import fnmatch
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from mailday.errors import MaildayError
+from mailday.mail.folders import role_of
+from mailday.mail.message import Flag
+from mailday.mail.wordlists import words
+from mailday.records import Skipped
+
+_HOUSEKEEPING = re.compile("|".join(map(fnmatch.translate, words("folders", "housekeeping"))))
+_HOUSEKEEPING_FOLDERS = re.compile("|".join(map(fnmatch.translate, words("folders", "housekeeping folders"))))
+_MAILDIR_PARTS = ("cur", "new")
+
+
+class File(Struct, frozen=True):
+    path: str
+    place: str  # the mail folder that holds it
+    role: Flag = Flag.NONE
+    given: bool = False  # named by the user, and so never passed over in silence
+
+    @property
+    def is_housekeeping(self) -> bool:
+        return not self.given and bool(_HOUSEKEEPING.match(os.path.basename(self.path).lower()))
+
+
+def walk(paths: Iterable[Path]) -> Iterator[File | Skipped]:
+    """Raises at once if a path does not exist."""
+    paths = list(paths)
+    for path in paths:
+        try:
+            path.stat()
+        except PermissionError:
+            continue  # named when it is opened
+        except (OSError, ValueError):
+            raise MaildayError(f"{printable(str(path))} does not exist", "Check the path") from None
+    return _walk(paths)
+
+
+def printable(path: str) -> str:
+    """A file name can hold control characters, and bytes that are not text."""
+    return path if path.isprintable() else "".join(char if char.isprintable() else "?" for char in path)
+
+
+def cannot_open(path: str, error: OSError) -> Skipped:
+    remedy = "; check its permissions (macOS asks for Full Disk Access)" if isinstance(error, PermissionError) else ""
+    return Skipped(printable(path), f"it cannot be read: {error.strerror or error}{remedy}")
+
+
+def _walk(paths: list[Path]) -> Iterator[File | Skipped]:
+    visited: set[str] = set()
+    for path in paths:
+        if os.path.isdir(path):
+            yield from _walk_folder(str(path), visited)
+        else:
+            yield File(str(path), _place(os.path.realpath(path.parent)), given=True)
+
+
+def _walk_folder(top: str, visited: set[str]) -> Iterator[File | Skipped]:
+    pending = [(top, role_of(os.path.basename(os.path.abspath(top))))]
+    while pending:
+        folder, role = pending.pop()
+        real = os.path.realpath(folder)
+        if real in visited:
+            continue
+        visited.add(real)
+        try:
+            files, folders = _listing(folder)
+        except OSError as error:
+            yield cannot_open(folder, error)
+            continue
+        place = _place(real)
+        for name in files:
+            yield File(os.path.join(folder, name), place, role)
+        pending += [(os.path.join(folder, name), role | role_of(name)) for name in reversed(folders)]
+
+
+def _listing(folder: str) -> tuple[list[str], list[str]]:
+    """The names of the files, and of the folders that can hold mail. Pipes and dead links are left out."""
+    files, folders = [], []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            is_link = entry.is_symlink()
+            if os.path.isfile(entry) if is_link else entry.is_file():
+                files.append(entry.name)
+            elif os.path.isdir(entry) and not _HOUSEKEEPING_FOLDERS.match(entry.name.lower()):
+                folders.append(entry.name)
+    if "cur" in folders and "tmp" in folders:  # a Maildir's deliveries in progress
+        folders.remove("tmp")
+    if "Messages" in folders and "Attachments" in folders:  # Apple's, read with their messages
+        folders.remove("Attachments")
+    return sorted(files), sorted(folders)
+
+
+def _place(folder: str) -> str:
+    """A message moves from `new` to `cur`, and among Apple's inner folders, without leaving its mailbox."""
+    path = Path(folder)
+    if path.name in _MAILDIR_PARTS:
+        path = path.parent
+    elif path.name == "Messages":
+        path = next((parent for parent in path.parents if parent.suffix in (".mbox", ".imapmbox")), path)
+    return printable(str(path))
