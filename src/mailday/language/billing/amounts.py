@@ -1,0 +1,57 @@
+"""Chooses, among the sums on a sheet, the one that the bill or receipt is for."""
+
+import re
+from decimal import Decimal
+
+from mailday.language.billing.sheet import Field, Sheet
+from mailday.language.money import Money
+
+OWED = ("remaining", "owed")
+TOTALS = ("grand_total", "total", "sum")
+_WHOLE_FIGURE = re.compile(r"[\s:=]*([0-9]{1,3}(?:[,.][0-9]{3})+|[0-9]{1,7})\s*\Z")
+_WORD = re.compile(r"[^\W\d_]+")
+_MOST_WORDS_BETWEEN = 6
+
+
+def labelled_sum(sheet: Sheet, *groups: str) -> Money | None:
+    """The largest sum under the first of these labels that has one."""
+    for group in groups:
+        if sums := [money for field in sheet.labelled(group) if (money := _value(sheet, field))]:
+            return max(sums, key=lambda money: abs(money.amount))
+    return None
+
+
+def sum_owed(sheet: Sheet) -> Money | None:
+    return labelled_sum(sheet, *OWED, *TOTALS) or _largest_unlabelled(sheet)
+
+
+def sum_settled(sheet: Sheet) -> Money | None:
+    """What was paid or paid back."""
+    sums = (labelled_sum(sheet, group) for group in ("paid", *TOTALS, *OWED))
+    return next((money for money in sums if money and money.amount), None) or _largest_unlabelled(sheet)
+
+
+def _value(sheet: Sheet, field: Field) -> Money | None:
+    if sums := sheet.figures_in(field.beside):
+        between = sheet.text[field.beside.start : sums[0].at]
+        if len(_WORD.findall(between)) > _MOST_WORDS_BETWEEN:
+            return None
+        # A row of totals has one for each column, and the last is the whole.
+        in_row = not _WORD.search(sheet.masked, sums[0].end, sums[-1].at) and sums[0].currency == sums[-1].currency
+        return sums[-1] if in_row else sums[0]
+    sums = sheet.figures_in(field.below)
+    if sums and len(_WORD.findall(sheet.masked, field.below.start, sums[0].at)) <= 1:
+        return sums[0]
+    if field.group in (*OWED, "grand_total") and (whole := _WHOLE_FIGURE.match(sheet.text[field.beside])):
+        digits = whole[1].replace(",", "").replace(".", "")
+        return Money(Decimal(digits), "", field.beside.start, field.beside.stop)
+    return None
+
+
+def _largest_unlabelled(sheet: Sheet) -> Money | None:
+    """The largest sum that is not marked as a part, else the largest part: a tax can be the whole bill."""
+    parts = {_value(sheet, field) for field in sheet.labelled("part")}
+    sums = [money for money in sheet.figures if money.currency]
+    others = {_value(sheet, field) for field in sheet.labelled("other_sum")}
+    wholes = [money for money in sums if money not in others]
+    return max(wholes, key=lambda money: (money not in parts, abs(money.amount)), default=None)

@@ -1,0 +1,86 @@
+"""What the sentences of a text say about paying, once negations and conditions are heeded."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from mailday.language.billing.deadlines import days_in
+from mailday.language.billing.phrases import Hit
+from mailday.language.billing.sheet import mask_sums
+from mailday.language.billing.vocabulary import vocabulary
+from mailday.language.money import find_figures
+
+# These tell of something as a fact, which a condition or a question takes back.
+_FACTS = frozenset({"overdue", "failed", "autopay", "paid", "refund", "remittance"})
+_CLAIMS = _FACTS | {"presents", "statement", "demands", "owing"}
+_NEGATION_REACH = 3
+_LONGEST_SENTENCE = 600
+
+
+class Cue(Struct, frozen=True):
+    sentence: str
+    at: int
+    end: int
+    place: int  # of the sentence in the text
+
+    @property
+    def words(self) -> str:
+        return self.sentence[self.at : self.end]
+
+
+class Cues:
+    """The cues of each group, in text order."""
+
+    def __init__(self, sentences: Iterable[str]) -> None:
+        self._groups: dict[str, list[Cue]] = defaultdict(list)
+        for place, whole in enumerate(sentences):
+            sentence = whole[:_LONGEST_SENTENCE]
+            masked = mask_sums(sentence, find_figures(sentence))
+            for hit in _standing(vocabulary().cues.find(masked), masked):
+                self._groups[hit.group].append(Cue(sentence, hit.at, hit.end, place))
+
+    def of(self, *groups: str) -> list[Cue]:
+        return [cue for group in groups for cue in self._groups.get(group, ())]
+
+    def terms(self) -> int | None:
+        """The longest time allowed: a shorter one is the term of a discount."""
+        days = [count for cue in self.of("terms") if (count := days_in(cue.words))]
+        return max(days, default=0 if self.of("terms_now") else None)
+
+
+def _standing(hits: list[Hit], sentence: str) -> list[Hit]:
+    neutral = {place for hit in hits if hit.group == "neutral" for place in hit.places}
+    hits = [
+        hit
+        for hit in hits
+        if hit.group not in _CLAIMS | {"negation"} or neutral.isdisjoint(hit.places) or neutral < set(hit.places)
+    ]
+    qualifiers = [hit for hit in hits if hit.group in ("negation", "supposition", "condition", "earlier")]
+    is_question = sentence.endswith("?")
+    return [
+        hit
+        for hit in hits
+        if hit.group not in _CLAIMS
+        or not (
+            (is_question and hit.group in _FACTS - {"overdue"})
+            or any(_takes_back(qualifier, hit, sentence) for qualifier in qualifiers)
+        )
+    ]
+
+
+def _takes_back(qualifier: Hit, claim: Hit, sentence: str) -> bool:
+    place = qualifier.places[0]
+    if qualifier.group == "earlier":
+        return (
+            claim.group == "paid" and claim.places[0] - _NEGATION_REACH <= place <= claim.places[-1] + _NEGATION_REACH
+        )
+    if place in claim.places or place > claim.places[-1]:
+        return False
+    same_clause = "," not in sentence[qualifier.end : claim.at]
+    if qualifier.group == "negation":
+        return same_clause and place >= claim.places[0] - _NEGATION_REACH
+    if claim.group not in _FACTS or place > claim.places[0]:
+        return False
+    # "If you have autopay, it will be taken": a supposition that opens the sentence governs all of it.
+    return same_clause or (place == 0 and qualifier.group == "supposition")

@@ -1,0 +1,67 @@
+"""Reads when a bill is to be paid: a stated day, or terms."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from mailday.language.billing.phrases import fold
+from mailday.language.billing.sheet import Field, Sheet
+from mailday.language.billing.vocabulary import vocabulary
+from mailday.language.dates import find_mentions
+from mailday.language.facts import Context, Mention
+
+_WORD = re.compile(r"[^\W\d_]+|[0-9]+")
+_MOST_WORDS_BETWEEN = 4
+_MOST_FIELDS = 20
+_LONGEST_TERMS = 365
+
+
+def labelled_day(sheet: Sheet, context: Context, *groups: str) -> Mention | None:
+    """The date under the first of these labels that has one."""
+    for field in list(sheet.labelled(*groups))[:_MOST_FIELDS]:
+        if day := _beside(sheet, field, context) or _first_day(sheet.masked[field.below], context, 0):
+            return replace(day, role="deadline", at=0)
+    return None
+
+
+def day_in(sentences: Iterable[str], context: Context, roles: tuple[str, ...]) -> Mention | None:
+    """The first date that plays one of these parts in its sentence."""
+    for sentence in sentences:
+        for day in find_mentions(sentence, context):
+            if day.role in roles and day.has_day and not _is_length_of_time(day):
+                return replace(day, role="deadline", at=0)
+    return None
+
+
+def _beside(sheet: Sheet, field: Field, context: Context) -> Mention | None:
+    # The words before the label carry the tense: "was due Monday".
+    start = field.label.start - len(sheet.masked[max(0, field.label.start - 12) : field.label.start].split("\n")[-1])
+    lead = " ".join(sheet.masked[start : field.label.stop].split())
+    return _first_day(f"{lead} {' '.join(sheet.masked[field.beside].split())}", context, len(lead))
+
+
+def _first_day(text: str, context: Context, start: int) -> Mention | None:
+    for day in find_mentions(text, context):
+        if day.at + len(day.text) > start and day.has_day:
+            near = len(_WORD.findall(text, start, day.at)) <= _MOST_WORDS_BETWEEN
+            return day if near and not _is_length_of_time(day) else None
+    return None
+
+
+def _is_length_of_time(day: Mention) -> bool:
+    """ "Within 30 days" states terms, not a day."""
+    words = [fold(word) for word in _WORD.findall(day.text)]
+    return any(word in vocabulary().periods for word in words) and any(_count(word) for word in words)
+
+
+def days_in(phrase: str) -> int | None:
+    """The days that a phrase of terms allows: "net 30", "within two weeks"."""
+    words = [fold(word) for word in _WORD.findall(phrase)]
+    counts = [count for word in words if (count := _count(word))]
+    days = counts[-1] * vocabulary().periods.get(words[-1], 1) if counts else 0
+    return days if 0 < days <= _LONGEST_TERMS else None
+
+
+def _count(word: str) -> int | None:
+    return int(word) if word.isascii() and word.isdigit() and len(word) <= 3 else vocabulary().counts.get(word)

@@ -1,0 +1,107 @@
+"""Puts the parts together: first the kind of a message, then its figures."""
+
+import re
+
+from mailday.language.billing.amounts import sum_owed, sum_settled
+from mailday.language.billing.cues import Cues
+from mailday.language.billing.deadlines import day_in, labelled_day
+from mailday.language.billing.kinds import GROUNDS, TO_PAY, BillingKind, Evidence, kind_of
+from mailday.language.billing.numbers import accounts_on, numbers_on
+from mailday.language.billing.payee import is_billing_sender, payee_of
+from mailday.language.billing.sheet import Sheet
+from mailday.language.billing.vocabulary import mentions_billing
+from mailday.language.facts import Billing, Context, Mention
+from mailday.language.money import named_currency
+from mailday.language.sentences import split_sentences
+from mailday.records import Contact
+
+# A bill says what it is in its subject or opening; its totals may come much later.
+_LONGEST_SUBJECT = 300
+_OPENING = 1_200
+_LONGEST_PROSE = 4_000
+_LONGEST_TEXT = 20_000
+_MOST_SENTENCES_FOR_DATES = 8
+_ALL_GROUNDS = tuple(dict.fromkeys(group for groups in GROUNDS.values() for group in groups))
+_SOLID_KEYWORD = re.compile(r"\b(?:invoice|payment)s?\b", re.IGNORECASE)
+_LOOSE_KEYWORD = re.compile(r"\b(?:due|amounts?)\b", re.IGNORECASE)
+
+
+def read_billing(subject: str, text: str, sender: Contact, context: Context) -> Billing | None:
+    """None unless the message is about money between its sender and its reader."""
+    subject = subject[:_LONGEST_SUBJECT]
+    if not mentions_billing(f"{subject}\n{text[:_OPENING]}"):
+        return None
+    heading = Cues([subject])
+    sentences = split_sentences(text[:_LONGEST_PROSE])
+    if not heading.of("named", *_ALL_GROUNDS) and not _opens_with_billing(sentences):
+        return None
+    domain = sender.email.rpartition("@")[2]
+    # The subject goes last, so that the body's own labels win.
+    sheet = Sheet(f"{text[:_LONGEST_TEXT]}\n\n{subject}", domain)
+    numbers = numbers_on(Sheet(subject)) or numbers_on(sheet)
+    evidence = Evidence(heading, Cues(sentences), sheet, bool(numbers), is_billing_sender(sender))
+    kind = kind_of(evidence)
+    if kind is None:
+        return None
+    is_open = kind in TO_PAY or kind == "autopay"
+    money = sum_owed(sheet) if is_open else sum_settled(sheet)
+    grounds = evidence.says(*GROUNDS[kind])
+    due = _due(evidence, kind, context) if is_open else None
+    return Billing(
+        kind=kind,
+        sentence=grounds[0].sentence if grounds else subject or sentences[0][:_LONGEST_SUBJECT],
+        payee=payee_of(sender, heading, evidence.body),
+        number=numbers[0] if numbers else None,
+        amount=abs(money.amount) if money else None,
+        currency=(money.currency or named_currency(sheet.text, domain)) if money else None,
+        due=due,
+        terms_days=evidence.body.terms() if is_open else None,
+        accounts=accounts_on(sheet) if kind in TO_PAY else (),
+    )
+
+
+def _opens_with_billing(sentences: list[str]) -> bool:
+    length = 0
+    for sentence in sentences:
+        if mentions_billing(sentence) and Cues([sentence]).of("numbered", *_ALL_GROUNDS):
+            return True
+        length += len(sentence)
+        if length > _OPENING:
+            break
+    return False
+
+
+def _due(evidence: Evidence, kind: BillingKind, context: Context) -> Mention | None:
+    sheet = evidence.sheet
+    sentences = list(dict.fromkeys(cue.sentence for cue in evidence.says(*GROUNDS[kind])))[:_MOST_SENTENCES_FOR_DATES]
+    if kind == "autopay":
+        charged = day_in(sentences, context, ("deadline", "plain", "passing"))
+        return charged or labelled_day(sheet, context, "charge_day", "due")
+    if kind == "failed":
+        sentences = [cue.sentence for cue in evidence.says("demands", "mend")][:_MOST_SENTENCES_FOR_DATES]
+    return labelled_day(sheet, context, "new_due", "due") or day_in(sentences, context, ("deadline",))
+
+
+def asks_payment(text: str) -> bool:
+    """Whether "invoice", "payment", "due" or "amount" occurs in its billing sense, with the reader as the payer."""
+    text = text[:_LONGEST_PROSE]
+    if not (_SOLID_KEYWORD.search(text) or _LOOSE_KEYWORD.search(text)):
+        return False
+    cues, sheet = Cues(split_sentences(text)), Sheet(text)
+    kind = kind_of(Evidence(Cues([]), cues, sheet, bool(numbers_on(sheet)), billing_sender=False))
+    if kind:
+        return kind in TO_PAY
+    if cues.of("paid", "refund", "autopay", "remittance", "promotion", "elsewhere", "denial", "quote"):
+        return False
+    for cue in cues.of("neutral"):
+        text = text.replace(cue.words, " ")
+    return bool(_SOLID_KEYWORD.search(text) or cues.of("demands", "owing", "overdue"))
+
+
+def payment_terms(text: str) -> int | None:
+    """The days allowed for paying: 30 for "net 30", 0 for "due on receipt"."""
+    return Cues(split_sentences(text[:_LONGEST_PROSE])).terms()
+
+
+def invoice_numbers(text: str) -> set[str]:
+    return set(numbers_on(Sheet(text[:_LONGEST_TEXT])))
