@@ -1,0 +1,97 @@
+"""The word classes and phrases of data/intents, and a one-pass matcher for the phrases."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+DATA = Path(__file__).parent.parent / "data" / "intents"
+END = "$"
+
+
+def read_lines(path: Path) -> list[str]:
+    return [line for line in path.read_text(encoding="utf-8").splitlines() if line and line[0] != "#"]
+
+
+def read_sections(path: Path) -> Iterator[tuple[str, str]]:
+    """Each line of a file, with the [heading] that it stands under."""
+    heading = ""
+    for line in read_lines(path):
+        if line[0] == "[" and line[-1] == "]":
+            heading = line[1:-1]
+        else:
+            yield heading, line
+
+
+def _expand(words: Iterable[str], classes: dict[str, frozenset[str]]) -> frozenset[str]:
+    return frozenset().union(*(classes[word[1:]] if word[0] == "@" else (word,) for word in words))
+
+
+def _read_classes() -> dict[str, frozenset[str]]:
+    classes: dict[str, frozenset[str]] = {}
+    for name, line in read_sections(DATA / "words.txt"):
+        classes[name] = _expand(line.split(), classes).union(classes.get(name, ()))
+    return classes
+
+
+WORDS = _read_classes()
+SPELLINGS = dict(line.split() for line in read_lines(DATA / "spellings.txt"))
+FUNCTION_WORDS = frozenset().union(
+    *(WORDS[name] for name in ("determiners", "pronouns", "prepositions", "particles", "auxiliaries", "adverbs")),
+    *(WORDS[name] for name in ("question_words", "conjunctions", "subordinators", "fillers")),
+)
+
+
+class Hit(NamedTuple):
+    """A phrase found at words[start:end]."""
+
+    label: str
+    start: int
+    end: int
+
+
+class _State:
+    """What is left of each phrase that matches so far. Its moves are worked out on first use, so loading is quick."""
+
+    __slots__ = ("labels", "moves", "rests")
+
+    def __init__(self, rests: list[tuple[str, list[str]]]) -> None:
+        for label, slots in rests:  # the loop reaches what it appends, so a run of optional words is skipped too
+            if slots and slots[0][0] == "(":
+                rests.append((label, slots[1:]))
+        self.rests = rests
+        self.labels = tuple(dict.fromkeys(label for label, slots in rests if not slots))
+        self.moves: dict[str, _State] | None = None
+
+    def expand(self) -> "dict[str, _State]":
+        following: dict[str, list[tuple[str, list[str]]]] = {}
+        for label, slots in self.rests:
+            for word in _expand(slots[0].strip("()").split("/"), WORDS) if slots else ():
+                following.setdefault(word, []).append((label, slots[1:]))
+        self.moves = {word: _State(rests) for word, rests in following.items()}
+        return self.moves
+
+
+_FIRST_WORDS = _State(
+    [
+        (label, phrase.split())
+        for path in sorted((DATA / "phrases").glob("*.txt"))
+        for label, line in read_sections(path)
+        for phrase in line.split("|")
+    ]
+).expand()
+
+
+def find_phrases(words: list[str]) -> list[Hit]:
+    """Every phrase in the words, by start and then by length."""
+    hits = []
+    count = len(words)
+    for start, word in enumerate(words):
+        state, end = _FIRST_WORDS.get(word), start + 1
+        while state:
+            for label in state.labels:
+                hits.append(Hit(label, start, end))
+            if end == count:
+                break
+            state = (state.expand() if state.moves is None else state.moves).get(words[end])
+            end += 1
+    return hits

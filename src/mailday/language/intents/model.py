@@ -1,0 +1,54 @@
+"""The linear sentence model: its features, and its scores from the shipped weights."""
+
+import math
+from functools import cache
+from itertools import pairwise, repeat
+from typing import Literal
+
+from mailday.language.intents.forms import Clause, names_time
+from mailday.language.intents.lexicon import DATA, WORDS, read_lines
+from mailday.language.intents.tokens import Sentence
+
+Head = Literal["asks", "promises"]
+BIAS = "<bias>"
+
+
+def features(sentence: Sentence, clauses: list[Clause]) -> tuple[list[str], list[str]]:
+    """The sentence's words and word pairs, and its grammar cues; each once, in a fixed order."""
+    words = sentence.words
+    terms = [*words, *map(" ".join, pairwise(words))]
+    cues = [BIAS, f"<first>{words[0]}", f"<length>{len(words).bit_length()}"]
+    cues += [f"<phrase>{hit.label}" for hit in sentence.hits]
+    for form, start, body, end in clauses:
+        cues.append(f"<{form}>")
+        if form != "statement":
+            cues += [f"<opener>{words[start]}", f"<verb>{words[body]}"]
+            if words[body] in WORDS["deeds"]:
+                cues.append(f"<{form}>deed")
+            if names_time(words[body:end]):
+                cues.append(f"<{form}>time")
+            cues += [f"<{form}>{word}" for word in ("me", "you", "we", "if") if word in words]
+    return list(dict.fromkeys(terms)), list(dict.fromkeys(cues))
+
+
+def term_value(count: int) -> float:
+    """What each of a sentence's terms counts for: a long sentence must not outweigh its grammar."""
+    return 1 / math.sqrt(count)
+
+
+@cache
+def _weights(head: Head) -> dict[str, float]:
+    rows = (line.split("\t") for line in read_lines(DATA / f"{head}.tsv"))
+    return {feature: float(weight) for weight, feature in rows}
+
+
+def probability(head: Head, sentence: Sentence, clauses: list[Clause]) -> float:
+    return score(_weights(head), sentence, clauses)
+
+
+def score(weights: dict[str, float], sentence: Sentence, clauses: list[Clause]) -> float:
+    terms, cues = features(sentence, clauses)
+    total = sum(map(weights.get, terms, repeat(0.0))) * term_value(len(terms)) + sum(
+        map(weights.get, cues, repeat(0.0))
+    )
+    return 1 / (1 + math.exp(-total))
