@@ -3,7 +3,14 @@
 from mailday.language.facts import Billing, Context
 from mailday.mail.message import Message
 
+_READ_KINDS = frozenset({"pdf", "xml", "jsonld", "microdata"})
+
 
 def with_attachments(found: Billing | None, message: Message, context: Context) -> Billing | None:
-    """Completes what the mail's text says from its attachments."""
-    return found
+    """Completes what the mail's text says from its attachments, or makes the Billing from them alone."""
+    attachments = [attachment for attachment in message.attachments if attachment.kind in _READ_KINDS]
+    if not attachments:
+        return found
+    from mailday.invoices.merging import merge_attachments
+
+    return merge_attachments(found, message, attachments, context)

@@ -7,7 +7,7 @@ from mailday.language.billing.sheet import Field, Sheet
 from mailday.language.money import Money
 
 OWED = ("remaining", "owed")
-TOTALS = ("grand_total", "total", "sum")
+TOTALS = ("grand_total", "total")
 _WHOLE_FIGURE = re.compile(r"[\s:=]*([0-9]{1,3}(?:[,.][0-9]{3})+|[0-9]{1,7})\s*\Z")
 _WORD = re.compile(r"[^\W\d_]+")
 _MOST_WORDS_BETWEEN = 6
@@ -21,14 +21,15 @@ def labelled_sum(sheet: Sheet, *groups: str) -> Money | None:
     return None
 
 
-def sum_owed(sheet: Sheet) -> Money | None:
-    return labelled_sum(sheet, *OWED, *TOTALS) or _largest_unlabelled(sheet)
+def sum_owed(sheet: Sheet, sentences: str) -> Money | None:
+    """What is left to pay. `sentences` are those that speak of paying."""
+    return labelled_sum(sheet, *OWED, *TOTALS) or _unlabelled(sheet, sentences)
 
 
-def sum_settled(sheet: Sheet) -> Money | None:
+def sum_settled(sheet: Sheet, sentences: str = "") -> Money | None:
     """What was paid or paid back."""
     sums = (labelled_sum(sheet, group) for group in ("paid", *TOTALS, *OWED))
-    return next((money for money in sums if money and money.amount), None) or _largest_unlabelled(sheet)
+    return next((money for money in sums if money and money.amount), None) or _unlabelled(sheet, sentences)
 
 
 def _value(sheet: Sheet, field: Field) -> Money | None:
@@ -48,10 +49,17 @@ def _value(sheet: Sheet, field: Field) -> Money | None:
     return None
 
 
-def _largest_unlabelled(sheet: Sheet) -> Money | None:
-    """The largest sum that is not marked as a part, else the largest part: a tax can be the whole bill."""
+def _unlabelled(sheet: Sheet, sentences: str) -> Money | None:
+    """The likeliest sum where none is marked as the total. A part comes last, but a tax can be the whole bill."""
+    plain = {_value(sheet, field) for field in sheet.labelled("sum")}
     parts = {_value(sheet, field) for field in sheet.labelled("part")}
-    sums = [money for money in sheet.figures if money.currency]
+    sums = [money for money in sheet.figures if money.currency or money in plain]
     others = {_value(sheet, field) for field in sheet.labelled("other_sum")}
-    wholes = [money for money in sums if money not in others]
-    return max(wholes, key=lambda money: (money not in parts, abs(money.amount)), default=None)
+    rates = {field.label.start - gap for field in sheet.labelled("rate") for gap in (1, 2, 3)}
+    wholes = [money for money in sums if money not in others and money.end not in rates]
+
+    def likelihood(money: Money) -> tuple[bool, bool, bool, Decimal]:
+        spoken_of = " ".join(sheet.text[money.at : money.end].split()) in sentences
+        return spoken_of, money not in parts, money in plain, abs(money.amount)
+
+    return max(wholes, key=likelihood, default=None)

@@ -14,6 +14,7 @@ from mailday.language.money import find_figures
 # These tell of something as a fact, which a condition or a question takes back.
 _FACTS = frozenset({"overdue", "failed", "autopay", "paid", "refund", "remittance"})
 _CLAIMS = _FACTS | {"presents", "statement", "demands", "owing"}
+_QUALIFIERS = frozenset({"negation", "supposition", "condition", "earlier", "future", "invitation"})
 _NEGATION_REACH = 3
 _LONGEST_SENTENCE = 600
 
@@ -51,12 +52,8 @@ class Cues:
 
 def _standing(hits: list[Hit], sentence: str) -> list[Hit]:
     neutral = {place for hit in hits if hit.group == "neutral" for place in hit.places}
-    hits = [
-        hit
-        for hit in hits
-        if hit.group not in _CLAIMS | {"negation"} or neutral.isdisjoint(hit.places) or neutral < set(hit.places)
-    ]
-    qualifiers = [hit for hit in hits if hit.group in ("negation", "supposition", "condition", "earlier")]
+    hits = [hit for hit in hits if hit.group not in _CLAIMS | {"negation"} or neutral.isdisjoint(hit.places)]
+    qualifiers = [hit for hit in hits if hit.group in _QUALIFIERS]
     is_question = sentence.endswith("?")
     return [
         hit
@@ -71,7 +68,9 @@ def _standing(hits: list[Hit], sentence: str) -> list[Hit]:
 
 def _takes_back(qualifier: Hit, claim: Hit, sentence: str) -> bool:
     place = qualifier.places[0]
-    if qualifier.group == "earlier":
+    if qualifier.group == "invitation":
+        return claim.group == "autopay" and place < claim.places[0]
+    if qualifier.group in ("earlier", "future"):
         return (
             claim.group == "paid" and claim.places[0] - _NEGATION_REACH <= place <= claim.places[-1] + _NEGATION_REACH
         )

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from mailday.language.billing.amounts import OWED, labelled_sum
+from mailday.language.billing.amounts import OWED, TOTALS, labelled_sum
 from mailday.language.billing.cues import Cue, Cues
 from mailday.language.billing.sheet import Sheet
 
@@ -21,6 +21,7 @@ GROUNDS: dict[BillingKind, tuple[str, ...]] = {
     "remittance": ("remittance",),
 }
 _ENOUGH = 4
+_FORTUNE = 1_000_000  # such sums are in news, deals and scams
 _SHORT = 700  # characters
 _OPENING = 12  # sentences
 
@@ -30,10 +31,14 @@ class Evidence(Struct, frozen=True):
     body: Cues
     sheet: Sheet
     has_number: bool
-    billing_sender: bool
+    billing_sender: bool = False
+    is_reply: bool = False  # then the subject tells of the earlier mail, not of this one
 
     def says(self, *groups: str) -> list[Cue]:
-        return self.body.of(*groups) + self.subject.of(*groups)
+        return self.body.of(*groups) + self.headlines(*groups)
+
+    def headlines(self, *groups: str) -> list[Cue]:
+        return [] if self.is_reply else self.subject.of(*groups)
 
 
 def kind_of(evidence: Evidence) -> BillingKind | None:
@@ -65,7 +70,7 @@ def _likeliest(evidence: Evidence) -> BillingKind | None:
 
 def _settled(evidence: Evidence, states_debt: bool) -> BillingKind | None:
     """A receipt or a refund, unless something is still asked for."""
-    says, subject = evidence.says, evidence.subject
+    says, headlines = evidence.says, evidence.headlines
     if not says("paid", "refund"):
         return None
     upcoming = {cue.sentence for cue in says("later")}
@@ -74,17 +79,20 @@ def _settled(evidence: Evidence, states_debt: bool) -> BillingKind | None:
     open_claims = [cue for cue in claims if cue.sentence not in cleared]
     if says("demands") or (states_debt and (claims or evidence.has_number) and not says("cleared")):
         return None
-    if not subject.of("paid", "refund") and (open_claims or subject.of("autopay")) and not says("cleared"):
+    if not headlines("paid", "refund") and (open_claims or headlines("autopay")) and not says("cleared"):
         return None
-    if subject.of("paid") or not says("refund"):
+    if headlines("paid") or not says("refund"):
         return "receipt"
     return "refund"
 
 
 def _is_bare_invoice(evidence: Evidence) -> bool:
     """No sentence, only the form of an invoice: its name in the subject or its number, and a sum."""
-    named = evidence.has_number or bool(evidence.subject.of("named"))
-    return named and bool(evidence.sheet.figures or evidence.says("terms", "terms_now"))
+    sheet = evidence.sheet
+    if not (evidence.has_number or evidence.subject.of("named")) or evidence.is_reply:
+        return False
+    is_filled_in = labelled_sum(sheet, *OWED, *TOTALS, "sum") or evidence.says("terms", "terms_now")
+    return bool(is_filled_in or (evidence.has_number and sheet.figures and "?" not in sheet.text))
 
 
 def _support(evidence: Evidence, kind: BillingKind) -> int:
@@ -97,7 +105,7 @@ def _support(evidence: Evidence, kind: BillingKind) -> int:
             (2, groups),
             (1, len(groups) > 1),
             (1, {"presents", "demands", "remittance", "failed"}.intersection(groups)),
-            (1, evidence.subject.of("named", *GROUNDS[kind])),
+            (1, evidence.subject.of("named", "topic", *GROUNDS[kind])),
             (1, evidence.has_number),
             (1, any(figure.currency for figure in sheet.figures)),
             (1, owed or labelled_sum(sheet, "grand_total", "total", "paid")),
@@ -113,10 +121,13 @@ def _support(evidence: Evidence, kind: BillingKind) -> int:
 def _doubt(evidence: Evidence, kind: BillingKind) -> int:
     says = evidence.says
     grounds = says(*GROUNDS[kind])
-    pitches = len({cue.words.lower() for cue in says("promotion")})
+    pitches = len({cue.words.lower() for cue in says("promotion", "news")})
     # A real bill can carry an advertisement, but an advertisement has no invoice number or stated debt.
     is_formal = evidence.has_number or labelled_sum(evidence.sheet, *OWED, "grand_total") is not None
     handed_over = says("presents", "demands")
+    is_announced = evidence.billing_sender or evidence.subject.of("named", "topic", *GROUNDS[kind])
+    is_addressed = not {cue.sentence for cue in grounds}.isdisjoint(cue.sentence for cue in says("reader"))
+    dollars = (figure for figure in evidence.sheet.figures if figure.currency in ("USD", "EUR", "GBP"))
     return sum(
         points
         for points, holds in (
@@ -124,9 +135,11 @@ def _doubt(evidence: Evidence, kind: BillingKind) -> int:
             (2, evidence.subject.of("promotion")),
             (4, kind != "remittance" and says("elsewhere") and not (handed_over and is_formal)),
             (3, kind in TO_PAY and says("handling") and not says("demands")),
-            (4, kind in TO_PAY and says("quote") and not evidence.has_number and not handed_over),
+            (4, says("quote") and not evidence.has_number and not handed_over),
             (4, kind in TO_PAY and evidence.subject.of("quote") and not evidence.has_number),
-            (2, grounds and min(cue.place for cue in grounds) > _OPENING and not evidence.subject.of("named")),
+            (2, grounds and min(cue.place for cue in grounds) > _OPENING and not is_announced),
+            (2, not (is_formal or is_announced or is_addressed or handed_over)),
+            (3, not is_formal and any(figure.amount >= _FORTUNE for figure in dollars)),
         )
         if holds
     )

@@ -43,7 +43,7 @@ def _number(sheet: Sheet, field: Field) -> str | None:
     line = sheet.masked[field.label.stop : field.label.stop + 300].partition("\n")[0]
     below = sheet.masked[field.below]
     sure = field.group != "invoice"
-    for text in (line, below if sure or below.startswith("#") else ""):
+    for text in (line, below if sure or "\t" in line or below.startswith("#") else ""):
         match = _NUMBER.match(text)
         if not match or not any(map(str.isdigit, match[1])):
             continue

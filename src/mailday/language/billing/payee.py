@@ -23,7 +23,11 @@ def payee_of(sender: Contact, subject: Cues, body: Cues) -> str:
     own = sender_name(sender)
     is_platform = fold(own.replace(" ", "")) in vocabulary().platforms
     named = _named(subject) or (_named(body) if is_platform or not _display_name(sender) else "")
-    # Where both are one firm's names, the sender's is the one that its other mail will have too.
+    return prefer_name(named, own)
+
+
+def prefer_name(named: str, own: str) -> str:
+    """The name on the bill; but where both are one firm's, the sender's, which its other mail will have too."""
     return own if not named or fold(named).split()[0] == fold(own).partition(" ")[0] else named
 
 
@@ -31,7 +35,7 @@ def sender_name(sender: Contact) -> str:
     if name := _display_name(sender):
         return name
     box, _, domain = sender.email[:_LONGEST_NAME].partition("@")
-    if not domain or not all(map(_is_role, _LETTERS.findall(box))):
+    if not domain or not (_is_role(box) or box in vocabulary().mailboxes):
         return full_name(Contact(email=sender.email))
     labels = domain.split(".")[:-1] or [domain]
     label = labels[-2] if len(labels) > 1 and labels[-1] in _SECOND_LEVELS else labels[-1]
@@ -46,6 +50,8 @@ def is_billing_sender(sender: Contact) -> bool:
 def tidy_name(name: str) -> str:
     """Without the department at either end, or the legal form."""
     words = name[:_LONGEST_NAME].split()
+    if len(words) > 1 and fold(words[-1]) in vocabulary().departments and _is_role(words[-2]):
+        words.pop()
     while words and (_is_role(words[-1]) or (len(words) > 1 and _is_legal_form(words[-1]))):
         words.pop()
     while words and _is_role(words[0]):

@@ -22,6 +22,7 @@ _LONGEST_PROSE = 4_000
 _LONGEST_TEXT = 20_000
 _MOST_SENTENCES_FOR_DATES = 8
 _ALL_GROUNDS = tuple(dict.fromkeys(group for groups in GROUNDS.values() for group in groups))
+_REPLY = re.compile(r"(?:re|aw|antw|sv) ?:", re.IGNORECASE)
 _SOLID_KEYWORD = re.compile(r"\b(?:invoice|payment)s?\b", re.IGNORECASE)
 _LOOSE_KEYWORD = re.compile(r"\b(?:due|amounts?)\b", re.IGNORECASE)
 
@@ -32,20 +33,22 @@ def read_billing(subject: str, text: str, sender: Contact, context: Context) -> 
     if not mentions_billing(f"{subject}\n{text[:_OPENING]}"):
         return None
     heading = Cues([subject])
-    sentences = split_sentences(text[:_LONGEST_PROSE])
-    if not heading.of("named", *_ALL_GROUNDS) and not _opens_with_billing(sentences):
+    if not heading.of("named", "topic", *_ALL_GROUNDS) and not _speaks_of_paying(text[:_OPENING]):
         return None
+    sentences = split_sentences(text[:_LONGEST_PROSE])
     domain = sender.email.rpartition("@")[2]
     # The subject goes last, so that the body's own labels win.
     sheet = Sheet(f"{text[:_LONGEST_TEXT]}\n\n{subject}", domain)
     numbers = numbers_on(Sheet(subject)) or numbers_on(sheet)
-    evidence = Evidence(heading, Cues(sentences), sheet, bool(numbers), is_billing_sender(sender))
+    evidence = Evidence(
+        heading, Cues(sentences), sheet, bool(numbers), is_billing_sender(sender), bool(_REPLY.match(subject))
+    )
     kind = kind_of(evidence)
     if kind is None:
         return None
     is_open = kind in TO_PAY or kind == "autopay"
-    money = sum_owed(sheet) if is_open else sum_settled(sheet)
     grounds = evidence.says(*GROUNDS[kind])
+    money = (sum_owed if is_open else sum_settled)(sheet, "\n".join({cue.sentence for cue in grounds}))
     due = _due(evidence, kind, context) if is_open else None
     return Billing(
         kind=kind,
@@ -55,20 +58,20 @@ def read_billing(subject: str, text: str, sender: Contact, context: Context) -> 
         amount=abs(money.amount) if money else None,
         currency=(money.currency or named_currency(sheet.text, domain)) if money else None,
         due=due,
-        terms_days=evidence.body.terms() if is_open else None,
+        terms_days=_terms(evidence, kind),
         accounts=accounts_on(sheet) if kind in TO_PAY else (),
     )
 
 
-def _opens_with_billing(sentences: list[str]) -> bool:
-    length = 0
-    for sentence in sentences:
-        if mentions_billing(sentence) and Cues([sentence]).of("numbered", *_ALL_GROUNDS):
-            return True
-        length += len(sentence)
-        if length > _OPENING:
-            break
-    return False
+def _speaks_of_paying(text: str) -> bool:
+    return bool(Cues(filter(mentions_billing, split_sentences(text))).of("numbered", *_ALL_GROUNDS))
+
+
+def _terms(evidence: Evidence, kind: BillingKind) -> int | None:
+    """A reminder's own terms are those that it demands now: the invoice's ran from an earlier day."""
+    if kind == "reminder":
+        return Cues(cue.sentence for cue in evidence.says("demands")).terms()
+    return evidence.body.terms() if kind in TO_PAY else None
 
 
 def _due(evidence: Evidence, kind: BillingKind, context: Context) -> Mention | None:
@@ -88,7 +91,7 @@ def asks_payment(text: str) -> bool:
     if not (_SOLID_KEYWORD.search(text) or _LOOSE_KEYWORD.search(text)):
         return False
     cues, sheet = Cues(split_sentences(text)), Sheet(text)
-    kind = kind_of(Evidence(Cues([]), cues, sheet, bool(numbers_on(sheet)), billing_sender=False))
+    kind = kind_of(Evidence(Cues([]), cues, sheet, bool(numbers_on(sheet))))
     if kind:
         return kind in TO_PAY
     if cues.of("paid", "refund", "autopay", "remittance", "promotion", "elsewhere", "denial", "quote"):
@@ -96,6 +99,12 @@ def asks_payment(text: str) -> bool:
     for cue in cues.of("neutral"):
         text = text.replace(cue.words, " ")
     return bool(_SOLID_KEYWORD.search(text) or cues.of("demands", "owing", "overdue"))
+
+
+def disowns_bill(subject: str, text: str) -> bool:
+    """Whether a mail says that what it carries is not for the reader to pay."""
+    cues = Cues([subject[:_LONGEST_SUBJECT], *split_sentences(text[:_OPENING])])
+    return bool(cues.of("denial", "elsewhere", "handling", "quote"))
 
 
 def payment_terms(text: str) -> int | None:

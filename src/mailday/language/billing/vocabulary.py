@@ -7,6 +7,8 @@ from typing import Any
 
 from mailday.language.billing.phrases import Phrasebook, fold
 
+_LETTERS_ONLY = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
+
 
 class Vocabulary:
     def __init__(self) -> None:
@@ -14,9 +16,12 @@ class Vocabulary:
         self._languages: list[dict[str, Any]] = [
             tomllib.loads(path.read_text(encoding="utf-8")) for path in paths if len(path.name) == len("en.toml")
         ]
+        self.keywords = frozenset(word.encode("latin-1") for word in self._words("keywords"))
         self.stems = self._words("stems")
         self.roles = frozenset(map(fold, self._words("roles")))
         self.billing_roles = frozenset(map(fold, self._words("billing_roles")))
+        self.departments = frozenset(map(fold, self._words("departments")))
+        self.mailboxes = frozenset(self._words("mailboxes"))
         self.legal_forms = frozenset(map(fold, self._words("legal_forms")))
         self.platforms = frozenset(self._words("platforms"))
         self.months = frozenset(map(fold, self._words("months")))
@@ -40,7 +45,10 @@ class Vocabulary:
         return {fold(word): value for language in self._languages for word, value in language.get(key, {}).items()}
 
     def _phrasebook(self, section: str) -> Phrasebook:
-        book = Phrasebook(self._table("same") | dict.fromkeys(self.counts, "#"), self._words("compound_heads"))
+        book = Phrasebook(
+            {word: fold(same) for word, same in self._table("same").items()} | dict.fromkeys(self.counts, "#"),
+            self._words("compound_heads"),
+        )
         for language in self._languages:
             for group, phrases in language[section].items():
                 for phrase in phrases:
@@ -52,5 +60,7 @@ vocabulary = cache(Vocabulary)
 
 
 def mentions_billing(text: str) -> bool:
-    """The cheap gate: whether the text has the stem of any billing word."""
-    return any(map(text.lower().__contains__, vocabulary().stems))
+    """The cheap gate: whether the text has any billing word. Bytes split several times faster than a pattern."""
+    table, text = vocabulary(), text.lower()
+    words = text.encode("latin-1", "replace").translate(_LETTERS_ONLY).split()
+    return not table.keywords.isdisjoint(words) or any(stem in text for stem in table.stems)
