@@ -1,15 +1,83 @@
 """Which language a text is in, and how its writer orders day and month."""
 
+import re
 from datetime import timedelta
+from functools import cache
+
+from mailday.language.dates.lexicon import languages, listed, read_data
+
+_SAMPLE = 1_000  # characters that tell the language
+_EVIDENCE = 20_000  # characters searched for dates and currencies
+_WORD = re.compile(r"[^\W\d_]+")
+_FULL_DATE = re.compile(r"(?<![\d/.-])(\d\d?)([/-])(\d\d?)\2(?:19|20)\d\d(?![\d/-])")
 
 
 def guess_language(text: str) -> str:
-    return "en"
+    """The language with the most of its common words in the text's opening; "en" if none stands out."""
+    words = set(_WORD.findall(text[:_SAMPLE].lower()))
+    english = len(words & _common_words("en"))
+    if english >= 3 and english * 6 >= len(words):  # plainly English: the other languages need not be loaded
+        return "en"
+    hits, language = max((len(words & _common_words(language)), language) for language in languages())
+    return language if hits > english and (hits >= 2 or len(words) <= 6) else "en"
 
 
 def day_first(language: str, domain: str, text: str, offset: timedelta | None, default: bool) -> bool:
-    return language != "en" or default
+    """Whether the writer means 3 April by 03/04. `offset` is the writer's from UTC, `default` the user's habit."""
+    text = text[:_EVIDENCE]
+    for verdict in (_by_own_dates(text), _by_language(language), _by_domain(domain)):
+        if verdict is not None:
+            return verdict
+    for verdict in (_by_currency(text), _by_offset(offset)):
+        if verdict is not None:
+            return verdict
+    return default
 
 
 def zone_is_day_first(zone_name: str) -> bool:
-    return not zone_name.startswith(("America/", "US/", "UTC"))
+    """The habit of the people in an IANA zone. A zone that names no place is month first."""
+    return "/" in zone_name and not zone_name.startswith(_order("month_first_zones"))
+
+
+def _by_own_dates(text: str) -> bool | None:
+    """A date that can be read only one way. Its year must be written in full, or it could be a reference."""
+    for left, _, right in _FULL_DATE.findall(text):
+        if 1 <= min(int(left), int(right)) <= 12 < max(int(left), int(right)) <= 31:
+            return int(left) > 12
+    return None
+
+
+def _by_language(language: str) -> bool | None:
+    verdict: bool | None = read_data(language).get("day_first") if language in languages() else None
+    return verdict
+
+
+def _by_domain(domain: str) -> bool | None:
+    ending = domain.rpartition(".")[2].lower()
+    if ending in _order("month_first_domains"):
+        return False
+    return True if len(ending) == 2 and ending not in _order("placeless_domains") else None
+
+
+def _by_currency(text: str) -> bool | None:
+    if any(sign in text for sign in _order("day_first_currencies")):
+        return True
+    return False if any(sign in text for sign in _order("month_first_currencies")) else None
+
+
+def _by_offset(offset: timedelta | None) -> bool | None:
+    """UTC tells nothing, as servers everywhere write it. Nor do +08:00 and +09:00, where both orders are in use."""
+    hours = offset / timedelta(hours=1) if offset else 0
+    if hours == 0 or hours in (8, 9):
+        return None
+    return not -10 <= hours <= -4
+
+
+@cache
+def _common_words(language: str) -> frozenset[str]:
+    return frozenset(listed(read_data(language)["common"]))
+
+
+@cache
+def _order(key: str) -> tuple[str, ...]:
+    return tuple(listed(read_data("shared")["order"][key]))

@@ -1,27 +1,48 @@
-"""Dates in text."""
+"""Dates in text. docs/dates.md says what is read and how it resolves."""
 
-import re
-from datetime import datetime, timedelta
+from datetime import datetime
 
+from mailday.language.dates.lexicon import languages, lexicon_for
+from mailday.language.dates.reader import read_mentions
 from mailday.language.facts import Context, Mention
 from mailday.records import DateMention
 
-_WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-_DAY = re.compile(rf"\b(by )?(today|tomorrow|{'|'.join(_WEEKDAYS)})\b", re.IGNORECASE)
+LONGEST_TEXT = 50_000  # characters; what follows is not read
 
 
 def find_mentions(text: str, context: Context) -> list[Mention]:
-    """The dates of a text, in text order."""
-    today = context.now.date()
-    ahead = {"today": 0, "tomorrow": 1} | {name: (n - today.weekday()) % 7 or 7 for n, name in enumerate(_WEEKDAYS)}
-    return [
-        Mention(m[2], today + timedelta(ahead[m[2].lower()]), at=m.start(2), role="deadline" if m[1] else "plain")
-        for m in _DAY.finditer(text)
-    ]
+    """The dates of a text, in text order. English is read beside the context's language."""
+    text = text[:LONGEST_TEXT]
+    english = _in_language(text, "en", context)
+    if context.language == "en" or context.language not in languages():
+        return english
+    return _longest(_in_language(text, context.language, context) + english)
 
 
 def find_dates(text: str, now: datetime) -> list[DateMention]:
-    """The dates of a text that was written at `now`."""
-    if now.tzinfo is None:
+    """The dates of a text that was written at `now`, in `now`'s zone."""
+    from mailday.language.locale import day_first, guess_language, zone_is_day_first
+
+    if now.tzinfo is None or now.utcoffset() is None:
         raise ValueError("`now` has no time zone. Pass an aware datetime, such as datetime.now().astimezone().")
-    return [mention.public() for mention in find_mentions(text, Context(now, now.tzinfo))]
+    language = guess_language(text)
+    usual = zone_is_day_first(getattr(now.tzinfo, "key", None) or "")
+    context = Context(now, now.tzinfo, day_first(language, "", text, None, usual), language)
+    return [mention.public() for mention in find_mentions(text, context)]
+
+
+def _in_language(text: str, language: str, context: Context) -> list[Mention]:
+    lexicon = lexicon_for(language)
+    return read_mentions(text, lexicon, context) if lexicon.may_hold_date(text) else []
+
+
+def _longest(mentions: list[Mention]) -> list[Mention]:
+    """Where two languages read the same place, the longer reading stands, else the earlier in the list."""
+    covered: set[int] = set()
+    kept = []
+    for mention in sorted(mentions, key=lambda mention: -len(mention.text)):
+        place = range(mention.at, mention.at + len(mention.text))
+        if covered.isdisjoint(place):
+            covered.update(place)
+            kept.append(mention)
+    return sorted(kept, key=lambda mention: mention.at)

@@ -1,0 +1,103 @@
+"""A day with its time."""
+
+from mailday.language.dates.chart import Rules
+from mailday.language.dates.grammar.units import in_year, weekday_of
+from mailday.language.dates.periods import Period, relative, weekday_period
+from mailday.language.dates.times import Clock, Hours, Moment
+
+rule = Rules()
+
+
+@rule(
+    "moment", "Period comma|dash|for|colon|separator? Hours", "Period open Hours close", "Period comma? any_time Hours"
+)
+def day_then_time(period: Period, hours: Hours) -> Moment | None:
+    if period.unit != "day" or period.form == "end" or hours.doubt in ("alone", "odd"):
+        return None
+    # "The 2nd 3-5" and "the first morning" are no dates.
+    if period.doubt in ("lead", "for", "on") and hours.doubt not in ("", "count"):
+        return None
+    return Moment(period, hours)
+
+
+@rule("moment", "Period Clock")
+def day_then_number(period: Period, clock: Clock) -> Moment | None:
+    """ "Friday 10.30", "tomorrow 3"."""
+    spoken = period.form in ("weekday", "named", "placed", "full") and not period.doubt
+    return Moment(period, Hours(clock, doubt="count")) if spoken and clock.doubt == "alone" and clock.minute else None
+
+
+@rule("moment", "Hours comma|on|of|dash? Period", "Hours comma on Period", "Hours open Period close")
+def time_then_day(hours: Hours, period: Period) -> Moment | None:
+    if hours.doubt == "part" and period.form not in ("date", "full", "weekday", "holiday", "named"):
+        return None
+    return day_then_time(period, hours)
+
+
+@rule("moment", "Day_part")
+def day_part(meaning: str) -> Moment:
+    """ "Tonight", "dinsdagmiddag"."""
+    kind, number, part = meaning.split()
+    period = weekday_period(int(number)) if kind == "weekday" else relative("day", int(number))
+    return Moment(period, Hours(part=part, window=True, doubt="part"))
+
+
+@rule("moment", "Shift Part", "Section|Later Shift Part")
+def shifted_part(*values: object) -> Moment | None:
+    """ "This afternoon", "last night"."""
+    *_, days, part = values
+    return None if part == "lunch" else day_part(f"named_day {days} {part}")
+
+
+@rule("moment", "the? Rank Weekday Part of|in Whole")
+def part_of_nth_weekday(nth: int, weekday: int, part: str, whole: Period) -> Moment | None:
+    day = weekday_of(nth, weekday, whole)
+    return day and Moment(day, Hours(part=part, window=True, doubt="part"))
+
+
+@rule("moment", "Moment comma? Hours")
+def part_then_time(moment: Moment, hours: Hours) -> Moment | None:
+    """ "Tonight at 8", and "8 tomorrow in the morning"."""
+    if not moment.hours or moment.until:
+        return None
+    part, time = (moment.hours, hours) if moment.hours.doubt == "part" else (hours, moment.hours)
+    if part.doubt != "part" or time.doubt in ("part", "odd", "alone"):
+        return None
+    return moment._replace(hours=time._replace(part=part.part))
+
+
+@rule("moment", "Hours comma|on? Moment")
+def time_then_part(hours: Hours, moment: Moment) -> Moment | None:
+    return part_then_time(moment, hours)
+
+
+@rule("moment", "Moment comma|of? Period")
+def moment_in_week(moment: Moment, outer: Period) -> Moment | None:
+    """ "Tuesday afternoon next week", "Friday at 3, 13 March"."""
+    day = moment.period
+    if not day or moment.until or outer.doubt:
+        return None
+    if day.cycle == outer.unit:
+        return moment._replace(period=day.inside(outer))
+    return moment._replace(period=outer) if day.form in ("weekday", "named") and outer.form == "date" else None
+
+
+@rule("moment", "Moment Year")
+def year_last(moment: Moment, year: int) -> Moment | None:
+    """ "Mon Mar 9 10:00:00 2026", as in logs."""
+    day = moment.period and in_year(moment.period, year)
+    return moment._replace(period=day) if day else None
+
+
+@rule("moment", "Moment comma? Zone")
+def zone_last(moment: Moment, zone: str) -> Moment | None:
+    if not moment.hours or moment.hours.zone or not moment.hours.start:
+        return None
+    return moment._replace(hours=moment.hours._replace(zone=zone))
+
+
+@rule("moment", "from? Moment to Moment", "between Moment and Moment")
+def across_days(first: Moment, last: Moment) -> Moment | None:
+    if any(not end.hours or end.hours.end or end.until for end in (first, last)):
+        return None
+    return first._replace(until=last)

@@ -1,0 +1,315 @@
+"""Weeks, months, quarters and years, and the parts of them."""
+
+from datetime import date, timedelta
+
+from mailday.language.dates.chart import Rules
+from mailday.language.dates.numerals import full_year
+from mailday.language.dates.periods import Period, relative, year_period
+from mailday.language.dates.spans import (
+    FRIDAY,
+    MINUTES_IN,
+    MONTHS_IN,
+    Span,
+    around,
+    nth_unit,
+    nth_weekday,
+    one_day,
+    shift,
+    weekday_in_week,
+)
+
+rule = Rules()
+
+# Where "early", "mid" and "late" begin and end, as fractions of a week, a month or a year.
+_SECTIONS = {
+    "early": {"week": (0, 2 / 7), "month": (0, 0.32), "year": (0, 0.32)},
+    "mid": {"week": (1 / 7, 3 / 7), "month": (0.3, 0.66), "year": (0.25, 0.74)},
+    "late": {"week": (3 / 7, 4 / 7), "month": (0.5, 1), "year": (0.5, 1)},
+}
+
+rule.same("whole", "the? Period")
+rule.same("rank", "Nth")
+rule("period", "year_word Year")(year_period)
+
+
+@rule("period", "Month")
+def month(number: int) -> Period:
+    return Period("month", lambda near: around(date(near.year, number, 1), "month"), "year")
+
+
+@rule("period", "Year")
+def bare_year(year: int) -> Period:
+    return year_period(year, doubt="lead")
+
+
+@rule("period", "year_word Two_digits")
+def short_fiscal_year(year: int) -> Period:
+    return year_period(full_year(year), doubt="noun")
+
+
+@rule("period", "Dom joint Year")
+def month_number_and_year(number: int, year: int) -> Period | None:
+    return month(number).inside(year_period(year)) if number <= 12 else None
+
+
+@rule("period", "Year joint Two_digits")
+def year_and_month_number(year: int, number: int) -> Period | None:
+    return month_number_and_year(number, year) if number else None
+
+
+@rule("period", "Year joint? Month joint Dom")
+def year_month_day(year: int, number: int, day: int) -> Period:
+    return Period("day", lambda _: one_day(date(year, number, day)), form="date")
+
+
+@rule("period", "Period comma|of|in|joint? Year", "Period open Year close")
+def in_year(period: Period, year: int) -> Period | None:
+    return period.inside(year_period(year)) if period.cycle == "year" else None
+
+
+@rule("period", "Year comma|joint? Period")
+def year_first(year: int, period: Period) -> Period | None:
+    return in_year(period, year) if period.form != "range" and not period.doubt else None
+
+
+@rule("period", "Period comma|of|in? Period", "Period of|in the Period")
+def within_unit(inner: Period, outer: Period) -> Period | None:
+    """ "Friday next week", "the 5th of next month", "May next year"."""
+    return inner.inside(outer) if inner.cycle == outer.unit and inner.doubt != "this" else None
+
+
+@rule("period", "Period comma|on|colon|in? Period")
+def unit_first(outer: Period, inner: Period) -> Period | None:
+    return within_unit(inner, outer) if not outer.doubt and not outer.cycle else None
+
+
+@rule("period", "Shift|Nearest Unit", "Shift|Nearest whole_of Unit")
+def shifted_unit(count: int, unit: str) -> Period | None:
+    return None if unit in MINUTES_IN or unit == "half" else relative(unit, count)
+
+
+@rule("period", "Unit Shift_after")
+def unit_shifted(unit: str, count: int) -> Period | None:
+    period = shifted_unit(count, unit)
+    return period and period._replace(doubt="noun")
+
+
+@rule("period", "the? Unit after_next")
+def unit_after_next(unit: str) -> Period | None:
+    return shifted_unit(2, unit)
+
+
+@rule("period", "the? Unit before_last")
+def unit_before_last(unit: str) -> Period | None:
+    return shifted_unit(-2, unit)
+
+
+@rule("whole", "the? Unit")
+def current(unit: str) -> Period | None:
+    return shifted_unit(0, unit)
+
+
+@rule("period", "the Unit", "whole_of Unit")
+def the_unit(unit: str) -> Period | None:
+    period = current(unit)
+    return period and period._replace(form="", doubt="noun" if unit in ("weekend", "fortnight") else "for")
+
+
+@rule("period", "weekend")
+def bare_weekend() -> Period:
+    return relative("weekend", 0)._replace(doubt="for")
+
+
+@rule("period", "quarter_letter Dom", "Dom quarter_letter", "the? Nth dash? quarter")
+def quarter(nth: int) -> Period | None:
+    return _of_year("quarter", nth) if nth <= 4 else None
+
+
+@rule("period", "half_letter Dom", "Dom half_suffix")
+def half_year(nth: int) -> Period | None:
+    return _of_year("half", nth)._replace(doubt="lead") if nth <= 2 else None
+
+
+@rule("period", "quarter_letter Dom joint|year_word? Two_digits", "Dom quarter_letter Two_digits")
+def quarter_of_short_year(nth: int, year: int) -> Period | None:
+    period = quarter(nth)
+    return period and period.inside(year_period(full_year(year)))._replace(doubt="noun")
+
+
+@rule("period", "Year joint? half_letter Dom")
+def half_of_year(year: int, nth: int) -> Period | None:
+    period = half_year(nth)
+    return period and period.inside(year_period(year))
+
+
+@rule("period", "week_word Number")
+def numbered_week(nth: int) -> Period | None:
+    return _of_year("week", nth)._replace(doubt="noun") if isinstance(nth, int) and 1 <= nth <= 53 else None
+
+
+def _of_year(unit: str, nth: int) -> Period:
+    return Period(unit, lambda near: nth_unit(around(near, "year"), unit, nth), "year")
+
+
+@rule("period", "the? Year apostrophe? plural", "the Decade", "the apostrophe? Two_digits apostrophe? plural")
+def decade(year: int) -> Period | None:
+    first = year if year > 99 else year + (2000 if year < 30 else 1900)
+    return None if year % 10 else Period("decade", lambda _: around(date(first, 1, 1), "decade"), doubt="noun")
+
+
+@rule("period", "the? Nth century")
+def century(nth: int) -> Period:
+    return Period("century", lambda _: around(date(nth * 100 - 100, 1, 1), "century"))
+
+
+@rule("rank", "final")
+def final() -> int:
+    return -1
+
+
+@rule("period", "the? Rank Weekday of|in Whole")
+def weekday_of(nth: int, weekday: int, whole: Period) -> Period | None:
+    if whole.unit not in MONTHS_IN or nth > 5:
+        return None
+    return whole.derive("day", lambda span: one_day(nth_weekday(span, weekday, nth)))
+
+
+@rule("period", "the? Rank Unit of|in Whole", "the? Rank Unit Period")
+def unit_of(nth: int, unit: str, whole: Period) -> Period | None:
+    if whole.unit in ("day", unit) or unit in MINUTES_IN:
+        return None
+    return whole.derive("day" if unit == "workday" else unit, lambda span: nth_unit(span, unit, nth))
+
+
+@rule("period", "the? Rank Count Unit of|in Whole")
+def units_of(end: int, count: int, unit: str, whole: Period) -> Period | None:
+    """ "The last three weeks of the year"."""
+    if end not in (1, -1) or not unit_of(end, unit, whole):
+        return None
+
+    def cut(span: Span) -> Span:
+        days = (*nth_unit(span, unit, end), *nth_unit(span, unit, end * int(count)))
+        return Span(min(days), max(days))
+
+    return whole.derive("span", cut)
+
+
+@rule("period", "the? Unit of Period", "the? Unit starting on|from? Period")
+def unit_around(unit: str, period: Period) -> Period | None:
+    """ "The week of the 18th", "the month of May"."""
+    if period.unit == unit != "day":
+        return period._replace(doubt="")
+    if unit == "weekend" and period.form == "holiday":
+        return holiday_weekend(period)
+    if unit not in ("week", "weekend") or (period.unit != "day" and period.form != "range"):
+        return None
+    # A working week that is said to start on a Sunday is the week after that Sunday.
+    ahead = timedelta(1 if unit == "week" else 0)
+    return period.derive(unit, lambda span: around(span.first + ahead, unit))
+
+
+@rule("period", "week_commencing Period")
+def week_commencing(period: Period) -> Period | None:
+    return unit_around("week", period)
+
+
+@rule("period", "Period week")
+def holiday_week(day: Period) -> Period | None:
+    return day.derive("week", lambda span: around(span.first, "week")) if day.form == "holiday" else None
+
+
+@rule("period", "Period weekend")
+def holiday_weekend(day: Period) -> Period | None:
+    def stretch(span: Span) -> Span:
+        weekend = around(span.first - timedelta(2), "weekend")
+        return Span(min(weekend.first, span.first), max(weekend.last, span.last))
+
+    return day.derive("weekend", stretch) if day.form == "holiday" else None
+
+
+@rule("period", "the? end of|dash? Whole", "Whole possessive|dash? end_after")
+def end_of(whole: Period) -> Period | None:
+    if whole.doubt == "lead" and whole.unit == "day":
+        return None
+    if whole.unit == "week" and not whole.cycle:
+        return Period("day", lambda today: one_day(_friday(whole.place(today), today)), due=True)
+    return whole.derive("day", lambda span: one_day(span.last), "end" if whole.unit == "day" else "")._replace(due=True)
+
+
+def _friday(week: Span, today: date) -> date:
+    """At the weekend, the end of the week is the one ahead."""
+    friday = weekday_in_week(week.first, FRIDAY)
+    return friday + timedelta(7) if friday < today <= week.last else friday
+
+
+@rule("period", "Ends")
+def end_of_current(unit: str) -> Period | None:
+    period = end_of(relative(unit, 0))
+    return period and period._replace(doubt="" if unit in ("day", "week") else "lead")
+
+
+@rule("period", "Period comma|by|before|at|open? Period close?")
+def end_of_that_day(first: Period, second: Period) -> Period | None:
+    """ "COB Friday", "tomorrow by end of day"."""
+    day = second if first.form == "end" else first if second.form == "end" else None
+    return day._replace(form="due", doubt="", due=True) if day and day.unit == "day" and not day.due else None
+
+
+@rule("period", "Period on|of Period")
+def end_of_day_on(end: Period, day: Period) -> Period | None:
+    return end_of_that_day(end, day) if end.form == "end" else None
+
+
+@rule("period", "the? start of? Whole")
+def start_of(whole: Period) -> Period:
+    return whole.derive("day", lambda span: one_day(span.first))
+
+
+@rule("period", "the? Section of|in|dash? Whole")
+def section(name: str, whole: Period) -> Period | None:
+    if whole.unit == "day":
+        return whole._replace(form="") if whole.form in ("named", "weekday") else None
+    begin, end = _SECTIONS[name][whole.unit if whole.unit in ("week", "month") else "year"]
+
+    def cut(span: Span) -> Span:
+        days = (span.last - span.first).days + 1
+        first, last = (span.first + timedelta(min(int(days * edge + 0.01), days - 1)) for edge in (begin, end))
+        if whole.unit == "year":
+            return Span(around(first, "month").first, around(last, "month").last)
+        return Span(span.first + timedelta(15) if (whole.unit, name) == ("month", "late") else first, last)
+
+    return whole.derive("span", cut)
+
+
+@rule("period", "later in? Whole")
+def later_in(whole: Period) -> Period | None:
+    late = section("late", whole)
+    return late if not late or late.cycle else Period(late.unit, lambda today: _not_before(today, late.place(today)))
+
+
+@rule("period", "earlier in? Whole")
+def earlier_in(whole: Period) -> Period | None:
+    if whole.cycle or whole.unit == "day":
+        return section("early", whole)
+    return Period("span", lambda today: _not_after(today, whole.place(today)))
+
+
+@rule("period", "the? rest of? Whole")
+def rest_of(whole: Period) -> Period:
+    return Period("day" if whole.unit == "day" else "span", lambda today: _not_before(today, whole.settle(today)))
+
+
+@rule("period", "Unit dash? to_date")
+def to_date(unit: str) -> Period | None:
+    whole = current(unit)
+    return whole and earlier_in(whole)
+
+
+def _not_before(today: date, span: Span) -> Span:
+    if today > span.last and shift(span.last, "day", 2) < today:
+        return span
+    return Span(max(span.first, today), max(span.last, today))
+
+
+def _not_after(today: date, span: Span) -> Span:
+    return Span(span.first, today) if span.first <= today <= span.last else span
