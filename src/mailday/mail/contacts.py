@@ -40,10 +40,12 @@ def recipients(headers: Headers, field: str) -> tuple[Contact, ...]:
     """The people in `to` or `cc`. Exchange and Notes exports keep their names in `X-To` and `X-cc`."""
     if field not in headers.names:
         return ()
-    found = tuple(contact for contact in contacts(", ".join(headers.every(field))) if contact.email)
+    found = tuple([contact for contact in contacts(", ".join(headers.every(field))) if contact.email])
+    if f"x-{field}" not in headers.names:
+        return found
     exported = headers.text(f"x-{field}")
     names = _EXCHANGE_ENTRY.findall(exported) if "<" in exported else exported.split(",")
-    if not exported or len(names) != len(found):
+    if len(names) != len(found):
         return found
     return tuple(_named(contact, _exported_name(name)) for contact, name in zip(found, names, strict=True))
 
@@ -58,8 +60,7 @@ def delivered_to(headers: Headers) -> str:
 def author_of(headers: Headers, sender: Contact) -> Contact:
     """The person behind a list that put its own address in From; otherwise the sender."""
     via = _VIA_LIST.fullmatch(sender.name) if "via " in sender.name.lower() else None
-    list_address = ADDRESS.search(headers.raw("list-post"))
-    if not via and not (list_address and list_address[0].lower() == sender.email):
+    if not via and f"<mailto:{sender.email}>" not in headers.raw("list-post").lower():
         return sender
     name = via[1].strip("'\" ") if via else sender.name
     for field in ("x-original-from", "x-original-sender", "reply-to", "x-mailfrom", "cc"):

@@ -51,13 +51,14 @@ class Headers:
     def every(self, name: str) -> list[str]:
         if name not in self._first:
             return []
-        return [self._unfolded(value) for key, value in self._fields if key.lower() == name]
+        size = len(name)
+        return [self._unfolded(value) for key, value in self._fields if len(key) == size and key.lower() == name]
 
     def _unfolded(self, value: str) -> str:
-        if not value.isascii() or "\x1b" in value:
-            charset = parameters(self._first.get("content-type", "")).get("charset", "")
-            value = decode(value.encode("latin-1"), charset)
-        return one_line(value)
+        if value.isascii() and (line := " ".join(value.split())).isprintable():
+            return line
+        charset = parameters(self._first.get("content-type", "")).get("charset", "")
+        return one_line(decode(value.encode("latin-1"), charset))
 
 
 def starts_like_mail(data: bytes) -> bool:
@@ -110,9 +111,9 @@ def _end_of(pattern: re.Pattern[bytes], data: bytes, start: int) -> int:
 
 def _block_end(data: bytes, start: int) -> tuple[int, int]:
     """Where the fields end and the body starts. A stray line starts the body only if no mail field follows it."""
-    blank = _BLANK_LINE.search(data, start)
-    end, body = (blank.start() + 1, blank.end()) if blank else (len(data), len(data))
     stray = _end_of(_FIELDS, data, start)
+    blank = _BLANK_LINE.search(data, max(stray - 1, start))
+    end, body = (blank.start() + 1, blank.end()) if blank else (len(data), len(data))
     if stray < end and not _MAIL_FIELD.search(data, stray, end):
         return stray, stray
     return end, body

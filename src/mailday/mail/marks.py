@@ -4,7 +4,7 @@ import re
 
 from mailday.mail.headers import Headers
 
-_SPAM_FIELDS = ("x-spam-flag", "x-spam-status", "x-spam", "x-spam-verdict", "x-bogosity", "x-dspam-result")
+_SPAM_FIELDS = {"x-spam-flag", "x-spam-status", "x-spam", "x-spam-verdict", "x-bogosity", "x-dspam-result"}
 _SPAM_SUBJECT = re.compile(r"\*{2,6} ?spam ?\*{2}|[\[{(]spam\??[\]})]", re.IGNORECASE)
 _MICROSOFT_SPAM_LEVEL = re.compile(r"(?:^|\bSCL:)[5-9]\b")
 _COMMENT = re.compile(r"\([^()]*+\)")
@@ -12,14 +12,17 @@ _DMARC = re.compile(r"(?:^|[;\s])dmarc\s?=\s?(\w+)")
 
 
 def marked_spam(headers: Headers, subject: str) -> bool:
-    if any(headers.raw(field).lower().startswith(("yes", "true", "spam")) for field in headers.names & _SPAM_FIELDS):
-        return True
+    for field in headers.names & _SPAM_FIELDS:
+        if headers.raw(field).lower().startswith(("yes", "true", "spam")):
+            return True
     level = headers.raw("x-ms-exchange-organization-scl") or headers.raw("x-forefront-antispam-report")
     return bool(_MICROSOFT_SPAM_LEVEL.search(level) or _SPAM_SUBJECT.match(subject))
 
 
 def failed_dmarc(headers: Headers) -> bool:
     """Anyone can write `Authentication-Results`: only the topmost counts, and those under it from the same server."""
+    if "authentication-results" not in headers.names:
+        return False
     results = [_COMMENT.sub("", value).lower() for value in headers.every("authentication-results")]
     for result in results:
         if result.partition(";")[0].strip() != results[0].partition(";")[0].strip():
@@ -30,5 +33,5 @@ def failed_dmarc(headers: Headers) -> bool:
 
 
 def is_important(headers: Headers) -> bool:
-    named = (headers.raw(field).lower() for field in headers.names & ("importance", "priority", "x-msmail-priority"))
-    return headers.raw("x-priority").startswith(("1", "2")) or any(value in ("high", "urgent") for value in named)
+    named = headers.raw("importance") or headers.raw("priority") or headers.raw("x-msmail-priority")
+    return named.lower() in ("high", "urgent") or headers.raw("x-priority").startswith(("1", "2"))

@@ -74,13 +74,18 @@ def _split(body: bytes, content_type: str) -> tuple[Part, ...]:
         raise Unreadable(_TOO_MANY)
     # A header of our own, so that both libraries start from the same reading of a broken one.
     data = b'Content-Type: multipart/mixed; boundary="%s"\r\n\r\n%s' % (boundary, body)
-    if FAST_PARSER:
+    if FAST_PARSER and _suits_fast_parser(body, boundary):
         with suppress(fast_mail_parser.ParseError):
             return _from_fast(fast_mail_parser.parse_email_tree(data, mode="lazy"), 0).children
     try:
         return _from_standard(email.parser.BytesParser(_ShallowMessage).parsebytes(data), 0).children
     except RecursionError:
         raise Unreadable(_TOO_DEEP) from None
+
+
+def _suits_fast_parser(body: bytes, boundary: bytes) -> bool:
+    """It loses the last part of a message that was cut short, and raw 8-bit letters in quoted-printable."""
+    return body.rfind(b"--%s--" % boundary) >= 0 and (body.isascii() or b"quoted-printable" not in body.lower())
 
 
 def _from_fast(node: "PyLazyMimePart", depth: int) -> Part:

@@ -1,11 +1,16 @@
 """The lines with which a mail program opens an earlier message: a banner, a block of fields, or "Kim wrote:"."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal
 
 from msgspec import Struct
 
-from mailday.mail.contacts import ADDRESS
+from mailday.mail.charsets import one_line
+from mailday.mail.contacts import ADDRESS, contact_in
 from mailday.mail.wordlists import any_of, fold, words
+from mailday.records import Contact
 
 _ROLES = ("other fields", "from", "date", "to", "subject")
 _LABELS = {label: role for role in _ROLES for label in words("quoting", role)}
@@ -32,8 +37,21 @@ _HAS_DAY = re.compile(rf"{_DAY}|(?<!\d)(?:19|20)\d\d(?!\d)")
 _NOTES_STAMP = re.compile(rf"(?:\bon\s++)?({_DAY},?\s++{_CLOCK}.{{0,12}})$")
 _FILLER = any_of(words("quoting", "attribution filler"))
 _AFTER_TIME = re.compile(rf".*(?:{_CLOCK}|{_DAY}|\b\d{{4}}\b)(?:[\s,]*+(?:[-+]\d{{4}}|{_FILLER}(?!\w)))*+", re.I)
+_CANDIDATE = (
+    r"[ \t#]*+[-_=*—]{2,}+[ \t]*+\w"  # a banner
+    r"|[^:：\n]{1,40}+[:：](?!//)"  # a field
+    r"|.*+(?:(?<=[:：])|(?<=wrote)|(?<=wrote\.\.\.))"  # an attribution
+)
+_ANY_CANDIDATE = re.compile(rf"\n[> ]*+(?:{_CANDIDATE})")
+_UNQUOTED_CANDIDATE = re.compile(rf"\n(?!>)(?:{_CANDIDATE})")
+_SENTENCE_WORD = re.compile(r"\b(?:what|please|see|this|here|as)\b", re.IGNORECASE)
+_LONGEST_NAME = 5  # words, with the verb
+_MOST_CANDIDATES = 2_000
 _LONGEST_LINE = 400
 _MOST_WRAPPED_LINES = 60
+
+
+Banner = Literal["original", "forwarded", "forwarded by"]
 
 
 class Opening(Struct):
@@ -41,35 +59,61 @@ class Opening(Struct):
 
     start: int
     end: int
-    fields: dict[str, str]
-    banner: str = ""  # "original", "forwarded", "forwarded by", or empty
+    fields: dict[str, str]  # by role: "from", "date", "to", "subject"; or the whole "attribution"
+    banner: Banner | None = None
     certain: bool = True  # else only `>` marks below can confirm it
 
+    def sender(self) -> Contact:
+        attribution = self.fields.get("attribution")
+        return contact_in(one_line(_writer(attribution) if attribution else self.fields.get("from", "")))
 
-def opening_at(lines: list[str], index: int) -> Opening | None:
-    """The opening that this line belongs to. It may have begun a few lines earlier."""
-    return _banner(lines, index) or _field_block(lines, index) or _attribution(lines, index)
+    def time(self) -> str:
+        return self.fields.get("attribution") or self.fields.get("date", "")
+
+
+def openings(lines: list[str], within_quotes: bool) -> Iterator[Opening]:
+    """The openings in a text, from the top."""
+    end = 0
+    for index in _candidates("\n" + "\n".join(lines) + "\n", within_quotes):
+        if index >= end and (
+            found := _banner(lines, index) or _field_block(lines, index) or _attribution(lines, index)
+        ):
+            yield found
+            end = found.end
+
+
+def _candidates(text: str, within_quotes: bool) -> Iterator[int]:
+    """The numbers of the few lines that are worth a closer look."""
+    index = position = 0
+    for found in islice((_ANY_CANDIDATE if within_quotes else _UNQUOTED_CANDIDATE).finditer(text), _MOST_CANDIDATES):
+        index += text.count("\n", position, found.start())
+        position = found.start()
+        yield index
 
 
 def unquoted(line: str) -> str:
     return line.lstrip("> \t")
 
 
-def next_filled(lines: list[str], index: int, reach: int = 12) -> int | None:
+def next_filled(lines: list[str], index: int) -> int | None:
     """The first line from `index` on that has more than white space and quote marks."""
-    return next((at for at in range(index, min(index + reach, len(lines))) if unquoted(lines[at])), None)
+    for at, line in enumerate(lines[index : index + 12], index):
+        if unquoted(line):
+            return at
+    return None
 
 
 def _banner(lines: list[str], index: int) -> Opening | None:
     line = unquoted(lines[index])
     ruled = _BANNER.match(line)
-    if not ruled and len(line) > 60:
+    if not ruled and (len(line) > 60 or line[-1:] != ":"):
         return None
     title = fold(ruled["title"] if ruled else line).strip(" :")
     end = index + 1
-    if title in _FORWARDED or (ruled and title.startswith(("forwarded message", "original message from"))):
+    kind: Banner
+    if title in _FORWARDED or (ruled and title.startswith("forwarded message")):
         kind = "forwarded"
-    elif ruled and title in _ORIGINAL:
+    elif ruled and (title in _ORIGINAL or title.startswith("original message")):
         kind = "original"
     elif ruled and title.startswith(_FORWARDED_BY):
         kind = "forwarded by"
@@ -182,26 +226,34 @@ def _attribution(lines: list[str], index: int) -> Opening | None:
     line = lines[index].strip()
     if len(line) > _LONGEST_LINE or not line.endswith((":", "：", "wrote", "wrote...")):
         return None
-    start = index
-    # A long attribution wraps, and then its first line is the one that opens like one.
+    start, line = _unwrapped(lines, index, line)
+    verb = _WROTE.search(line.lower())
+    address = "@" in line and ADDRESS.search(line)
+    if not verb and not address:
+        return None
+    day, clock = _HAS_DAY.search(line), _HAS_CLOCK.search(line)
+    # "Please look at what Kim wrote:" is the author's own sentence.
+    is_bare = len(line.split()) <= _LONGEST_NAME + bool(address) and not _SENTENCE_WORD.search(line)
+    opens = _opens_attribution(line)
+    if verb:
+        ends_with_verb = len(line) - verb.end() < 4
+        is_dated = (day or clock) and (address or (opens and (clock or ends_with_verb)))
+        certain = bool(is_dated or (address and ends_with_verb and is_bare))
+    else:
+        certain = bool(day and clock and line[0].isdigit() and line.endswith(">:"))  # Gmail's wordless form
+    if certain or opens or is_bare or day or clock or line.startswith("Quoting "):
+        return Opening(start, index + 1, {"attribution": line}, certain=certain)
+    return None
+
+
+def _unwrapped(lines: list[str], index: int, line: str) -> tuple[int, str]:
+    """A long attribution wraps, and then its first line is the one that opens like one."""
     for earlier in (index - 1, index - 2):
-        if _opens_attribution(line) or earlier < 0 or not lines[earlier] or lines[earlier].startswith(">"):
+        if earlier < 0 or not lines[earlier] or lines[earlier].startswith(">") or _opens_attribution(line):
             break
         if _opens_attribution(lines[earlier]) and not lines[earlier].endswith((".", "?", "!")):
-            start, line = earlier, " ".join(part.strip() for part in lines[earlier : index + 1])[:_LONGEST_LINE]
-    verb = _WROTE.search(line.lower())
-    has_day, has_clock, has_address = (
-        _HAS_DAY.search(line),
-        _HAS_CLOCK.search(line),
-        "@" in line and ADDRESS.search(line),
-    )
-    is_stamp = line[0].isdigit() and has_day and has_clock and has_address and line.endswith(">:")
-    if not verb and not is_stamp and not (has_address and (has_day or has_clock or line.startswith("Quoting"))):
-        return None
-    ends_with_verb = verb is not None and len(line) - verb.end() < 4
-    is_dated = (has_day or has_clock) and (has_address or (_opens_attribution(line) and (has_clock or ends_with_verb)))
-    certain = bool(is_stamp or (verb and (is_dated or (has_address and ends_with_verb))))
-    return Opening(start, index + 1, {"from": _writer(line), "date": line}, certain=certain)
+            return earlier, " ".join(part.strip() for part in lines[earlier : index + 1])[:_LONGEST_LINE]
+    return index, line
 
 
 def _opens_attribution(line: str) -> bool:

@@ -11,6 +11,7 @@ from mailday.records import Contact
 _NO_REPLY = phrases("origin", "no reply")
 _ROBOTS = frozenset(words("origin", "robot"))
 _MASS_SENDERS = frozenset(words("origin", "mass sender"))
+_CAMPAIGN_WORDS = frozenset(words("origin", "campaign address"))
 _MASS_HEADERS = frozenset(words("origin", "mass headers"))
 _LIST_HEADERS = frozenset(words("origin", "list headers"))
 _AUTO_REPLY_HEADERS = frozenset(words("origin", "auto-reply headers"))
@@ -24,6 +25,7 @@ _UNSUBSCRIBE = phrases("footers", "unsubscribe")
 _MASS_MAILING = phrases("footers", "mass mailing")
 
 _WORD = re.compile(r"[a-z]+")
+_SERIAL = re.compile(r"[a-z.+_#-]\d{5}")
 _TAG = re.compile(r"\s*+\[([^\[\]]{1,40})\]")
 _REQUEST = re.compile(r"\b(?:can|could|would|will) you\b|\?")
 _EDGE_CHARS = 1_500
@@ -38,7 +40,11 @@ def origin_of(headers: Headers, sender: Contact, subject: str, text: str) -> Ori
     prefix = _prefix(subject)
     if prefix in _READ_PREFIXES and _READ_TEXT.search(fold(text[:_EDGE_CHARS])):
         return "read_receipt"
-    if submitted.startswith("auto-replied") or precedence == "auto_reply" or _is_auto_reply(headers, subject, text):
+    if (
+        submitted.startswith("auto-replied")
+        or precedence == "auto_reply"
+        or _is_auto_reply(headers, prefix, subject, text)
+    ):
         return "auto_reply"
     local_words = _WORD.findall(sender.email.partition("@")[0].partition("+")[0])
     if submitted.startswith("auto") or not _ROBOTS.isdisjoint(local_words) or "x-cron-env" in headers.names:
@@ -50,7 +56,8 @@ def origin_of(headers: Headers, sender: Contact, subject: str, text: str) -> Ori
         return "bulk"
     if no_reply or headers.raw("return-path") == "<>":
         return "robot"
-    return "bulk" if _reads_as_mass_mailing(text) and not subjects.reply_depth(subject) else "person"
+    is_answer = "in-reply-to" in headers.names or subjects.reply_depth(subject)
+    return "bulk" if not is_answer and _reads_as_mass_mailing(sender.email, text) else "person"
 
 
 def _prefix(subject: str) -> str:
@@ -60,10 +67,9 @@ def _prefix(subject: str) -> str:
     return fold(subject[tag.end() if tag else 0 :].replace("：", ":").partition(":")[0].strip())
 
 
-def _is_auto_reply(headers: Headers, subject: str, text: str) -> bool:
-    if not _AUTO_REPLY_HEADERS.isdisjoint(headers.names) or headers.raw("x-apple-action").upper() == "VACATION":
+def _is_auto_reply(headers: Headers, prefix: str, subject: str, text: str) -> bool:
+    if not headers.names.isdisjoint(_AUTO_REPLY_HEADERS) or headers.raw("x-apple-action").upper() == "VACATION":
         return True
-    prefix = _prefix(subject)
     if prefix in _AUTO_REPLY_PREFIXES and (prefix != "auto" or subject.startswith("AUTO:")):
         return True
     opening = fold(text[:300])
@@ -80,7 +86,7 @@ def _is_auto_reply(headers: Headers, subject: str, text: str) -> bool:
 def _is_discussion(headers: Headers, precedence: str) -> bool:
     if "list-post" in headers.names:
         return not headers.raw("list-post").upper().startswith("NO")
-    if not _LIST_HEADERS.isdisjoint(headers.names):
+    if not headers.names.isdisjoint(_LIST_HEADERS):
         return True
     if "list-id" in headers.names or precedence == "list":
         return "in-reply-to" in headers.names or ("list-unsubscribe" not in headers.names and precedence != "bulk")
@@ -90,13 +96,19 @@ def _is_discussion(headers: Headers, precedence: str) -> bool:
 def _has_mass_headers(headers: Headers, precedence: str) -> bool:
     if "list-unsubscribe" in headers.names or "list-post" in headers.names or precedence in ("bulk", "junk"):
         return True
-    return not _MASS_HEADERS.isdisjoint(headers.names)
+    return not headers.names.isdisjoint(_MASS_HEADERS)
 
 
-def _reads_as_mass_mailing(text: str) -> bool:
+def _reads_as_mass_mailing(address: str, text: str) -> bool:
     """A way to unsubscribe is not enough: people have that in their signatures."""
     edges = text if len(text) < 2 * _EDGE_CHARS else f"{text[:_EDGE_CHARS]} {text[-_EDGE_CHARS:]}"
     edges = " ".join(edges.lower().split())
-    if "unsubscribe" not in edges and not _UNSUBSCRIBE.search(edges):
+    has_way_out = "unsubscribe" in edges or _UNSUBSCRIBE.search(edges)
+    local_part, _, host = address.partition("@")
+    is_campaign = not _CAMPAIGN_WORDS.isdisjoint(_WORD.findall(address)) or _SERIAL.search(local_part)
+    if not has_way_out and not is_campaign:
         return False
-    return bool(_MASS_MAILING.search(edges)) or text.count("http") >= _MANY_LINKS or len(text) > _LONG_LETTER
+    is_long = text.count("http") >= _MANY_LINKS or len(text) > _LONG_LETTER
+    if has_way_out:
+        return bool(is_campaign or is_long or _MASS_MAILING.search(edges))
+    return "subscri" in edges and (is_long or host.count(".") > 1)

@@ -107,17 +107,18 @@ def _ids(value: str) -> list[str]:
 
 def _references(headers: Headers) -> tuple[str, ...]:
     earlier = _ids(headers.raw("references"))
-    replied = _ids(headers.raw("in-reply-to"))
+    in_reply_to = headers.raw("in-reply-to")
+    replied = _ids(in_reply_to)
     # Old programs write "Message from Kim <kim@x.example> of Monday <the-id@x.example>".
-    is_prose = not headers.raw("in-reply-to").startswith("<")
-    parent = replied[-1:] if is_prose else replied[:1]
-    return (*(found for found in dict.fromkeys(earlier) if found not in parent), *parent)
+    parent = replied[:1] if in_reply_to.startswith("<") else replied[-1:]
+    return tuple([found for found in dict.fromkeys(earlier) if found not in parent] + parent)
 
 
 def _attached_message(content: Content, subject: str, depth: int) -> Message | None:
     """The original of a forward made by attaching it. A message attached to a reply is only an exhibit."""
-    is_reply = subjects.reply_depth(subject) > 0 and not subjects.is_forward(subject) if content.messages else False
-    if content.messages and not is_reply and depth < limits.FORWARD_DEPTH:
+    if not content.messages or depth >= limits.FORWARD_DEPTH:
+        return None
+    if subjects.is_forward(subject) or not subjects.reply_depth(subject):
         with suppress(Unreadable):
             return _parse(content.messages[0], depth + 1)
     return None

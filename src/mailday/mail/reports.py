@@ -19,7 +19,7 @@ _BOUNCE_SUBJECT = phrases("origin", "bounce subject")
 _BOUNCE_TEXT = phrases("origin", "bounce text")
 _DELAY = phrases("origin", "delay")
 
-_NOT_LETTER = re.compile(r"[^a-z]+")
+_NO_PUNCTUATION = str.maketrans("", "", " ._-")
 _STATUS_FIELD = re.compile(r"^(action|final-recipient|original-recipient)[ \t]*+:(.*)", re.IGNORECASE | re.MULTILINE)
 _SMTP_ERROR = re.compile(r"\b[45]\d\d[ -]#?[45]\.\d\.\d|\bsmtp\b|\b55\d[ -][a-z<]|diagnostic-code")
 _ABUSE_SUBJECT = re.compile(r"complaint about message from|(?:email )?(?:abuse|feedback) report for")
@@ -34,7 +34,7 @@ class Report(Struct, frozen=True):
 
 
 def report_of(headers: Headers, root: Part, sender: Contact, subject: str, text: str) -> Report | None:
-    parts = {part.type.replace("global-", ""): part for part in root.walk()}
+    parts = {part.type.replace("global-", ""): part for part in root.walk()} if root.children else {}
     declared = root.parameters.get("report-type", "").lower()
     if "message/disposition-notification" in parts or declared == "disposition-notification":
         return Report("read_receipt")
@@ -66,7 +66,7 @@ def _from_status(status: str) -> Report | None:
 
 
 def _is_free_form_bounce(headers: Headers, sender: Contact, subject: str, notice: str) -> bool:
-    names = {_NOT_LETTER.sub("", name) for name in (sender.email.partition("@")[0], sender.name.lower())}
+    names = (sender.email.partition("@")[0].translate(_NO_PUNCTUATION), sender.name.lower().translate(_NO_PUNCTUATION))
     if "x-failed-recipients" in headers.names or not _MAIL_SYSTEMS.isdisjoint(names):
         return True
     is_system = not _ADMINISTRATORS.isdisjoint(names) or headers.raw("return-path").lower() in ("<>", "<mailer-daemon>")

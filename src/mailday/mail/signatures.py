@@ -12,17 +12,14 @@ _LIST_FOOTER = phrases("footers", "list footer")
 _PERSON_FOOTER = phrases("footers", "disclaimer", "unsubscribe", "list footer")
 _ROBOT_FOOTER = phrases("footers", "disclaimer", "unsubscribe", "list footer", "mass mailing", "robot footer")
 
-_POSTSCRIPT = re.compile(r"^[ \t(]*+(?:p\.? ?(?:p\.? ?)?s|p\.?d|n\.?b|btw)\b", re.IGNORECASE | re.MULTILINE)
+_POSTSCRIPT = re.compile(r"\n[ \t(]*+(?i:p\.? ?(?:p\.? ?)?s|p\.?d|n\.?b|btw)\b")
 _FIGURES = (
-    r"[$€£¥₹] ?\d|\d ?[€£]|\d ?(?:usd|eur|gbp|chf)\b|\b(?:usd|eur|gbp|chf|cad|aud) ?\d|\b(?:iban|due|invoice|overdue)\b"
+    r"[$€£¥₹] ?\d|\d ?(?:[€£]|usd|eur|gbp|chf)|\W(?:(?:usd|eur|gbp|chf|cad|aud) ?\d|(?:iban|due|invoice|overdue)\b)"
 )
-_ASK = (
-    r"\b(?:can|could|would|will) (?:you|we)\b|\b(?:need you|don't forget|remember to|asap|deadline)\b"
-    r"|\bby (?:\w{3,6}day|tomorrow|tonight|eod|noon|end of)\b"
-    rf"|\bplease,? (?!{any_of(words('footers', 'courtesy verbs'))}\b)"
-)
+_ASK = rf"\W(?:{any_of(words('footers', 'asks'))}\b|please,? (?!{any_of(words('footers', 'courtesy verbs'))}\b))"
+# These look for the character before a word: the text must not start with the word itself.
 _HAS_FIGURES = re.compile(_FIGURES)
-_MATTERS = re.compile(f"{_FIGURES}|{_ASK}")
+_HAS_ASK = re.compile(_ASK)
 _CONDITION = re.compile(r"\b(?:if you|to unsubscribe|to be removed|to opt|to stop|in error)[^.?!]*+")
 _RULE = re.compile(r"[ \t]*+[-_=*~+#]{10,}+")
 _NO_WORDS = re.compile(r"(?:<?https?://\S*+|www\.\S*+|[\W_])*+")
@@ -32,6 +29,7 @@ _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-zà-ÿ']{2,}+(?=[\s,.!?]|$)")
 _TAIL_LINES = 60
 _LONGEST_FOOTER = 2_500
 _SIGNATURE_LINES = 12
+_LONGEST_SIGN_OFF = 45
 
 
 def split_signature(text: str, from_person: bool) -> tuple[str, str]:
@@ -42,9 +40,11 @@ def split_signature(text: str, from_person: bool) -> tuple[str, str]:
     signature: list[str] = []
     postscript: list[str] = []
     if from_person:
-        ending = next((at for at, line in enumerate(lines) if at and _POSTSCRIPT.match(line)), len(lines))
+        tail = "\n".join(lines)
+        found = _POSTSCRIPT.search(tail)
+        ending = tail.count("\n", 0, found.end()) if found else len(lines)
         start = _signature_start(lines[:ending])
-        if start == ending:  # a postscript may also stand above the signature
+        if found and start == ending:  # a postscript may also stand above the signature
             ending, start = len(lines), _signature_start(lines)
         lines, signature, postscript = lines[:start], lines[start:ending], lines[ending:]
     own = "\n".join(above + lines).rstrip()
@@ -86,7 +86,7 @@ def _footer_start(block: str, from_person: bool) -> int | None:
         return None
     text = block.lower().replace("\n", " ")
     found = (_PERSON_FOOTER if from_person else _ROBOT_FOOTER).search(text)
-    if not found or len(text) != len(block) or _POSTSCRIPT.search(block):
+    if not found or len(text) != len(block) or _POSTSCRIPT.search(f"\n{block}"):
         return None
     is_ruled = _RULE.match(block) or block.startswith("--\n")
     if is_ruled and _LIST_FOOTER.search(text):
@@ -96,7 +96,7 @@ def _footer_start(block: str, from_person: bool) -> int | None:
         first = opening.start()
     start = 0 if is_ruled else _sentence_start(block, first)
     rest = text[start:]
-    if _HAS_FIGURES.search(rest) or _MATTERS.search(_CONDITION.sub("", rest)):
+    if _HAS_FIGURES.search(f" {rest}") or _HAS_ASK.search(_CONDITION.sub("", f" {rest}")):
         return None
     # People also write about unsubscribing; a footer says how to do it.
     is_talk = from_person and not is_ruled and not _DISCLAIMER.search(rest) and not _tells_how(rest)
@@ -112,7 +112,7 @@ def _sentence_start(block: str, position: int) -> int:
     start = max((end.end() for end in _SENTENCE_END.finditer(block, 0, position)), default=0)
     lines = block[start:position].split("\n")
     wrapped = len(lines) - 1
-    while wrapped and 55 < len(lines[wrapped - 1]) < 82 and not _MATTERS.search(lines[wrapped - 1].lower()):
+    while wrapped and 55 < len(lines[wrapped - 1]) < 82 and not _matters(lines[wrapped - 1]):
         wrapped -= 1
     return start + sum(len(line) + 1 for line in lines[:wrapped])
 
@@ -120,15 +120,14 @@ def _sentence_start(block: str, position: int) -> int:
 def _signature_start(lines: list[str]) -> int:
     """The first line of the sign-off and signature; the number of lines if there is none."""
     start = len(lines)
-    filled = [at for at, line in enumerate(lines) if line]
-    for at in reversed(filled[1:][-_SIGNATURE_LINES - 6 :]):
+    filled = [at for at, line in enumerate(lines) if line][1:][-_SIGNATURE_LINES - 6 :]
+    for at in reversed([at for at in filled if len(lines[at]) < _LONGEST_SIGN_OFF]):
         line = lines[at].strip().lower()
         if line == "--":
-            below = "\n".join(lines[at:start]).lower()
-            if _MATTERS.search(below) or _POSTSCRIPT.search(below):
+            if _matters("\n".join(lines[at:start])):
                 break
             start = at
-        elif line.rstrip(",.!- ") in _SIGN_OFFS or (line.startswith(_DEVICES) and len(line) < 45):
+        elif line.rstrip(",.!- ") in _SIGN_OFFS or line.startswith(_DEVICES):
             if not _is_card(lines[at + 1 : start]):
                 break
             start = at
@@ -138,9 +137,14 @@ def _signature_start(lines: list[str]) -> int:
 def _is_card(lines: list[str]) -> bool:
     """Whether the lines are a name, a title and ways to get in touch, with no sentence among them."""
     filled = [line for line in lines if line]
-    text = "\n".join(filled).lower()
-    if len(filled) > _SIGNATURE_LINES or _MATTERS.search(text) or _POSTSCRIPT.search(text):
+    if len(filled) > _SIGNATURE_LINES or _matters("\n".join(filled)):
         return False
     return all(
         len(line) < 120 and not line.endswith("?") and len(_LOWER_CASE_WORD.findall(line)) < 3 for line in filled
     )
+
+
+def _matters(text: str) -> bool:
+    """Whether there is a postscript, a sum of money or a request in it."""
+    text = f"\n{text.lower()}"
+    return bool(_POSTSCRIPT.search(text) or _HAS_FIGURES.search(text) or _HAS_ASK.search(text))

@@ -1,6 +1,7 @@
 """The prefixes that replies and forwards put before a subject."""
 
 import re
+from functools import lru_cache
 
 from mailday.mail.wordlists import fold, words
 
@@ -32,10 +33,11 @@ def is_forward(subject: str) -> bool:
     return fold(prefixes[0]["word"]) in _FORWARD if prefixes else subject.rstrip().endswith(_FORWARD_SUFFIX)
 
 
-def _prefixes(subject: str) -> list[re.Match[str]]:
+@lru_cache(maxsize=256)
+def _prefixes(subject: str) -> tuple[re.Match[str], ...]:
     found = []
     position = 0
     while (prefix := _PREFIX.match(subject, position)) and fold(prefix["word"]) in _KNOWN:
         found.append(prefix)
         position = prefix.end()
-    return found
+    return tuple(found)

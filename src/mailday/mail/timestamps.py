@@ -15,6 +15,7 @@ _CLOCK = re.compile(r"(?<![\d.])(\d\d?)[:.](\d\d)(?:[:.](\d\d))?(?![\d.])\s?([ap
 _OFFSET = re.compile(r"(?:gmt|utc|\s|^)([+-])(\d\d?):?(\d\d)?\b")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/年]\s?(\d\d?)[-/月]\s?(\d\d?)")
 _YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d(?<!\.\d\d))\b")
+_USUAL = re.compile(r" ?(?:\w{3}, )?(\d\d?) (\w{3}) (?P<year>\d{4}) (\d\d:\d\d:\d\d) ([+-](?:0\d|1[0-3])[0-5]\d)")
 _NUMBER = re.compile(r"\d+")
 _LONGEST = 200
 
@@ -22,10 +23,14 @@ _LONGEST = 200
 def header_time(value: str) -> datetime | None:
     """A `Date` header, with the sender's offset. An unknown zone counts as UTC."""
     value = value[:_LONGEST]
+    if (usual := _USUAL.match(value)) and int(usual["year"]) in _YEARS:  # several times faster than `email`
+        day, month, year, clock, offset = usual.groups()
+        with suppress(ValueError, KeyError):
+            return datetime.fromisoformat(f"{year}-{_MONTHS[month.lower()]:02}-{day:0>2}T{clock}{offset}")
     with suppress(ValueError, OverflowError, IndexError):
         if fields := parsedate_tz(value):
             year, month, day, hour, minute, second = fields[:6]
-            if "M" in value and value.partition(" PM")[1] and hour < 12:
+            if " PM" in value and hour < 12:
                 return written_time(value, None)
             offset = fields[9] or _ZONE_HOURS.get(value.rpartition(" ")[2], 0) * 3600
             zone = timezone(timedelta(seconds=offset)) if abs(offset) <= 14 * 3600 else UTC
