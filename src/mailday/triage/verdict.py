@@ -43,3 +43,4 @@ class Facts(Struct, frozen=True):
     has_attachment: bool = False
     action_required: bool = False  # it asks the user for something
     bill: bool = False  # the user must pay
+    outage: bool = False  # a person reports a live outage or blocking problem

@@ -1,0 +1,120 @@
+"""A rules file: finding it, reading each bullet, and saying how it was read."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from mailday.errors import MaildayError
+from mailday.textfiles import decode
+from mailday.triage.rules.bullets import Meaning, read_bullet
+from mailday.triage.rules.conditions import Address, AnyOf, Condition, Name, Trait, any_of, leaves
+from mailday.triage.rules.effects import SetCategory
+from mailday.triage.rules.markdown import Item, read_items
+from mailday.triage.rules.predicates import NotUnderstoodError
+from mailday.triage.rules.readings import advice_reading, enforced_reading
+from mailday.triage.rules.remarks import is_explanation
+from mailday.triage.rules.ruling import Rule, Ruling, rule_on
+from mailday.triage.rules.tokens import mentions, tokenize
+from mailday.triage.verdict import Facts, Verdict
+
+MAX_BYTES = 256 * 1024
+_DEFAULT = Path(__file__).with_name("default")
+_MARKUP = re.compile(r"\*\*|\\(?=[\[\]*_<>])|\[([^\[\]]++)\]\((?:mailto|https?):[^()\s]*+\)")
+
+
+class Bullet(Struct, frozen=True):
+    line: int
+    text: str
+    status: Literal["enforced", "advice"]
+    reading: str
+
+
+class _Read(NamedTuple):
+    item: Item
+    meaning: Meaning | None
+    reading: str
+
+
+class Rules:
+    """A rules file as it was read."""
+
+    def __init__(self, text: str, bullets: tuple[Bullet, ...], rules: tuple[Rule, ...]) -> None:
+        self.text = text
+        self.bullets = bullets
+        self._rules = rules
+        self._vips = any_of(_vips(rules))
+
+    def apply(self, facts: Facts, own: Verdict) -> Ruling:
+        """Mailday's own verdict on a message, as the rules change it."""
+        return rule_on(self._rules, self._vips, facts, own)
+
+
+def load_rules(path: Path | None) -> Rules:
+    """Read a `SKILL.md`, or the one in a folder. None gives the default rules."""
+    path = path or _DEFAULT
+    try:
+        if path.is_dir():
+            path = min((one for one in path.iterdir() if one.name.lower() == "skill.md"), default=path / "SKILL.md")
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        cause = f"Cannot read the rules file {path}: {error.strerror}"
+        raise MaildayError(cause, "Point --rules or MAILDAY_RULES at a SKILL.md or its folder") from error
+    if len(data) > MAX_BYTES:
+        raise MaildayError(f"The rules file {path} is over {MAX_BYTES // 1024} KB", "Check the path, or shorten it")
+    text = decode(data)
+    if "\0" in text or text.startswith(("{\\rtf", "%PDF-")):
+        raise MaildayError(f"The rules file {path} is not plain text", "Save it as plain text or Markdown")
+    return parse_rules(text)
+
+
+def parse_rules(text: str) -> Rules:
+    """Never fails: a bullet that is not understood whole is advice."""
+    found = [read for item in read_items(decode(text.encode(errors="replace"))) for read in _read_family(item)]
+    bullets = (Bullet(item.line, item.text, "enforced" if meaning else "advice", how) for item, meaning, how in found)
+    ranked = sorted(
+        (0 if item.edge_case else 1 + meaning.hedged, item.line, meaning.clauses)
+        for item, meaning, _ in found
+        if meaning
+    )
+    return Rules(text, tuple(bullets), tuple(Rule(line, clauses) for _, line, clauses in ranked))
+
+
+def _read_family(parent: Item) -> list[_Read]:
+    """Nested bullets are rules of their own, or else they finish their parent's sentence."""
+    own, children = _read(parent), [_read(child) for child in parent.children]
+    enforced = [child.meaning is not None for child in children]
+    if all(enforced) and (own.meaning or not children):
+        return [own, *children]
+    tokens = tokenize(parent.text[:200])
+    is_label = not (own.meaning or mentions(tokens, "trait") or any(token.kind == "value" for token in tokens))
+    if any(enforced) and is_label and is_explanation(tokens):
+        return [own, *children]
+    text = ", ".join(child.text.rstrip(".,;") for child in parent.children)
+    opening = parent.text if parent.text.endswith(":") else parent.text.rstrip(".") + ","
+    return [_read(Item(parent.line, f"{opening} {text}", parent.field, parent.edge_case, []))]
+
+
+def _read(item: Item) -> _Read:
+    text = _MARKUP.sub(lambda match: match[1] or "", item.text)
+    try:
+        meaning = read_bullet(text, item.field)
+    except NotUnderstoodError as error:
+        return _Read(item, None, advice_reading(text, item.field, error))
+    return _Read(item, meaning, enforced_reading(meaning, item.edge_case))
+
+
+def _vips(rules: tuple[Rule, ...]) -> Iterator[Condition]:
+    """The conditions that make mail urgent by its sender alone."""
+    for rule in rules:
+        for condition, effects in rule.clauses:
+            if SetCategory("urgent_customer") in effects:
+                parts = condition.parts if isinstance(condition, AnyOf) else [condition]
+                yield from (part for part in parts if leaves(part) and all(map(_is_sender, leaves(part))))
+
+
+def _is_sender(test: Condition) -> bool:
+    return isinstance(test, Name) or (isinstance(test, Address) and test.role == "sender") or test == Trait("outsider")
