@@ -133,5 +133,5 @@ def _exported_name(name: str) -> str:
 
 def _named(contact: Contact, name: str) -> Contact:
     """The two lists can differ in order, so a name must show in the address."""
-    fits = any(len(word) > 2 and word in contact.email for word in name.lower().split())
+    fits = any(len(word) > 1 and word in contact.email for word in name.lower().split())
     return Contact(name, contact.email) if fits and not contact.name else contact

@@ -23,6 +23,7 @@ _DEEPEST_QUOTE = 5
 _LONGEST_CELL = 300
 
 _QUOTED = ".gmail_quote, .yahoo_quoted, .protonmail_quote, .zmail_extra"
+_MOST_QUOTES = 50
 _OUTLOOK_REPLY = "#divRplyFwdMsg, #x_divRplyFwdMsg, #OLK_SRC_BODY_SECTION"
 _MAYBE_HIDDEN = (
     "[hidden], [style*=none i], [style*=hidden i], [style*=opacity i], [style*=transparent i], "
@@ -36,6 +37,8 @@ _CSS_BRACE = re.compile(r"([{}])")
 _SIMPLE_SELECTOR = re.compile(r"[a-z]*[.#][\w-]+")
 _MOST_SELECTORS = 100
 _FORMATTING_TAG = re.compile(r"<(/?)(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])", re.I)
+_TAG = re.compile(r"""<\w(?:[^>"']++|"[^"]*+"|'[^']*+')*+""")
+_LONGEST_TAG = 20_000
 _MANY_TAGS = 2_000
 _MICRODATA = re.compile(r"""itemtype=["']?https?://schema\.org/(?:Invoice|Order)\b""", re.IGNORECASE)
 
@@ -47,7 +50,7 @@ def read_html(html: str) -> tuple[str, list[Attachment]]:
     _drop_hidden(tree)
     if tree.body is None:
         return "", markup
-    for node in tree.css(_QUOTED):
+    for node in tree.css(_QUOTED)[:_MOST_QUOTES]:
         if not node.css_first("blockquote"):  # else the answers between its blockquotes are new text
             node.insert_before(_QUOTE)
             node.insert_after(_UNQUOTE)
@@ -57,8 +60,10 @@ def read_html(html: str) -> tuple[str, list[Attachment]]:
 
 
 def _bounded(html: str) -> str:
-    """Building the tree takes more than linear time in open tags, and far more in open formatting tags."""
+    """Building the tree takes more than linear time in open tags, in a tag's attributes, and in open formatting tags."""
     html = _LAYOUT.sub("", html)
+    if len(html) > 5 * _LONGEST_TAG:
+        html = _TAG.sub(lambda tag: tag[0] if len(tag[0]) < _LONGEST_TAG else "<img", html)
     tags = html.count("<")
     if tags > limits.HTML_TAGS:
         html = "<".join(html.split("<", limits.HTML_TAGS)[:-1])

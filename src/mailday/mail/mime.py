@@ -95,8 +95,8 @@ def _from_fast(node: "PyLazyMimePart", depth: int) -> Part:
     content_type = fields.get("content-type", "")
     children = () if node.is_message else tuple(_from_fast(child, depth + 1) for child in node.children)
     content = b"" if node.content_type.startswith(MEDIA) else node.content
-    if content is None and not children:
-        raise fast_mail_parser.ParseError  # a container with no parts: only `email` still has its text
+    if (content is None and not children) or any(" " in name for name in fields):
+        raise fast_mail_parser.ParseError  # text in place of parts, or taken for headers: `email` keeps it
     return _part(content_type, fields.get("content-disposition", ""), content or b"", children)
 
 

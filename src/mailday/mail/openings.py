@@ -46,7 +46,7 @@ _ANY_CANDIDATE = re.compile(rf"\n[> ]*+(?:{_CANDIDATE})")
 _UNQUOTED_CANDIDATE = re.compile(rf"\n(?!>)(?:{_CANDIDATE})")
 _SENTENCE_WORD = re.compile(r"\b(?:what|please|see|this|here|as)\b", re.IGNORECASE)
 _LONGEST_NAME = 5  # words, with the verb
-_MOST_CANDIDATES = 2_000
+_MOST_CANDIDATES = 1_000
 _LONGEST_LINE = 400
 _MOST_WRAPPED_LINES = 60
 

@@ -10,6 +10,7 @@ _KNOWN = _FORWARD | frozenset(words("subjects", "reply"))
 _TAGS = r"(?:\[[^\[\]]{1,60}\]\s*+){0,4}"
 _COUNT = r"(?:[\[(^](?P<count>\d{1,3})[\])]?)?"  # Re[2]:
 _PREFIX = re.compile(rf"\s*+{_TAGS}(?P<bracket>\[)?(?P<word>[^\W\d_]{{1,12}})\.?{_COUNT}\s?[:：]")
+_LEADING_TAGS = re.compile(f"^{_TAGS}")
 _FORWARD_SUFFIX = "(fwd)"
 
 
@@ -19,7 +20,7 @@ def topic(subject: str) -> str:
     rest = subject[prefixes[-1].end() if prefixes else 0 :].strip()
     if any(prefix["bracket"] for prefix in prefixes):
         rest = rest.removesuffix("]")
-    return rest.removesuffix(_FORWARD_SUFFIX).strip()
+    return _LEADING_TAGS.sub("", rest).removesuffix(_FORWARD_SUFFIX).strip() or rest
 
 
 def reply_depth(subject: str) -> int:
