@@ -48,7 +48,7 @@ def test_forwards(opening):
         f"> Begin forwarded message:\n>\n> From: Dana Roy <dana@vip.example>\n> Subject: Report\n>\n> {ASK}",
         f"---- Forwarded Message ---- From: Dana Roy <dana@vip.example>To: Jo <jo@x.example>Subject: Report\n {ASK}",
         f"----- Forwarded message from Dana Roy <dana@vip.example> -----\n\n{ASK}\n\n----- End forwarded message -----",
-        f"{NOTES_FORWARD}To: Kim Lee/OPS/ACME@ACME, Jo\nNg/OPS/ACME@ACME\ncc:\n\nSubject: Report\n\n{ASK}",
+        f"{NOTES_FORWARD}To: Kim/ACME, Jo\nNg/OPS/ACME@ACME\ncc: Al\nWu/OPS/ACME@ACME\n\nSubject: Report\n\n{ASK}",
         f"--- Forwarded message ---\nFrom: jo@x.example\nSubject: FW: Report\n\nFYI\n\n{OPENINGS[0]}\n\n{ASK}",
     ],
 )
@@ -78,6 +78,7 @@ def test_answers_between_quotes_are_own_text(mark):
         f"Orders\n> 500 units need approval.\n{ASK}",
         f"Hi,\nThanks!\n{ASK}\nKim",
         "Thanks,\nKim",
+        "Your visit\n\nKim Lee\nTuesday 10:30, Room 4",
         "Got it.\nThanks,\nKim\nAlso, the room has been moved to the third floor.",
         "Your order:\n--\nTotal due: $40.00",
         f"Hello\n--\n{ASK}",
@@ -98,6 +99,7 @@ def test_a_sentence_that_introduces_a_quote_is_own_text():
     [
         "Best regards,\nKim Lee\nHead of Sales | Acme Ltd\n+1 555 0100",
         "Viele Grüße\nKim",
+        "Kim Lee\nHead of Sales",
         "--\nKim\nWhy is the sky blue?",
         "Sent from my phone",
         "Cheers,\nKim\n\nThis mail is confidential. If you are not the intended recipient, please delete it.",
@@ -121,6 +123,18 @@ def test_a_robot_loses_only_its_footer(gap):
     text, footer = "Thanks,\nAcme\nYour bill of $40 is due on 3 April.", "Unsubscribe | Privacy policy"
     message = read(text + gap + footer, sender="noreply@acme.example")
     assert (message.text, message.signature) == (text, footer)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Hello Kim,\n\nYou are receiving this because your review is wanted.",
+        "Key notice\n\nYou are receiving this because your key runs out on 3 May.",
+        "Sign-in\n\nDo not reply to this message.\n\nCode 482913",
+    ],
+)
+def test_a_robot_keeps_news_that_is_worded_like_a_footer(body):
+    assert read(body, sender="noreply@acme.example").text == body
 
 
 @given(st.lists(st.sampled_from([*OPENINGS, "", "--", "Thanks,", "Kim", "> old", "To: x", "P.S. more"]), max_size=12))

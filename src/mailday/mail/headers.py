@@ -23,7 +23,7 @@ _MAIL_FIELD = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _ENCODED_WORD = re.compile(r"=\?([^?\s]{0,60}+)\?([bBqQ])\?([^?]*+)\?=")
-_PARAMETER = re.compile(r"""[;\s]([\w*-]++)\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))""")
+_PARAMETER = re.compile(r"""[;\s]([\w*-]++)\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+(?: [^;\s=(]++(?!=))*+))""")
 _MEDIA_TYPE = re.compile(r"\s*+([\w.+-]++/[\w.+-]++)")
 
 

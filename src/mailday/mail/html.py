@@ -60,7 +60,7 @@ def read_html(html: str) -> tuple[str, list[Attachment]]:
 
 
 def _bounded(html: str) -> str:
-    """Building the tree takes more than linear time in open tags, in a tag's attributes, and in open formatting tags."""
+    """Building the tree takes more than linear time in open tags, in attributes, and in open formatting tags."""
     html = _LAYOUT.sub("", html)
     if len(html) > 5 * _LONGEST_TAG:
         html = _TAG.sub(lambda tag: tag[0] if len(tag[0]) < _LONGEST_TAG else "<img", html)

@@ -192,7 +192,7 @@ def _read_fields(lines: list[str], start: int) -> tuple[dict[str, str], int]:
             if at > end + len(wrapped) or len(wrapped) >= most:
                 break
             wrapped.append(line)
-        elif wrapped or at - end > 3 or {"subject", "to"} <= fields.keys():
+        elif at - end - len(wrapped) > 3 or {"subject", "to"} <= fields.keys():
             break
     return fields, end
 

@@ -54,7 +54,8 @@ def _parse(data: bytes, depth: int) -> Message:
     layers = split_layers(content.text, subject, date, is_reply=bool(references))
     report = report_of(headers, root, sender, subject, content.text)
     origin = report.origin if report else origin_of(headers, sender, subject, layers.own)
-    text, signature = split_signature(layers.own, from_person=origin in ("person", "list"))
+    author = author_of(headers, sender)
+    text, signature = split_signature(layers.own, origin in ("person", "list"), author.name)
     forward, attachments = layers.forward, tuple(content.attachments)
     if report or origin == "auto_reply":
         forward = None  # what these enclose is the user's own mail
@@ -66,7 +67,7 @@ def _parse(data: bytes, depth: int) -> Message:
         id=next(iter(_ids(headers.raw("message-id"))), "") or _content_hash(headers, content.text, attachments),
         date=date,
         sender=sender,
-        author=author_of(headers, sender),
+        author=author,
         subject=subject,
         text=text,
         signature=signature,

@@ -116,8 +116,9 @@ def _forward(lines: list[str], opening: Opening, subject: str, date: datetime | 
         original = inner.forward
         history.append(inner.own)
     else:
-        text = split_signature(inner.own, from_person=True)[0]
-        original = Forward(opening.sender(), inner_subject or subjects.topic(subject), text, inner_date)
+        sender = opening.sender()
+        text, _ = split_signature(inner.own, True, sender.name)
+        original = Forward(sender, inner_subject or subjects.topic(subject), text, inner_date)
     return Layers(_joined([*note, *after, *lines[end:]]), _start_of([*history, inner.history]), original)
 
 

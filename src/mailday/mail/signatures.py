@@ -20,6 +20,8 @@ _ASK = rf"\W(?:{any_of(words('footers', 'asks'))}\b|please,? (?!{any_of(words('f
 # These look for the character before a word: the text must not start with the word itself.
 _HAS_FIGURES = re.compile(_FIGURES)
 _HAS_ASK = re.compile(_ASK)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}+\b"
+_HAS_TIME = re.compile(rf"\d(?::\d\d| ?[ap]m\b| {_MONTH})|\W(?:{any_of(words('footers', 'times'))}\b|{_MONTH} \d\d?\b)")
 _CONDITION = re.compile(r"\b(?:if you|to unsubscribe|to be removed|to opt|to stop|in error)[^.?!]*+")
 _RULE = re.compile(r"[ \t]*+[-_=*~+#]{10,}+")
 _NO_WORDS = re.compile(r"(?:<?https?://\S*+|www\.\S*+|[\W_])*+")
@@ -32,8 +34,11 @@ _SIGNATURE_LINES = 12
 _LONGEST_SIGN_OFF = 45
 
 
-def split_signature(text: str, from_person: bool) -> tuple[str, str]:
-    """The text without its ending, and that ending. Automatic mail has footers, but no signature."""
+def split_signature(text: str, from_person: bool, name: str) -> tuple[str, str]:
+    """The text without its ending, and that ending. Automatic mail has footers, but no signature.
+
+    `name` is the author's: with no sign-off, it is how a signature starts.
+    """
     lines = text.split("\n")
     above, lines = lines[:-_TAIL_LINES], lines[-_TAIL_LINES:]
     lines, footer = _split_footers(lines, from_person)
@@ -43,9 +48,9 @@ def split_signature(text: str, from_person: bool) -> tuple[str, str]:
         tail = "\n".join(lines)
         found = _POSTSCRIPT.search(tail)
         ending = tail.count("\n", 0, found.end()) if found else len(lines)
-        start = _signature_start(lines[:ending])
+        start = _signature_start(lines[:ending], name)
         if found and start == ending:  # a postscript may also stand above the signature
-            ending, start = len(lines), _signature_start(lines)
+            ending, start = len(lines), _signature_start(lines, name)
         lines, signature, postscript = lines[:start], lines[start:ending], lines[ending:]
     own = "\n".join(above + lines).rstrip()
     if postscript:
@@ -63,7 +68,7 @@ def _split_footers(lines: list[str], from_person: bool) -> tuple[list[str], list
             start -= 1
         block = "\n".join(lines[start:end])
         cut = _footer_start(block, from_person)
-        if cut is not None and (cut or any(lines[:start])):
+        if cut is not None and (cut or _is_more_than_a_greeting(lines[:start])):
             kept, footer = lines[:start] + block[:cut].splitlines(), [block[cut:], *lines[end:]]
             if cut:
                 break
@@ -73,11 +78,15 @@ def _split_footers(lines: list[str], from_person: bool) -> tuple[list[str], list
     return kept, footer
 
 
+def _is_more_than_a_greeting(lines: list[str]) -> bool:
+    return any(line and not line.endswith((",", ":")) for line in lines)
+
+
 def _is_filler(block: str, strict: bool) -> bool:
     """What may stand between or under footers: rules, links, and under automatic mail a postal address."""
     if _NO_WORDS.fullmatch(block):
         return True
-    return not strict and len(block) < 120 and _is_card(block.split("\n"))
+    return not strict and len(block) < 120 and any(mark in block for mark in ",|·") and _is_card(block.split("\n"))
 
 
 def _footer_start(block: str, from_person: bool) -> int | None:
@@ -98,6 +107,8 @@ def _footer_start(block: str, from_person: bool) -> int | None:
     rest = text[start:]
     if _HAS_FIGURES.search(f" {rest}") or _HAS_ASK.search(_CONDITION.sub("", f" {rest}")):
         return None
+    if not from_person and _HAS_TIME.search(rest):  # "You are receiving this because your key expires today."
+        return None
     # People also write about unsubscribing; a footer says how to do it.
     is_talk = from_person and not is_ruled and not _DISCLAIMER.search(rest) and not _tells_how(rest)
     return None if is_talk else start
@@ -117,9 +128,10 @@ def _sentence_start(block: str, position: int) -> int:
     return start + sum(len(line) + 1 for line in lines[:wrapped])
 
 
-def _signature_start(lines: list[str]) -> int:
+def _signature_start(lines: list[str], name: str) -> int:
     """The first line of the sign-off and signature; the number of lines if there is none."""
     start = len(lines)
+    names = {name.lower(), name.lower().partition(" ")[0]} - {""}
     filled = [at for at, line in enumerate(lines) if line][1:][-_SIGNATURE_LINES - 6 :]
     for at in reversed([at for at in filled if len(lines[at]) < _LONGEST_SIGN_OFF]):
         line = lines[at].strip().lower()
@@ -127,7 +139,11 @@ def _signature_start(lines: list[str]) -> int:
             if _matters("\n".join(lines[at:start])):
                 break
             start = at
-        elif line.rstrip(",.!- ") in _SIGN_OFFS or line.startswith(_DEVICES):
+        elif (
+            line.rstrip(",.!- ") in _SIGN_OFFS
+            or line.startswith(_DEVICES)
+            or (line.strip("-–— .") in names and not lines[at - 1])
+        ):
             if not _is_card(lines[at + 1 : start]):
                 break
             start = at
@@ -137,7 +153,8 @@ def _signature_start(lines: list[str]) -> int:
 def _is_card(lines: list[str]) -> bool:
     """Whether the lines are a name, a title and ways to get in touch, with no sentence among them."""
     filled = [line for line in lines if line]
-    if len(filled) > _SIGNATURE_LINES or _matters("\n".join(filled)):
+    text = "\n".join(["", *filled]).lower()
+    if len(filled) > _SIGNATURE_LINES or _matters(text) or _HAS_TIME.search(text):
         return False
     return all(
         len(line) < 120 and not line.endswith("?") and len(_LOWER_CASE_WORD.findall(line)) < 3 for line in filled
