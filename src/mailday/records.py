@@ -93,3 +93,90 @@ class Recommendation(Struct, frozen=True):
     confidence: float
     reason: str
     tool_call: ToolCall | None
+
+
+class Task(Struct, frozen=True):
+    """Something to do or, with `wait_for`, something to wait for."""
+
+    id: str
+    title: str
+    status: TaskStatus = "open"
+    due: When | None = None
+    reply_by: date | None = None
+    priority: Priority = "medium"
+    wait_for: str | None = None
+    email_id: str | None = None
+    snoozed_until: When | None = None
+    note: str = ""
+
+
+class Bill(Struct, frozen=True):
+    id: str
+    payee: str
+    due: When
+    number: str | None = None
+    amount: Decimal | None = None
+    currency: str | None = None
+    status: BillStatus = "open"
+    email_id: str | None = None
+    due_inferred: bool = False
+    snoozed_until: When | None = None
+    warning: str = ""
+    note: str = ""
+
+
+class Event(Struct, frozen=True):
+    """`end` is None for one whole day, and the last day for a span of days."""
+
+    id: str
+    title: str
+    start: When
+    end: When | None = None
+    status: EventStatus = "confirmed"
+    source: EventSource = "calendar"
+    email_id: str | None = None
+    location: str = ""
+    busy: bool = True
+    note: str = ""
+
+
+class Suggestion(Struct, frozen=True):
+    """A reply or a notice that waits for the user. Mailday never sends it."""
+
+    id: str
+    kind: Literal["compose_reply", "notify_user"]
+    title: str
+    body: str
+    status: Literal["waiting", "approved", "dismissed", "obsolete"] = "waiting"
+    to: tuple[Contact, ...] = ()
+    subject: str = ""
+    slots: tuple[Slot, ...] = ()
+    task_id: str | None = None
+    email_id: str | None = None
+
+
+Record = Task | Bill | Event | Suggestion
+
+
+class PlanItem(Struct, frozen=True):
+    kind: ItemKind
+    title: str
+    when: When | None
+    detail: str
+    overdue: bool
+    id: str
+    email_id: str | None
+
+
+class DailyPlan(Struct, frozen=True):
+    date: date
+    summary: str
+    items: tuple[PlanItem, ...]
+
+
+class ImportReport(Struct, frozen=True):
+    messages: int
+    known: int  # copies of mail that was already stored
+    events: int
+    me: tuple[str, ...]
+    skipped: tuple[Skipped, ...]

@@ -1,0 +1,1 @@
+"""Message to actions, and action to recommendation."""

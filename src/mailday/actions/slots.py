@@ -1,0 +1,57 @@
+"""Free times to offer."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime, timedelta
+from itertools import groupby, islice
+
+from mailday.actions.memory import overlap
+from mailday.records import Slot
+from mailday.settings import Settings
+from mailday.times import DAY, local
+
+_MOST = 3
+_STEP = timedelta(minutes=30)
+_NOTICE = timedelta(minutes=30)
+_APART = timedelta(hours=2)
+_DAYS_SEARCHED = 90
+
+
+def free_slots(
+    asked: Sequence[Slot], length: timedelta, busy: Sequence[Slot], settings: Settings, now: datetime, start: date
+) -> list[Slot]:
+    """Up to three, inside the asked ranges if they have room, else from `start` on."""
+    today = local(now, settings.tz).date()
+
+    def search(first: date, last: date) -> Iterator[Slot]:
+        first = max(first, today)
+        for offset in range(min((last - first).days + 1, _DAYS_SEARCHED)):
+            for slot in _working_slots(first + offset * DAY, length, settings):
+                if slot.start >= now + _NOTICE and not any(overlap(slot, taken) for taken in busy):
+                    yield slot
+
+    inside = (
+        slot
+        for window in sorted(asked, key=lambda window: window.start)
+        for slot in search(window.start.date(), window.end.date())
+        if window.start <= slot.start and slot.end <= window.end
+    )
+    return _spread(inside) or _spread(search(start, date.max))
+
+
+def _working_slots(day: date, length: timedelta, settings: Settings) -> Iterator[Slot]:
+    if day.weekday() in settings.work_days:
+        start, close = (local(datetime.combine(day, hour), settings.tz) for hour in settings.work_hours)
+        length = min(length, close - start)
+        while start + length <= close:
+            yield Slot(start, start + length)
+            start += _STEP
+
+
+def _spread(slots: Iterable[Slot]) -> list[Slot]:
+    """A real choice: different days where there are any, else hours apart."""
+    days = [list(day) for _, day in islice(groupby(slots, key=lambda slot: slot.start.date()), _MOST)]
+    chosen = {day[0].start: day[0] for day in days}
+    for slot in (slot for day in days for slot in day):
+        if len(chosen) < _MOST and all(abs(slot.start - start) >= _APART for start in chosen):
+            chosen[slot.start] = slot
+    return [chosen[start] for start in sorted(chosen)]

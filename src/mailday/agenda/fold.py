@@ -1,0 +1,160 @@
+"""The fold: mail, calendars and decisions, in date order, to records."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+
+from msgspec import Struct
+
+from mailday.actions.extract import Found, received_actions, reply_to, sent_actions
+from mailday.agenda import bills, followups, suggestions, tasks
+from mailday.agenda.carry_out import carry_out
+from mailday.agenda.decisions import Decision, Target
+from mailday.agenda.fraud import remember_payee
+from mailday.agenda.invitations import Expander, Invitations
+from mailday.agenda.ledger import ARCHIVE_AGE, Ledger, Turn
+from mailday.agenda.meetings import Meetings
+from mailday.agenda.overrides import RECORD_TYPES, apply_autopay, apply_target
+from mailday.agenda.threads import thread_numbers
+from mailday.agenda.tracked import Agenda, MailNote, Tracked
+from mailday.calendars.entries import Entry
+from mailday.language.names import full_name
+from mailday.mail.message import Flag
+from mailday.reading.reading import Mail
+from mailday.records import Task
+from mailday.settings import Settings
+from mailday.times import instant, span
+from mailday.triage.judge import NOISE, Assessment, Judge
+
+_RECENT = timedelta(days=7)
+
+
+class Sources(Struct, frozen=True):
+    mails: Sequence[Mail]
+    calendar: Sequence[Entry]
+    decisions: Sequence[Decision]  # those that stand, oldest first
+    first_import: datetime
+
+
+def fold(sources: Sources, judge: Judge, settings: Settings, now: datetime, expand: Expander) -> Agenda:
+    return _Fold(sources, judge, settings, now, expand).run()
+
+
+def _order(mail: Mail) -> tuple[datetime, int, str, str, str]:
+    message = mail.message
+    return mail.reading.at, len(message.references), message.author.email, message.subject, message.text
+
+
+class _Fold:
+    def __init__(self, sources: Sources, judge: Judge, settings: Settings, now: datetime, expand: Expander) -> None:
+        self.judge = judge
+        self.decisions = list(sources.decisions)
+        self.ledger = Ledger(settings, judge.me, now, sources.first_import)
+        mails = sorted((m for m in sources.mails if m.reading.at <= now and Flag.DRAFT not in m.flags), key=_order)
+        self.turns: list[tuple[Turn, Assessment | None]] = []
+        for mail, thread in zip(mails, thread_numbers(mails), strict=True):
+            sent, archived = judge.me.wrote(mail), mail.reading.at < sources.first_import - ARCHIVE_AGE
+            turn = Turn(mail, thread, sent, Flag.DELETED not in mail.flags, archived)
+            self.turns.append((turn, None if sent else judge.assess(mail)))
+        credible = (
+            turn
+            for turn, assessment in self.turns
+            if not (assessment and assessment.verdict.category in NOISE and not turn.message.references)
+        )
+        self.invitations = Invitations(self.ledger, sources.calendar, credible, expand)
+        self.meetings = Meetings(self.ledger)
+
+    def run(self) -> Agenda:
+        ledger = self.ledger
+        waiting = [(d, target) for d in reversed(self.decisions) for target in d.targets if target.kind in RECORD_TYPES]
+        unplaced: list[tuple[Decision, Target]] = []
+        answers: dict[int, str] = {}
+        for turn, assessment in self.turns:
+            while waiting and waiting[-1][0].at < turn.at:
+                if not apply_target(ledger, *(step := waiting.pop()), last_chance=False):
+                    unplaced.append(step)
+            if assessment is None:
+                self._sent(turn)
+            elif assessment.verdict.category != "spam":
+                answers[turn.mail.key] = self._received(turn, assessment)
+        self.invitations.settle()
+        rest = [*unplaced, *reversed(waiting)]
+        for decision, target in rest:
+            if target.kind != "suggestion":
+                apply_target(ledger, decision, target, last_chance=True)
+        self.invitations.settle()
+        # Nudges depend on the follow-ups as the user left them.
+        suggestions.suggest_nudges(ledger)
+        for decision, target in rest:
+            if target.kind == "suggestion":
+                apply_target(ledger, decision, target, last_chance=True)
+        apply_autopay(ledger, self.decisions)
+        suggestions.retire(ledger)
+        self._note_recent(answers)
+        return ledger.agenda
+
+    def _sent(self, turn: Turn) -> None:
+        ledger = self.ledger
+        if turn.message.origin == "auto_reply":
+            return
+        self.invitations.hear(turn)
+        settled = not turn.reading.entries and self.meetings.hear(turn)
+        for found in sent_actions(turn.mail, ledger.me):
+            if not (settled and found.role == "proposal"):
+                carry_out(ledger, self.meetings, turn, found)
+        tasks.hear_user(ledger, turn)
+        bills.hear_user(ledger, turn)
+        suggestions.hear_user(ledger, turn)
+        followups.hear_user(ledger, turn, settled=settled)
+
+    def _received(self, turn: Turn, assessment: Assessment) -> str:
+        ledger, settled = self.ledger, False
+        self.invitations.hear(turn)
+        bills.hear_other(ledger, turn)
+        answer = followups.hear_other(ledger, turn)
+        if turn.message.origin in ("person", "list") and not turn.message.failed_dmarc:
+            tasks.hear_other(ledger, turn)
+            settled = not turn.reading.entries and self.meetings.hear(turn)
+        actions = [f for f in received_actions(turn.mail, assessment) if not (settled and f.role == "proposal")]
+        made = [task for found in actions if (task := carry_out(ledger, self.meetings, turn, found))]
+        remember_payee(ledger, turn)
+        only_times = settled and all(ask.intent.kind == "proposal" for ask in assessment.asks)
+        if assessment.verdict.needs_reply and not only_times:
+            self._owe_reply(turn, assessment, actions, made)
+        if Flag.ANSWERED in turn.mail.flags:
+            for task in ledger.pending(turn):
+                if turn.mail.key in task.messages:
+                    tasks.answered(ledger, turn, task, "marked as answered")
+        return answer
+
+    def _owe_reply(self, turn: Turn, assessment: Assessment, actions: list[Found], made: list[Tracked[Task]]) -> None:
+        ledger, verdict = self.ledger, assessment.verdict
+        meeting = next((found for found in actions if found.action.type == "schedule"), None)
+        times = [date for date in meeting.action.dates if date.start] if meeting else []
+        spans = [span(date.start, date.end, ledger.zone) for date in times if date.start]
+        task: Tracked[Task] | None
+        if meeting and meeting.role == "invitation":
+            task = self.invitations.rsvp(turn, meeting)
+        elif made:
+            task = min(made, key=lambda tracked: ledger.day(tracked.record.due or date.max))
+        else:
+            ask = next((ask for ask in assessment.asks if ask.wants_reply), None)
+            found = reply_to(turn.reading, ask, verdict.category == "urgent_customer")
+            task = tasks.take_task(ledger, turn, found, Task("", found.action.title, priority=found.action.priority))
+            if task and task.role == "reply" and spans and all(date.exact for date in times):
+                task.ends = max(end for _, end in spans if end > turn.at) if spans[-1][1] > turn.at else None
+        if task and turn.opens:
+            ahead = [start for start, end in spans if end > turn.at]
+            tasks.owe_reply(ledger, turn, task, assessment.unlearned_priority, min(ahead, default=None))
+            suggestions.attach(ledger, turn, task)
+
+    def _note_recent(self, answers: dict[int, str]) -> None:
+        agenda = self.ledger.agenda
+        acted = {key for tracked in agenda.everything() for key in tracked.messages}
+        since = instant(self.ledger.day(self.ledger.now) - _RECENT, self.ledger.zone)
+        for turn, assessment in self.turns:
+            if assessment and turn.opens and turn.at >= since:
+                key, message, verdict = turn.mail.key, turn.message, assessment.verdict
+                about = turn.at, full_name(message.author), message.subject, verdict.category, verdict.priority
+                seen = Flag.SEEN in turn.mail.flags
+                note = MailNote(key, message.id, *about, verdict.reason, answers.get(key, ""), key in acted, seen)
+                agenda.recent.append(note)

@@ -1,0 +1,187 @@
+"""What the user waits for: opened by their own asks and invoices, closed by an answer or a payment."""
+
+from datetime import datetime, timedelta
+
+from mailday.actions.extract import anchor_of
+from mailday.agenda.bills import same_number
+from mailday.agenda.ledger import Ledger, Turn
+from mailday.agenda.tracked import Tracked
+from mailday.language.cues import key_words
+from mailday.language.facts import Billing, Intent
+from mailday.language.names import first_name, full_name
+from mailday.mail.addresses import organisation
+from mailday.phrasing import money, shorten
+from mailday.records import Contact, Task, When
+from mailday.times import full_words
+from mailday.triage.asks import is_bill
+
+_ANNOUNCEMENT = 8  # recipients: beyond this the user informs, and waits for nobody in particular
+_BOUNCE_DELAY = timedelta(days=7)
+
+
+def hear_user(ledger: Ledger, turn: Turn, *, settled: bool) -> None:
+    """`settled`: this mail agreed to a meeting, so its talk of times asks nothing."""
+    reading, waiting = turn.reading, ledger.pending(turn, waiting=True)
+    others = ledger.me.others(turn.message.to) or ledger.me.others(reading.recipients)
+    if not others or reading.entries or turn.message.origin not in ("person", "list"):
+        return
+    if reading.billing and is_bill(reading) and not turn.message.forward:
+        _await_payment(ledger, turn, others, reading.billing)
+        return
+    kinds = ("ask", "question", "delegate") if settled else ("ask", "question", "delegate", "proposal")
+    asks = [intent for intent in turn.own.of_kind(*kinds) if intent.firm and not turn.own.cue("no_reply")]
+    ask = next((intent for intent in asks if intent.dates and intent.kind != "proposal"), asks[0] if asks else None)
+    withdrawn = None if ask else turn.own.cue("withdraw", "cancel")
+    for tracked in waiting:
+        if withdrawn and tracked.role == "followup":
+            ledger.change(turn, tracked, "you withdrew it", withdrawn.sentence, status="dropped")
+        elif turn.reaches(tracked.people) or ask:
+            _nudge(ledger, turn, tracked, ask)
+    if ask and not waiting and len(others) <= _ANNOUNCEMENT and ledger.may_open(turn, _due(ask)):
+        _await_answer(ledger, turn, others, ask)
+
+
+def _due(ask: Intent) -> When | None:
+    if not ask.dates or ask.kind == "proposal":
+        return None
+    date = ask.dates[0]
+    if date.exact:
+        return date.start
+    last = date.end or date.start
+    return last.date() if isinstance(last, datetime) else last
+
+
+def _asked_on(ledger: Ledger, turn: Turn, verb: str) -> str:
+    subject = f", “{shorten(turn.reading.topic, 50)}”" if turn.reading.topic else ""
+    return f"{verb} {full_words(ledger.day(turn.at))}{subject}"
+
+
+def _await_answer(ledger: Ledger, turn: Turn, others: tuple[Contact, ...], ask: Intent) -> None:
+    named = {name.lower() for name in ask.addressees}
+    who = next((contact for contact in others if first_name(contact).lower() in named), others[0])
+    matter = ask.matter or turn.reading.topic or shorten(ask.sentence, 50)
+    task = Task("", f"Waiting for {first_name(who)}: {matter}", due=_due(ask), wait_for=who.email or who.name)
+    tracked = Tracked(
+        task,
+        [anchor_of(turn.reading, ask.sentence)],
+        "followup",
+        who=who,
+        people=tuple(contact.email for contact in others),
+        quote=ask.sentence,
+        matter=matter,
+        wants_work=ask.kind in ("ask", "delegate"),
+        in_reply_to=(*turn.message.references, turn.message.id),
+    )
+    tracked.set(note=_asked_on(ledger, turn, "asked"))
+    if ask.kind == "proposal" and ask.dates and all(date.exact for date in ask.dates):
+        tracked.ends = max(date.start for date in ask.dates if isinstance(date.start, datetime))
+    ledger.open(turn, tracked, "you asked")
+
+
+def _nudge(ledger: Ledger, turn: Turn, tracked: Tracked[Task], ask: Intent | None) -> None:
+    if ask:
+        ledger.join(turn, tracked, anchor_of(turn.reading, ask.sentence))
+    tracked.in_reply_to = (*turn.message.references, turn.message.id)
+    due = (_due(ask) if ask else None) or tracked.record.due
+    note = _asked_on(ledger, turn, "you last wrote")
+    ledger.change(turn, tracked, "you wrote again", turn.message.text, heard=True, due=due, note=note)
+
+
+def _await_payment(ledger: Ledger, turn: Turn, others: tuple[Contact, ...], billing: Billing) -> None:
+    anchor, who = anchor_of(turn.reading, "bill", billing.number or turn.reading.topic), others[0]
+    for tracked in ledger.pending_with(turn, who.email, waiting=True):
+        numbered = billing.number and tracked.invoice and tracked.invoice.number
+        if tracked.invoice and (_is_for(tracked, billing) if numbered else tracked.thread == turn.thread):
+            ledger.join(turn, tracked, anchor)
+            _nudge(ledger, turn, tracked, None)
+            return
+    terms = None if billing.terms_days is None else ledger.day(turn.at) + timedelta(days=billing.terms_days)
+    due = billing.due.start if billing.due else terms
+    if ledger.may_open(turn, due):
+        matter = f"payment of invoice {billing.number}" if billing.number else "payment of your invoice"
+        amount = [] if billing.amount is None else [money(billing.amount, billing.currency)]
+        task = Task("", f"Waiting for {first_name(who)}: {matter}", due=due, wait_for=who.email)
+        tracked = Tracked(task, [anchor], "invoice", who=who, quote=billing.sentence, invoice=billing)
+        tracked.people, tracked.matter = tuple(c.email for c in others), matter.replace("your", "my")
+        tracked.in_reply_to = (*turn.message.references, turn.message.id)
+        tracked.set(note=", ".join([*amount, _asked_on(ledger, turn, "sent")]))
+        ledger.open(turn, tracked, "you sent an invoice")
+
+
+def _is_for(tracked: Tracked[Task], notice: Billing) -> bool:
+    return tracked.invoice is not None and same_number(tracked.invoice.number, notice.number)
+
+
+def hear_other(ledger: Ledger, turn: Turn) -> str:
+    """Returns the title of the follow-up that this mail closed, if it closed one."""
+    origin, waiting = turn.message.origin, ledger.pending(turn, waiting=True)
+    if origin == "bounce":
+        _flag_bounce(ledger, turn, waiting)
+        return ""
+    if paid := _paid_invoice(ledger, turn):
+        ledger.change(turn, paid, "paid", turn.reading.billing.sentence if turn.reading.billing else "", status="done")
+        return paid.record.title
+    if origin == "auto_reply":
+        for tracked in waiting:
+            ledger.change(turn, tracked, "an automatic reply", turn.message.text, note="only an automatic reply so far")
+    if origin not in ("person", "list"):
+        return ""
+    closed = ""
+    writer, day = full_name(turn.message.author), full_words(ledger.day(turn.at))
+    for tracked in waiting:
+        if held := _holding(turn, tracked):
+            ledger.change(
+                turn, tracked, "a holding answer", held, heard=True, note=f"{writer} on {day}: “{shorten(held, 70)}”"
+            )
+        else:
+            ledger.change(turn, tracked, "answered", turn.message.text, status="done")
+            closed = tracked.record.title
+    for tracked in ledger.pending_with(turn, turn.message.author.email, waiting=True):
+        if tracked.thread != turn.thread and tracked.role == "followup":
+            note = f"possibly answered: {writer} wrote on {day}, “{shorten(turn.reading.topic, 40)}”"
+            ledger.change(turn, tracked, "possibly answered in another thread", turn.reading.topic, note=note)
+    return closed
+
+
+def _holding(turn: Turn, tracked: Tracked[Task]) -> str:
+    """The words with which a reply puts the user off, if it does."""
+    if tracked.role == "invoice":
+        return turn.message.text or "a reply"
+    if turn.delivers or turn.own.cue("decline"):
+        return ""
+    if holding := turn.own.cue("holding"):
+        return holding.sentence
+    promises = turn.own.of_kind("promise") if tracked.wants_work else []
+    about_it = (p for p in promises if p.matter == turn.reading.topic or key_words(p.title) & key_words(tracked.quote))
+    return next((promise.sentence for promise in about_it), "")
+
+
+def _flag_bounce(ledger: Ledger, turn: Turn, waiting: list[Tracked[Task]]) -> None:
+    failed = turn.message.failed_recipient
+    recent = ledger.pending_with(turn, failed, waiting=True)
+    for tracked in waiting or [t for t in recent if t.heard and turn.at - t.heard <= _BOUNCE_DELAY]:
+        note = f"your mail bounced: {failed or tracked.record.wait_for} did not get it"
+        ledger.change(turn, tracked, "bounced", turn.message.subject, note=note, priority="high")
+
+
+def _paid_invoice(ledger: Ledger, turn: Turn) -> Tracked[Task] | None:
+    notice, author = turn.reading.billing, turn.message.author
+    if turn.message.failed_dmarc:
+        return None
+    if not (notice and notice.kind in ("remittance", "receipt")):
+        says_paid = turn.own.cue("paid")
+        return next((t for t in ledger.pending(turn, waiting=True) if t.invoice), None) if says_paid else None
+    unpaid = [t for t in ledger.agenda.tasks if t.invoice and t.record.status in ("open", "doing")]
+    for tracked in unpaid:
+        assert tracked.invoice
+        same_sum = notice.amount is not None and notice.amount == tracked.invoice.amount
+        client = organisation(tracked.who.email)
+        from_client = author.email in tracked.people or (bool(client) and client == organisation(author.email))
+        if notice.amount and tracked.invoice.amount and notice.amount < tracked.invoice.amount * 9 / 10:
+            continue  # a part payment; a little less is the processor's fee
+        if notice.number and tracked.invoice.number:
+            if _is_for(tracked, notice) and (notice.kind == "remittance" or from_client or same_sum):
+                return tracked
+        elif tracked.thread == turn.thread or (same_sum and (from_client or notice.kind == "remittance")):
+            return tracked
+    return None

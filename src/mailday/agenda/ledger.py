@@ -1,0 +1,179 @@
+"""The records so far, while the fold walks through mail and decisions in date order."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from msgspec import Struct
+
+from mailday.agenda.tracked import PENDING, Agenda, Change, R, Tracked, task_as_of
+from mailday.language.cues import key_words
+from mailday.language.facts import Billing
+from mailday.language.names import full_name
+from mailday.mail.message import Message
+from mailday.phrasing import shorten
+from mailday.reading.reading import Mail, Passage, Reading
+from mailday.records import Bill, Event, Suggestion, Task, When
+from mailday.settings import Settings
+from mailday.times import DAY, day_of, instant
+from mailday.triage.identity import Me
+
+ARCHIVE_AGE = timedelta(days=14)
+
+
+class Turn(Struct, frozen=True):
+    """One message's turn in the fold."""
+
+    mail: Mail
+    thread: int
+    sent: bool
+    opens: bool  # false for deleted mail, which still closes, moves and flags
+    archived: bool  # already old at the first import
+
+    @property
+    def reading(self) -> Reading:
+        return self.mail.reading
+
+    @property
+    def message(self) -> Message:
+        return self.mail.reading.message
+
+    @property
+    def own(self) -> Passage:
+        return self.mail.reading.own
+
+    @property
+    def at(self) -> datetime:
+        return self.mail.reading.at
+
+    @property
+    def writer(self) -> str:
+        return "you" if self.sent else full_name(self.message.author)
+
+    @property
+    def source(self) -> str:
+        """How a plan names this message."""
+        subject = f"“{shorten(self.reading.topic, 50)}”" if self.reading.topic else ""
+        return ", ".join(filter(None, [f"from {self.writer}", subject]))
+
+    @property
+    def delivers(self) -> bool:
+        attached = any(file.name and file.kind != "calendar" for file in self.message.attachments)
+        return self.own.cue("deliver") is not None or (attached and not self.own.cue("holding"))
+
+    def reaches(self, addresses: Iterable[str]) -> bool:
+        return not {contact.email for contact in self.reading.recipients}.isdisjoint(addresses)
+
+
+class Ledger:
+    def __init__(self, settings: Settings, me: Me, now: datetime, first_import: datetime) -> None:
+        self.settings = settings
+        self.zone = settings.tz
+        self.me = me
+        self.now = now
+        self.first_import = first_import
+        self.agenda = Agenda()
+        self.by_anchor: dict[tuple[str, int], Tracked[Any]] = {}
+        self.payees: dict[tuple[str, Billing], None] = {}  # an ordered set: each domain with what it has said of itself
+        self._by_thread: dict[int, list[Tracked[Any]]] = defaultdict(list)
+        self._by_person: dict[str, list[Tracked[Task]]] = defaultdict(list)
+
+    def add(self, tracked: Tracked[R]) -> Tracked[R]:
+        if (existing := self.by_anchor.get((tracked.kind, tracked.anchors[0]))) is not None:
+            return existing
+        shelves: dict[type, list[Any]] = {
+            Task: self.agenda.tasks,
+            Bill: self.agenda.bills,
+            Event: self.agenda.events,
+            Suggestion: self.agenda.suggestions,
+        }
+        shelves[type(tracked.record)].append(tracked)
+        tracked.set(id=tracked.ids[0])
+        self.by_anchor.update(((tracked.kind, anchor), tracked) for anchor in tracked.anchors)
+        if tracked.thread:
+            self._by_thread[tracked.thread].append(tracked)
+        if isinstance(tracked.record, Task):
+            for address in {tracked.who.email, *tracked.people} - {""}:
+                self._by_person[address].append(tracked)
+        return tracked
+
+    def open(self, turn: Turn, tracked: Tracked[R], what: str) -> Tracked[R]:
+        tracked.thread, tracked.topic = turn.thread, turn.reading.topic
+        tracked.set(email_id=turn.message.id)
+        tracked = self.add(tracked)
+        self.change(turn, tracked, what, tracked.quote, heard=True)
+        return tracked
+
+    def join(self, turn: Turn, tracked: Tracked[R], anchor: int) -> None:
+        """The record now stands for this part of a later message too."""
+        if self.by_anchor.setdefault((tracked.kind, anchor), tracked) is tracked and anchor not in tracked.anchors:
+            tracked.anchors.append(anchor)
+        if tracked.thread != turn.thread and not any(other is tracked for other in self._by_thread[turn.thread]):
+            self._by_thread[turn.thread].append(tracked)
+
+    def change(
+        self, turn: Turn, tracked: Tracked[R], what: str, quote: str = "", *, heard: bool = False, **values: Any
+    ) -> None:
+        """Apply what a message says, and keep the reason. `heard` restarts the count of silent days."""
+        tracked.set(**values)
+        tracked.trail.append(Change(turn.at, what, shorten(quote, 300), turn.message.id, turn.writer))
+        if turn.mail.key not in tracked.messages[-1:]:
+            tracked.messages.append(turn.mail.key)
+        if heard:
+            tracked.heard = turn.at
+        if isinstance(tracked.record, Task):
+            tracked.expires = self._expiry(tracked)
+
+    def _expiry(self, tracked: Tracked[Task]) -> datetime | None:
+        task, settings = tracked.record, self.settings
+        if tracked.role in ("own", "invoice") or tracked.touched or tracked.heard is None:
+            return None
+        heard = self.day(tracked.heard)
+        dates = [self.day(when) for when in (task.due, task.reply_by) if when]
+        if task.wait_for:
+            days = settings.followup_expiry_days
+        else:
+            days = settings.overdue_expiry_days if dates else settings.undated_expiry_days
+        return instant(max([heard, *dates]) + (days + 1) * DAY, self.zone)
+
+    def day(self, when: When) -> date:
+        return day_of(when, self.zone)
+
+    def may_open(self, turn: Turn, when: When | None) -> bool:
+        """An archive is history, not a to-do list: only what lay ahead at the first import counts."""
+        return turn.opens and (
+            not turn.archived or (when is not None and self.day(when) >= self.day(self.first_import))
+        )
+
+    def in_thread(self, turn: Turn, kind: type[R]) -> list[Tracked[R]]:
+        return [tracked for tracked in self._by_thread[turn.thread] if isinstance(tracked.record, kind)]
+
+    def pending(self, turn: Turn, *, waiting: bool = False) -> list[Tracked[Task]]:
+        """The thread's unfinished tasks or, with `waiting`, its follow-ups."""
+        return _unfinished(self.in_thread(turn, Task), turn.at, waiting)
+
+    def pending_with(self, turn: Turn, address: str, *, waiting: bool = False) -> list[Tracked[Task]]:
+        return _unfinished(self._by_person[address], turn.at, waiting)
+
+
+def _unfinished(tasks: list[Tracked[Task]], at: datetime, waiting: bool) -> list[Tracked[Task]]:
+    return [
+        tracked
+        for tracked in tasks
+        if tracked.record.status in PENDING
+        and bool(tracked.record.wait_for) == waiting
+        and tracked.role != "preparation"
+        and task_as_of(tracked, at).status in PENDING
+    ]
+
+
+def likeness(tracked: Tracked[Task], text: str) -> float:
+    """The share of the words for a task's object that the text also has."""
+    subject = key_words(tracked.matter or tracked.record.title) - key_words(tracked.who.name)
+    return len(subject & key_words(text)) / len(subject) if subject else 0.0
+
+
+def spoken_of(tasks: list[Tracked[Task]], text: str) -> list[Tracked[Task]]:
+    """Of a thread's tasks, those that a text names; all of them if it names none."""
+    return [tracked for tracked in tasks if likeness(tracked, text) >= 1 / 3] or tasks

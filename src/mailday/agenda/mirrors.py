@@ -1,0 +1,19 @@
+"""Dated tasks and bills, shown in the calendar."""
+
+from datetime import datetime
+
+from mailday.agenda.plan import MIRRORS, bill_title
+from mailday.agenda.tracked import PENDING, Agenda
+from mailday.records import Event
+
+
+def calendar_of(agenda: Agenda, now: datetime) -> list[Event]:
+    """Mirrors are computed, so those that came back from a calendar are passed over. Each has its record's id."""
+    events = [tracked.record for tracked in agenda.events if tracked.record.source not in MIRRORS]
+    events += [
+        Event(task.id, task.title, task.due, source="task", email_id=task.email_id, busy=False)
+        for task in agenda.tasks_as_of(now)
+        if task.due and task.status in PENDING and not task.wait_for
+    ]
+    bills = (tracked.record for tracked in agenda.bills if tracked.record.status == "open")
+    return events + [Event(b.id, bill_title(b), b.due, source="bill", email_id=b.email_id, busy=False) for b in bills]

@@ -1,0 +1,63 @@
+"""Applying the user's decisions to the records. What the user set, no mail may change."""
+
+from typing import Any
+
+from msgspec import to_builtins
+
+from mailday.agenda.decisions import Decision, Target
+from mailday.agenda.fraud import same_payee
+from mailday.agenda.ledger import Ledger
+from mailday.agenda.tracked import Change, Tracked
+from mailday.codec import convert
+from mailday.records import Bill, Event, Suggestion, Task
+
+RECORD_TYPES: dict[str, Any] = {"task": Task, "bill": Bill, "event": Event, "suggestion": Suggestion}
+
+
+def apply_target(ledger: Ledger, decision: Decision, target: Target, *, last_chance: bool) -> bool:
+    """False if the record is not there yet. At the last chance, the decision's snapshot stands in for it."""
+    tracked = _find(ledger, target, last_chance)
+    if tracked is None:
+        if not (last_chance or decision.verb == "add"):
+            return False
+        record = convert(target.snapshot, RECORD_TYPES[target.kind])
+        tracked = ledger.add(Tracked(record, list(target.anchors), "own", messages=list(target.messages)))
+    tracked.record = convert(to_builtins(tracked.record) | target.values, RECORD_TYPES[target.kind])
+    # Work that was started can still be delivered or withdrawn by mail.
+    tracked.pinned |= target.values.keys() - ({"status"} if target.values.get("status") in ("open", "doing") else set())
+    tracked.touched, tracked.expires = True, None
+    tracked.trail.append(Change(decision.at, decision.summary, sender="you"))
+    return True
+
+
+def _find(ledger: Ledger, target: Target, last_chance: bool) -> Tracked[Any] | None:
+    for anchor in target.anchors:
+        if tracked := ledger.by_anchor.get((target.kind, anchor)):
+            return tracked
+    if not (last_chance and target.messages) or target.kind == "event":
+        return None
+    # A better reading may cut the sentence elsewhere. If the message still makes one such record, that is the one.
+    heirs = [
+        tracked
+        for tracked in ledger.agenda.everything()
+        if tracked.kind == target.kind and tracked.messages[:1] == [target.messages[0]] and not tracked.touched
+    ]
+    if len(heirs) != 1:
+        return None
+    heirs[0].anchors += target.anchors
+    ledger.by_anchor.update(((target.kind, anchor), heirs[0]) for anchor in target.anchors)
+    return heirs[0]
+
+
+def apply_autopay(ledger: Ledger, decisions: list[Decision]) -> None:
+    """A payee marked as paid automatically, unless it writes to say that it was not paid."""
+    marks = {t.values["payee"]: (t.values["autopay"], d) for d in decisions for t in d.targets if t.kind == "payee"}
+    for payee, (autopay, decision) in marks.items():
+        for tracked in ledger.agenda.bills:
+            bill, chased = (
+                tracked.record,
+                tracked.invoice is not None and tracked.invoice.kind in ("reminder", "failed"),
+            )
+            if autopay and bill.status == "open" and same_payee(bill.payee, payee) and not chased and not bill.warning:
+                tracked.set(status="autopay")
+                tracked.trail.append(Change(decision.at, decision.summary, sender="you"))

@@ -1,0 +1,160 @@
+"""The life of a task: asked, repeated, answered, promised, delivered or withdrawn."""
+
+from datetime import date
+
+from mailday.actions.extract import Found
+from mailday.agenda.ledger import Ledger, Turn, likeness, spoken_of
+from mailday.agenda.tracked import Role, Tracked
+from mailday.language.cues import key_words
+from mailday.language.names import full_name
+from mailday.records import Task, When
+from mailday.times import full_words
+
+_SAME_DAY_PRIORITY = 80
+_SAME_MATTER = 0.6
+_ROLES: dict[str, Role] = {"reply": "reply", "promise": "promise"}
+_ANSWERED_BY_WORDS = ("reply", "rsvp")
+
+
+def take_task(ledger: Ledger, turn: Turn, found: Found, task: Task) -> Tracked[Task] | None:
+    if earlier := _same_work(ledger, turn, found):
+        repeat(ledger, turn, earlier, found, task.due)
+        return earlier
+    if not ledger.may_open(turn, task.due):
+        return None
+    intent, promise = found.intent, found.role == "promise"
+    delegate = intent.delegate_to if intent else None
+    tracked = Tracked(
+        task,
+        [found.anchor],
+        _ROLES.get(found.role, "ask"),
+        who=found.who,
+        people=tuple(
+            c.email
+            for c in (found.who, turn.message.author, turn.message.reply_to, delegate)
+            if c and c not in ledger.me
+        ),
+        quote=found.action.description,
+        matter=intent.matter if intent else turn.reading.topic,
+        to_group=found.to_group,
+    )
+    tracked.set(note=f"you promised {full_name(found.who)}".strip() if promise else turn.source)
+    return ledger.open(turn, tracked, "promised" if promise else "asked")
+
+
+def _same_work(ledger: Ledger, turn: Turn, found: Found) -> Tracked[Task] | None:
+    """The task that this sentence asks for again, chases or promises."""
+    earlier = [t for t in ledger.pending(turn) if turn.mail.key != t.messages[0]]
+    text = f"{found.action.title} {found.action.description}"
+    elsewhere = [t for t in ledger.pending_with(turn, found.who.email) if turn.mail.key != t.messages[0]]
+    chasing = turn.own.cue("chase", "subject chase") is not None
+    for tracked in reversed(earlier + (elsewhere if chasing or found.role == "promise" else [])):
+        if tracked.role not in _ANSWERED_BY_WORDS and _same_matter(tracked, found, text):
+            return tracked
+    if found.role == "promise":
+        # "I'll do it by Friday" names nothing, and so means what was asked.
+        vague = not found.intent or found.intent.matter in ("", turn.reading.topic)
+        asked = [tracked for tracked in earlier if tracked.role in ("ask", "promise")]
+        return asked[-1] if asked and (vague or (len(asked) == 1 and likeness(asked[0], text) > 0)) else None
+    if chasing and earlier and (found.role == "reply" or len(turn.own.of_kind("ask")) == 1):
+        return spoken_of(earlier, text)[-1]
+    if found.role == "reply":
+        return next((t for t in reversed(earlier) if t.record.reply_by or t.role in _ANSWERED_BY_WORDS), None)
+    return None
+
+
+def _same_matter(tracked: Tracked[Task], found: Found, text: str) -> bool:
+    if likeness(tracked, text) >= _SAME_MATTER:
+        return True
+    # A repeat is often shorter than the first ask: "the forecast" for "the Q3 sales forecast".
+    if not found.intent or not found.intent.matter or found.intent.matter == tracked.topic:
+        return False
+    return frozenset() < key_words(found.intent.matter) <= key_words(tracked.matter)
+
+
+def repeat(ledger: Ledger, turn: Turn, tracked: Tracked[Task], found: Found, due: When | None) -> None:
+    ledger.join(turn, tracked, found.anchor)
+    values: dict[str, object] = {"due": due} if due and found.role != "reply" else {}
+    if found.role == "promise":
+        tracked.role = "promise"
+        values["note"] = f"you promised {full_name(tracked.who)}"
+    elif found.action.priority == "high":
+        values["priority"] = "high"
+    what = "you promised it" if found.role == "promise" else "asked again"
+    ledger.change(turn, tracked, what, found.action.description, heard=True, **values)
+
+
+def owe_reply(ledger: Ledger, turn: Turn, tracked: Tracked[Task], priority: int, meeting: When | None) -> None:
+    if turn.archived:
+        return
+    day = ledger.day(turn.at)
+    latest = day if priority >= _SAME_DAY_PRIORITY else ledger.settings.next_working_day(day)
+    limits: list[date | None] = [latest, tracked.record.reply_by, max(day, ledger.day(meeting)) if meeting else None]
+    reply_by = min(limit for limit in limits if limit)
+    if reply_by != tracked.record.reply_by:
+        ledger.change(turn, tracked, f"a reply is owed by {full_words(reply_by)}", reply_by=reply_by)
+
+
+def answered(ledger: Ledger, turn: Turn, tracked: Tracked[Task], what: str) -> None:
+    """A reply ends a task, unless work with a date remains."""
+    if tracked.role in _ANSWERED_BY_WORDS or (tracked.role == "ask" and not tracked.record.due):
+        ledger.change(turn, tracked, what, turn.message.text if turn.sent else "", status="done", reply_by=None)
+    elif tracked.record.reply_by:
+        ledger.change(turn, tracked, what, turn.message.text if turn.sent else "", reply_by=None)
+
+
+def hear_user(ledger: Ledger, turn: Turn) -> None:
+    """Sent mail, after its promises have been taken."""
+    earlier = [tracked for tracked in ledger.pending(turn) if tracked.messages[0] != turn.mail.key]
+    reached = [tracked for tracked in earlier if turn.reaches(tracked.people) or tracked.to_group]
+    if turn.delivers:
+        unpromised = [tracked for tracked in reached if turn.mail.key not in tracked.messages]
+        words = " ".join([turn.message.text, *(file.name for file in turn.message.attachments)])
+        delivered = spoken_of(unpromised, words) + _delivered_elsewhere(ledger, turn, words)
+        cue = turn.own.cue("deliver")
+        for tracked in delivered:
+            ledger.change(turn, tracked, "you delivered it", cue.sentence if cue else "", status="done", reply_by=None)
+    for tracked in reached:
+        if tracked.record.status != "done":
+            answered(ledger, turn, tracked, "you replied")
+    if turn.message.forward:
+        for tracked in earlier:
+            if tracked.record.status != "done" and _is_passed_on(tracked, turn):
+                ledger.change(turn, tracked, "you passed it on", status="done", reply_by=None)
+
+
+def _is_passed_on(tracked: Tracked[Task], turn: Turn) -> bool:
+    title = tracked.record.title.lower()
+    first_names = (full_name(contact).lower().partition(" ")[0] for contact in turn.reading.recipients)
+    return not turn.reaches([tracked.who.email]) and any(name and name in title.split() for name in first_names)
+
+
+def _delivered_elsewhere(ledger: Ledger, turn: Turn, words: str) -> list[Tracked[Task]]:
+    return [
+        tracked
+        for contact in turn.message.to
+        for tracked in ledger.pending_with(turn, contact.email)
+        if tracked.thread != turn.thread
+        and tracked.role in ("ask", "promise")
+        and likeness(tracked, f"{turn.reading.topic} {words}") >= _SAME_MATTER
+    ]
+
+
+def hear_other(ledger: Ledger, turn: Turn) -> None:
+    """Received mail from a person, before its own asks are taken."""
+    author, pending = turn.message.author, ledger.pending(turn)
+    theirs = [tracked for tracked in pending if author.email == tracked.who.email]
+    if withdrawn := turn.own.cue("withdraw"):
+        elsewhere = [
+            t for t in ledger.pending_with(turn, author.email) if likeness(t, turn.message.text) >= _SAME_MATTER
+        ]
+        for tracked in spoken_of(theirs, turn.message.text) or elsewhere:
+            ledger.change(turn, tracked, "withdrawn", withdrawn.sentence, status="dropped", reply_by=None)
+    elif (moved := turn.own.cue("new_deadline")) and moved.dates:
+        due = moved.dates[-1].start
+        for tracked in spoken_of([t for t in theirs if t.role in ("ask", "promise")], moved.sentence):
+            ledger.change(turn, tracked, f"now due {full_words(due)}", moved.sentence, heard=True, due=due)
+    if ledger.me.is_colleague(author) or turn.message.origin == "list":
+        for tracked in pending:
+            if tracked.to_group and tracked.role != "promise" and author.email not in tracked.people:
+                ledger.change(turn, tracked, "a colleague answered", turn.message.text, status="done", reply_by=None)

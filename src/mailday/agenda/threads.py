@@ -1,0 +1,92 @@
+"""Which messages form a conversation: by reply headers, then Thread-Index, then subject with the same people."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from mailday.codec import digest
+from mailday.mail.subjects import is_forward, reply_depth
+from mailday.reading.reading import Mail, Reading
+
+_SUBJECT_MEMORY = timedelta(days=45)
+_NO_SUBJECT_MEMORY = timedelta(days=7)
+_NO_CONVERSATION = ("bulk", "robot")
+_MOST_REFERENCES = 20
+_MOST_RECIPIENTS = 20
+_CONVERSATION_PREFIX = 29  # base64 characters that hold nothing but the conversation's 22 bytes
+
+
+def _firm_links(reading: Reading, more_ids: Sequence[str] = ()) -> Iterator[str]:
+    message = reading.message
+    references = (*message.references[:1], *message.references[-_MOST_REFERENCES:])
+    yield from (f"id {name}" for name in (message.id, *more_ids, *references))
+    yield from (f"uid {entry.uid}" for entry in reading.entries)
+    if len(message.thread_index) >= _CONVERSATION_PREFIX:
+        yield f"index {message.thread_index[:_CONVERSATION_PREFIX]}"
+
+
+def _needs_subject(reading: Reading) -> bool:
+    message = reading.message
+    continues = reply_depth(message.subject) or is_forward(message.subject) or message.origin == "auto_reply"
+    return bool(continues) and not message.references
+
+
+def _subject(reading: Reading) -> str:
+    return " ".join(reading.topic.casefold().split())
+
+
+def links_of(reading: Reading) -> set[int]:
+    """Two messages of one thread are always joined by a chain of these. The store uses them to find whole threads."""
+    links = set(_firm_links(reading))
+    if reading.message.origin not in _NO_CONVERSATION:
+        # The period keeps ten years of mail called "Hello" from being one chain.
+        period = int(reading.at.timestamp() // _SUBJECT_MEMORY.total_seconds())
+        people, periods = [reading.message.author], [period]
+        if _needs_subject(reading):
+            people += reading.recipients[:_MOST_RECIPIENTS]
+            people += [reading.message.forward.sender] if reading.message.forward else []
+            periods.append(period - 1)
+        links.update(f"subject {_subject(reading)} {person.email} {when}" for person in people for when in periods)
+    return {digest(link) for link in links}
+
+
+def _continues(reply: Reading, earlier: Reading) -> bool:
+    if reply.at - earlier.at > (_SUBJECT_MEMORY if reply.topic else _NO_SUBJECT_MEMORY):
+        return False
+    author, recipients = earlier.message.author.email, {c.email for c in reply.recipients[:_MOST_RECIPIENTS]}
+    if reply.message.forward and reply.message.forward.sender.email == author:
+        return True
+    if reply.message.author.email == author:
+        return not recipients.isdisjoint(contact.email for contact in earlier.recipients)
+    return author in recipients and (
+        bool(reply.topic) or reply.message.author.email in {c.email for c in earlier.recipients}
+    )
+
+
+def thread_numbers(mails: Sequence[Mail]) -> list[int]:
+    """For mail in date order: each message's thread, numbered from 1."""
+    parents = list(range(len(mails)))
+
+    def root(index: int) -> int:
+        while parents[index] != index:
+            parents[index] = parents[parents[index]]
+            index = parents[index]
+        return index
+
+    def join(one: int, other: int) -> None:
+        low, high = sorted((root(one), root(other)))
+        parents[high] = low
+
+    first_with: dict[str, int] = {}
+    by_subject: dict[str, list[int]] = {}
+    for index, mail in enumerate(mails):
+        reading = mail.reading
+        for link in _firm_links(reading, mail.ids):
+            join(index, first_with.setdefault(link, index))
+        if reading.message.origin in _NO_CONVERSATION:
+            continue
+        alike = by_subject.setdefault(_subject(reading), [])
+        if _needs_subject(reading) and root(index) == index:
+            parent = next((other for other in reversed(alike) if _continues(reading, mails[other].reading)), index)
+            join(index, parent)
+        alike.append(index)
+    return [root(index) + 1 for index in range(len(mails))]

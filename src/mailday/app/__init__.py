@@ -1,0 +1,1 @@
+"""What a surface may call. `Mailday` is its public face."""

@@ -1,0 +1,122 @@
+"""Mail and calendar files into the store."""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mailday.app.copies import CopyReader
+from mailday.app.workers import batches, in_order
+from mailday.app.workspace import Workspace
+from mailday.mail.files import find
+from mailday.mail.message import CalendarFile, Copy, Flag
+from mailday.mail.slim import slim
+from mailday.records import ImportReport, Skipped
+from mailday.store import calendars, messages, people
+from mailday.store.intake import Intake
+from mailday.store.rows import MessageRow, bytes_fingerprint, row_of
+from mailday.triage.guess import SAMPLE, Envelope, guess_addresses
+
+Progress = Callable[[int], None]  # told how many more bytes are done
+
+
+class _Arrival(Struct, frozen=True):
+    copy: Copy  # its bytes travel only to a worker, and only if they are new
+    fingerprint: int
+    size: int
+    row: MessageRow | None = None
+    skipped: tuple[Skipped, ...] = ()
+    readable: bool = True
+
+
+def _read_batch(reader: CopyReader, batch: list[_Arrival]) -> list[_Arrival]:
+    return [_read(reader, arrival) if arrival.copy.data else arrival for arrival in batch]
+
+
+def _read(reader: CopyReader, arrival: _Arrival) -> _Arrival:
+    reading, light = reader.read(arrival.copy), replace(arrival.copy, data=b"")
+    if isinstance(reading, Skipped):
+        return replace(arrival, copy=light, skipped=(reading,), readable=False)
+    row = row_of(reading, reader.reader.stamp, slim(arrival.copy.data))
+    return replace(arrival, copy=light, row=row, skipped=reading.skipped)
+
+
+class Import:
+    """One run. Each batch is stored whole, so a run that is cut short is finished by the next."""
+
+    def __init__(self, workspace: Workspace, progress: Progress | None = None, workers: int = 1) -> None:
+        self._workspace = workspace
+        self._reader = CopyReader.of(workspace.settings)
+        self._progress = progress or (lambda _size: None)
+        self._workers = workers
+        self._run = secrets.randbits(62)
+        self._new = self._known = self._events = 0
+        self._skipped: list[Skipped] = []
+
+    def paths(self, paths: Sequence[Path]) -> ImportReport:
+        workspace = self._workspace
+        _ = workspace.rules  # a fault in the rules file should stop the import before it starts
+        found = find(paths)
+        jobs = batches(self._arrivals(found), lambda arrival: len(arrival.copy.data))
+        done = in_order(partial(_read_batch, self._reader), jobs, self._workers)
+        # Each commit waits for the disk, so several batches share one.
+        for group in batches((arrival for batch in done for arrival in batch), lambda a: a.size, items=1000):
+            self._store(group)
+        self._guess_user()
+        workspace.agenda()
+        return ImportReport(self._new, self._known, self._events, workspace.addresses(), tuple(self._skipped))
+
+    def _arrivals(self, found: Iterable[Copy | CalendarFile | Skipped]) -> Iterator[_Arrival]:
+        for item in found:
+            if isinstance(item, Skipped):
+                self._skipped.append(item)
+            elif isinstance(item, CalendarFile):
+                self._calendar(item)
+            else:
+                fingerprint = bytes_fingerprint(item.data)
+                known = messages.has_bytes(self._workspace.database(), fingerprint)
+                yield _Arrival(replace(item, data=b"") if known else item, fingerprint, len(item.data))
+
+    def _calendar(self, file: CalendarFile) -> None:
+        from mailday.calendars.read import read_calendar
+
+        entries, skipped = read_calendar(file.data, file.name, self._workspace.settings.tz)
+        self._skipped += skipped
+        self._events += len({entry.uid for entry in entries if not entry.details.mirror})
+        if entries:
+            database = self._workspace.database(create=True)
+            with database.writing():
+                self._begin()
+                calendars.put(database, str(Path(file.name).resolve()), entries, self._reader.reader.stamp)
+        self._progress(len(file.data))
+
+    def _begin(self) -> None:
+        database = self._workspace.database()
+        if database.meta("first_import") is None:
+            database.set_meta("first_import", self._reader.now.isoformat())
+
+    def _store(self, arrivals: list[_Arrival]) -> None:
+        database = self._workspace.database(create=True)
+        with database.writing() as connection:
+            self._begin()
+            intake = Intake(connection, self._run)
+            for arrival in arrivals:
+                self._skipped += arrival.skipped
+                if arrival.readable:
+                    new = arrival.row is not None and intake.add(arrival.row, arrival.fingerprint)
+                    intake.note_copy(arrival.fingerprint, arrival.copy.place, arrival.copy.flags)
+                    self._new += new
+                    self._known += not new
+            database.changed()
+        self._progress(sum(arrival.size for arrival in arrivals))
+
+    def _guess_user(self) -> None:
+        database = self._workspace.database()
+        with database.writing():
+            rows = people.envelopes(database, SAMPLE)
+            envelopes = [Envelope(a, tuple(to.split()), via, bool(flags & Flag.SENT)) for a, to, via, flags in rows]
+            database.set_meta("guessed_me", " ".join(guess_addresses(envelopes)))
+            database.changed()

@@ -1,0 +1,101 @@
+"""Triage and actions of mail, from files or from the store. Nothing is kept."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from mailday.actions.extract import received_actions, sent_actions
+from mailday.app.copies import CopyReader
+from mailday.app.stored import Shelf
+from mailday.app.workers import batches, in_order
+from mailday.app.workspace import Workspace
+from mailday.codec import decode, encode
+from mailday.mail.files import find
+from mailday.mail.message import CalendarFile, Copy, Flag, Unreadable
+from mailday.mail.parse import parse_addresses
+from mailday.reading.reader import Reader
+from mailday.reading.reading import Mail, Reading
+from mailday.records import Action, Skipped, Triage
+from mailday.store import messages
+from mailday.store.rows import fingerprints
+from mailday.triage.guess import SAMPLE, Envelope, guess_addresses
+from mailday.triage.judge import Judge
+
+OnSkip = Callable[[Skipped], None]
+_Read = tuple[bytes | Skipped, Flag, tuple[int, ...], int]
+
+_UNWANTED = Flag.DRAFT | Flag.DELETED
+
+
+def _read_batch(reader: CopyReader, copies: list[Copy]) -> list[_Read]:
+    readings = ((reader.read(copy), copy) for copy in copies)
+    return [
+        (reading, copy.flags, (), len(copy.data))
+        if isinstance(reading, Skipped)
+        else (encode(reading), copy.flags, fingerprints(reading.message), len(copy.data))
+        for reading, copy in readings
+    ]
+
+
+def file_mails(
+    workspace: Workspace,
+    paths: Sequence[Path],
+    on_skip: OnSkip,
+    progress: Callable[[int], None] = lambda _size: None,
+    workers: int = 1,
+) -> Iterator[Mail]:
+    """Each message once, without drafts and deleted mail."""
+
+    def copies() -> Iterator[Copy]:
+        for item in find(paths):
+            if isinstance(item, Skipped):
+                on_skip(item)
+            elif not isinstance(item, CalendarFile) and not item.flags & _UNWANTED:
+                yield item
+
+    seen: set[int] = set()
+    work = partial(_read_batch, CopyReader.of(workspace.settings))
+    for batch in in_order(work, batches(copies(), lambda copy: len(copy.data)), workers):
+        for data, flags, marks, size in batch:
+            progress(size)
+            if isinstance(data, Skipped):
+                on_skip(data)
+            elif seen.isdisjoint(marks):
+                reading = decode(data, Reading)
+                for skipped in reading.skipped:
+                    on_skip(skipped)
+                yield Mail(reading, flags)
+            seen.update(marks)
+
+
+def stored_mails(workspace: Workspace, since: datetime | None = None) -> Iterator[Mail]:
+    """Newest first, without drafts and deleted mail."""
+    database = workspace.database()
+    rows = (row for row in messages.newest_first(database, since) if not row.flags & _UNWANTED)
+    return Shelf(database, Reader.of(workspace.settings)).load(rows)
+
+
+def judge_for_files(workspace: Workspace, paths: Sequence[Path]) -> Judge:
+    """With no addresses set or stored, the files' headers tell who the user is."""
+    if addresses := workspace.addresses():
+        return workspace.judge(addresses)
+    envelopes = []
+    for copy in islice((item for item in find(paths) if isinstance(item, Copy)), SAMPLE):
+        try:
+            sender, to, delivered_to = parse_addresses(copy.data)
+        except Unreadable:
+            continue
+        envelopes.append(Envelope(sender.email, tuple(c.email for c in to[:10]), delivered_to, Flag.SENT in copy.flags))
+    return workspace.judge(guess_addresses(envelopes))
+
+
+def triaged(judge: Judge, mails: Iterable[Mail]) -> Iterator[tuple[Mail, Triage]]:
+    return ((mail, judge.assess(mail).triage(mail)) for mail in mails if not judge.me.wrote(mail))
+
+
+def extracted(judge: Judge, mails: Iterable[Mail]) -> Iterator[tuple[Mail, list[Action]]]:
+    for mail in mails:
+        found = sent_actions(mail, judge.me) if judge.me.wrote(mail) else received_actions(mail, judge.assess(mail))
+        yield mail, [item.action for item in found]

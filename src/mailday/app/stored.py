@@ -1,0 +1,51 @@
+"""Stored messages as mail to work with."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from msgspec import MsgspecError
+
+from mailday.codec import decode
+from mailday.mail.message import Flag
+from mailday.reading.reader import Reader
+from mailday.reading.reading import Mail, Reading
+from mailday.store import messages
+from mailday.store.database import Database
+from mailday.store.intake import Intake
+from mailday.store.messages import Stored
+from mailday.store.rows import row_of
+
+
+class Shelf:
+    """A reading made by another version, or for another zone, is made again from its source."""
+
+    def __init__(self, database: Database, reader: Reader) -> None:
+        self._database = database
+        self._reader = reader
+        self._stamp = reader.stamp
+
+    def mails(self, keys: Iterable[int]) -> list[Mail]:
+        return list(self.load(messages.by_keys(self._database, keys)))
+
+    def load(self, rows: Iterable[Stored]) -> Iterator[Mail]:
+        for row in rows:
+            reading = self._current(row) or self._read_again(row)
+            ids = tuple(sorted(set(row.ids.split("\n")) - {reading.message.id}))
+            yield Mail(reading, Flag(row.flags), row.key, ids)
+
+    def _current(self, row: Stored) -> Reading | None:
+        try:
+            return decode(row.reading, Reading) if row.reader == self._stamp else None
+        except MsgspecError:
+            return None
+
+    def _read_again(self, row: Stored) -> Reading:
+        from mailday.mail.parse import parse
+
+        reading = self._reader.read(
+            parse(messages.source(self._database, row.key)), datetime.fromisoformat(row.written)
+        )
+        fresh = row_of(reading, self._stamp, b"")
+        with self._database.if_free(), self._database.writing() as connection:
+            Intake(connection, 0).reread(row.key, fresh)
+        return decode(fresh.reading, Reading)

@@ -1,0 +1,90 @@
+"""One user's settings and store, and the records made from them."""
+
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import MsgspecError
+
+from mailday.agenda.tracked import Agenda
+from mailday.codec import decode, digest, encode
+from mailday.settings import Settings, data_folder
+from mailday.store import messages
+from mailday.store.database import Database
+
+if TYPE_CHECKING:
+    from mailday.triage.judge import Judge
+    from mailday.triage.rules import Rules
+
+_DAYS_BACK = timedelta(days=14)
+_DAYS_AHEAD = timedelta(days=62)
+
+
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.path = data_folder(settings.home) / "mailday.db"
+        self._database: Database | None = None
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+            self._database = None
+
+    def database(self, *, create: bool = False) -> Database:
+        """Until there is something to keep, no file is made."""
+        on_disk = create or self.path.exists()
+        if self._database is None or (on_disk and self._database.path is None):
+            self.close()
+            self._database = Database(self.path if on_disk else None)
+        return self._database
+
+    def is_empty(self) -> bool:
+        return messages.is_empty(self.database())
+
+    def addresses(self) -> tuple[str, ...]:
+        return self.settings.me or tuple((self.database().meta("guessed_me") or "").split())
+
+    @cached_property
+    def rules(self) -> "Rules":
+        from mailday.triage.rules import load_rules
+
+        return load_rules(self.settings.rules)
+
+    def judge(self, addresses: tuple[str, ...] = (), rules: "Rules | None" = None) -> "Judge":
+        from mailday.app.judging import judge_for
+
+        return judge_for(self.database(), addresses or self.addresses(), rules or self.rules)
+
+    def agenda(self, *days: date) -> Agenda:
+        """The records now, with the events of the coming weeks and of `days`. They are folded only if out of date."""
+        now, database = self.settings.clock(), self.database()
+        usual = now.date() - _DAYS_BACK, now.date() + _DAYS_AHEAD
+        first, last = min([usual[0], *days]), max([usual[1], *days])
+        with database.snapshot():
+            stamp = self._stamp(now)
+            if (first, last) == usual and (cached := database.cached("agenda", stamp)):
+                try:
+                    return decode(cached, Agenda)
+                except MsgspecError:
+                    pass
+            # The pipeline takes longer to import than a cached plan takes to print.
+            from mailday.app.folding import Folding
+
+            folding = Folding(self, now, first, last)
+        data = encode(folding.run())
+        if (first, last) == usual:
+            database.cache("agenda", stamp, data)
+        return decode(data, Agenda)
+
+    def _stamp(self, now: datetime) -> str:
+        """Changes with anything that the fold reads."""
+        settings, database = self.settings, self.database()
+        values = [getattr(settings, name) for name in settings.__struct_fields__ if name not in ("now", "home")]
+        rules = settings.rules and (settings.rules / "SKILL.md" if settings.rules.is_dir() else settings.rules)
+        files = [Path(__file__), *([rules] if rules else [])]
+        versions = [(file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.exists()]
+        return str(
+            digest(database.meta("revision"), now.date(), messages.latest_up_to(database, now), *values, *versions)
+        )

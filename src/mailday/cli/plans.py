@@ -1,0 +1,38 @@
+"""A plan on the screen."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from mailday.agenda.plan import KINDS, folded
+from mailday.cli.terminal import Screen
+from mailday.records import DailyPlan, PlanItem
+from mailday.times import full_words, short_words
+
+
+def show_plan(screen: Screen, plan: DailyPlan, *, unfold: bool = False) -> None:
+    screen.paragraph(f"{full_words(plan.date)} {plan.date.year}", "strong")
+    screen.paragraph(plan.summary)
+    if plan.items:
+        screen.blank()
+    show_ranked(screen, plan, unfold=unfold)
+
+
+def show_ranked(screen: Screen, plan: DailyPlan, *, unfold: bool) -> None:
+    shown, counts = (list(plan.items), []) if unfold else folded(plan)
+    show_items(screen, shown, plan.date)
+    if counts:
+        screen.blank()
+    for line in counts:
+        screen.paragraph(f"+ {line} (--all shows them)", "quiet")
+
+
+def show_items(screen: Screen, items: Sequence[PlanItem], day: date) -> None:
+    for item in items:
+        all_day = item.kind == "event" and not isinstance(item.when, datetime)
+        when = "all day" if all_day else short_words(item.when, day)
+        cells = [
+            ("!" if item.overdue else "", 2, "alarm"),
+            (when, 8, "alarm" if item.overdue else "strong"),
+            (KINDS[item.kind], 10, item.kind),
+        ]
+        screen.row(cells, item.title, item.detail, item.id)

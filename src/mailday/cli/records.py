@@ -1,0 +1,80 @@
+"""The groups of records, and their lists."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import click
+
+from mailday.app import views
+from mailday.cli import listings
+from mailday.cli.command import Group, Run
+
+T = TypeVar("T")
+
+tasks = Group("tasks", help="What you have to do.", example="mailday tasks list")
+bills = Group("bills", help="What you have to pay.", example="mailday bills list")
+events = Group("events", help="Your calendar.", example="mailday events list")
+followups = Group("followups", help="What you are waiting for.", example="mailday followups list")
+suggestions = Group("suggestions", help="Replies and notices that wait for you.", example="mailday suggestions list")
+
+_all = click.option("--all", "everything", is_flag=True, help="Include those that are closed.")
+
+
+def _show(run: Run, records: Sequence[T], show: Callable[[Run, T], None], none: str) -> None:
+    if not records and run.say_if_empty():
+        return
+    if run.json:
+        run.emit(records)
+    elif not records:
+        run.screen.paragraph(none)
+    else:
+        for record in records:
+            show(run, record)
+
+
+@tasks.command("list", example="mailday tasks list --all")
+@_all
+def list_tasks(run: Run, everything: bool) -> None:
+    """List open tasks, soonest first."""
+    _show(run, views.tasks(run.workspace, everything=everything), listings.show_task, "No open tasks.")
+
+
+@followups.command("list", example="mailday followups list")
+@_all
+def list_followups(run: Run, everything: bool) -> None:
+    """List the answers and payments that you wait for."""
+    found = views.tasks(run.workspace, waiting=True, everything=everything)
+    _show(run, found, listings.show_task, "You are waiting for nobody.")
+
+
+@bills.command("list", example="mailday bills list")
+@_all
+def list_bills(run: Run, everything: bool) -> None:
+    """List open bills and coming automatic payments."""
+    _show(run, views.bills(run.workspace, everything=everything), listings.show_bill, "No open bills.")
+
+
+@events.command("list", example="mailday events list --from monday --to 2026-04-30")
+@click.option("--from", "first", metavar="DAY", help="The first day; default: today.")
+@click.option("--to", "last", metavar="DAY", help="The last day; default: 30 days on.")
+@_all
+def list_events(run: Run, first: str | None, last: str | None, everything: bool) -> None:
+    """List events, with dated tasks and bills among them."""
+    start, end = (views.day_named(day, run.settings) if day else None for day in (first, last))
+    _show(
+        run,
+        views.events(run.workspace, start, end, everything=everything),
+        listings.show_event,
+        "No events in those days.",
+    )
+
+
+@suggestions.command("list", example="mailday suggestions list")
+@_all
+def list_suggestions(run: Run, everything: bool) -> None:
+    """List the suggestions, each with its text."""
+    from mailday.app import suggesting
+
+    _show(
+        run, suggesting.suggestions(run.workspace, everything=everything), listings.show_suggestion, "No suggestions."
+    )

@@ -1,0 +1,28 @@
+"""Small pieces of English that many outputs share."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def series(parts: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(parts[:-1])} {last} {parts[-1]}" if len(parts) > 1 else "".join(parts)
+
+
+def shorten(text: str, width: int) -> str:
+    text = " ".join(text[: width * 8].split())
+    if len(text) <= width:
+        return text
+    head = text[: width - 1]
+    return (head.rpartition(" ")[0] if " " in head[width // 2 :] else head).rstrip(" ,;:") + "…"
+
+
+def money(amount: Decimal | None, currency: str | None) -> str:
+    return "amount not read" if amount is None else f"{amount:,f} {currency or ''}".strip()
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")

@@ -1,0 +1,126 @@
+"""Running the language layer over one message."""
+
+from datetime import UTC, datetime, timedelta, tzinfo
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mailday.calendars.entries import Entry
+from mailday.invoices import with_attachments
+from mailday.language.billing import read_billing
+from mailday.language.cues import Cue, cue_names, find_cues
+from mailday.language.dates import find_mentions
+from mailday.language.facts import Billing, Context
+from mailday.language.intents import find_intents
+from mailday.language.locale import day_first, guess_language, zone_is_day_first
+from mailday.language.sentences import split_sentences
+from mailday.mail.addresses import domain
+from mailday.mail.message import Message
+from mailday.mail.subjects import topic
+from mailday.reading.reading import Passage, Reading
+from mailday.records import Contact, Skipped
+from mailday.settings import Settings
+
+# Raise this when a change makes stored readings out of date: those that still matter are then read again.
+VERSION = 1
+
+_CUE_REACH = 1500
+_SIGNATURE_REACH = 400
+_DATED_CUES = frozenset({"accept", "cancel", "confirm", "decline", "move", "new_deadline", "awaits_you"})
+_CLOCK_SKEW = timedelta(days=1)
+_SILENT_ORIGINS = ("auto_reply", "bounce", "read_receipt")
+
+
+class Reader(Struct, frozen=True):
+    """Reads messages for a user in one place. It holds nothing else about the user."""
+
+    zone: tzinfo
+    day_first: bool
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Reader":
+        order = settings.date_order
+        return cls(settings.tz, zone_is_day_first(str(settings.tz)) if order == "auto" else order == "day-first")
+
+    @property
+    def stamp(self) -> str:
+        return f"{VERSION} {self.zone} {self.day_first}"
+
+    def read(self, message: Message, at: datetime) -> Reading:
+        subject, forward = topic(message.subject), message.forward
+        if message.origin in _SILENT_ORIGINS:
+            return Reading(_without_bytes(message), at, subject, Passage())
+        context = self._context(message.author, message.text, at)
+        # A forward's subject is the original's, and says nothing of what the forwarder wants.
+        own = _passage(message, message.author, subject, message.text, context, heading="" if forward else subject)
+        forwarded = None
+        if forward:
+            context = self._context(forward.sender, forward.text, forward.date or at)
+            forwarded = _passage(message, forward.sender, subject, forward.text, context, heading=subject)
+        entries, skipped = self._entries(message)
+        billing = _billing(message, context)
+        return Reading(_without_bytes(message), at, subject, own, forwarded, billing, entries, skipped)
+
+    def _context(self, writer: Contact, text: str, at: datetime) -> Context:
+        at = at if at.tzinfo else at.replace(tzinfo=self.zone)
+        here = at.astimezone(self.zone)
+        same_zone = here.utcoffset() == at.utcoffset()
+        sample = text[:_CUE_REACH]
+        language = guess_language(sample)
+        order = day_first(language, domain(writer.email), sample, None if same_zone else at.utcoffset(), self.day_first)
+        return Context(here if same_zone else at, self.zone, order, language)
+
+    def _entries(self, message: Message) -> tuple[tuple[Entry, ...], tuple[Skipped, ...]]:
+        entries: list[Entry] = []
+        skipped: list[Skipped] = []
+        for attachment in message.attachments:
+            if attachment.kind == "calendar":
+                from mailday.calendars.read import read_calendar
+
+                good, bad = read_calendar(attachment.data, f"the calendar in {message.id}", self.zone)
+                entries += [entry for entry in good if entry not in entries]
+                skipped += bad
+        return tuple(entries), tuple(skipped)
+
+
+def time_of(message: Message, filed: datetime | None, now: datetime, *, replay: bool) -> datetime:
+    """When a message counts as written. Outside a replay, a Date after its arrival is wrong."""
+    arrived = message.received or filed
+    written = message.date or arrived or now
+    if not replay and (written > now or (message.received and written > message.received + _CLOCK_SKEW)):
+        return min(arrived or now, now).astimezone(written.tzinfo or UTC)
+    return written
+
+
+def _passage(message: Message, writer: Contact, subject: str, text: str, context: Context, heading: str) -> Passage:
+    cues = find_cues(split_sentences(text[:_CUE_REACH]))
+    cues = [_dated(cue, context) if cue.name in _DATED_CUES else cue for cue in cues]
+    # A reply repeats its subject, so the subject speaks only for the mail that began with it.
+    if not message.references or message.origin != "person":
+        cues += [Cue(f"subject {name}", heading) for name in cue_names(heading)]
+    if heading:
+        footer = message.signature[:_SIGNATURE_REACH]
+        cues += [cue for cue in find_cues(footer.splitlines()) if cue.name in ("sales", "mailing")]
+    if message.origin == "bulk":
+        return Passage(cues=tuple(cues))
+    intents = find_intents(text, context, subject=subject, author=writer, recipients=message.to)
+    return Passage(tuple(intents), tuple(cues))
+
+
+def _dated(cue: Cue, context: Context) -> Cue:
+    dates = tuple(date for date in find_mentions(cue.sentence, context) if date.role != "past")
+    return replace(cue, dates=dates)
+
+
+def _billing(message: Message, context: Context) -> Billing | None:
+    if message.origin == "list":
+        return None
+    if forward := message.forward:
+        found = read_billing(forward.subject or topic(message.subject), forward.text, forward.sender, context)
+    else:
+        found = read_billing(message.subject, message.text, message.author, context)
+    return with_attachments(found, message, context) if message.attachments else found
+
+
+def _without_bytes(message: Message) -> Message:
+    return replace(message, attachments=tuple(replace(attachment, data=b"") for attachment in message.attachments))

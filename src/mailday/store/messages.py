@@ -1,0 +1,111 @@
+"""Finding stored messages."""
+
+import json
+import zlib
+from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from mailday.store.database import Database
+
+_PAGE = 500
+
+
+class Stored(NamedTuple):
+    key: int
+    flags: int
+    written: str
+    ids: str  # separated by line feeds
+    reader: str
+    reading: bytes
+
+
+_SELECT = (
+    "SELECT key, flags, written, (SELECT group_concat(id, char(10)) FROM message_ids WHERE message = key), reader, data"
+    " FROM messages JOIN readings ON message = key"
+)
+
+
+def _listed(values: Iterable[object]) -> str:
+    return json.dumps(list(values))
+
+
+def is_empty(database: Database) -> bool:
+    return not database.value("SELECT EXISTS (SELECT 1 FROM messages) OR EXISTS (SELECT 1 FROM calendar_entries)")
+
+
+def count(database: Database) -> int:
+    return int(database.value("SELECT count(*) FROM messages"))
+
+
+def has_bytes(database: Database, fingerprint: int) -> bool:
+    return database.value("SELECT 1 FROM fingerprints WHERE fingerprint = ?", fingerprint) is not None
+
+
+def by_keys(database: Database, keys: Iterable[int]) -> list[Stored]:
+    rows = database.rows(f"{_SELECT} WHERE key IN (SELECT value FROM json_each(?)) ORDER BY at, key", _listed(keys))
+    return [Stored(*row) for row in rows]
+
+
+def newest_first(database: Database, since: datetime | None = None) -> Iterator[Stored]:
+    """In pages, so that no mailbox is held in memory."""
+    earliest, last = since.timestamp() if since else -1e18, (1e18, 0)
+    while page := database.rows(
+        "SELECT at, key FROM messages WHERE at >= ? AND (at, key) < (?, ?) ORDER BY at DESC, key DESC LIMIT ?",
+        earliest,
+        *last,
+        _PAGE,
+    ):
+        yield from reversed(by_keys(database, (key for _, key in page)))
+        last = page[-1]
+
+
+def keys_with_id(database: Database, message_id: str) -> list[int]:
+    """Those with exactly this id, else the first few whose id starts with it."""
+    exact = database.rows("SELECT message FROM message_ids WHERE id = ?", message_id)
+    started = "SELECT DISTINCT message FROM message_ids WHERE id > ?1 AND id < ?1 || char(1114111) LIMIT 6"
+    return [key for (key,) in exact or database.rows(started, message_id)]
+
+
+def source(database: Database, key: int) -> bytes:
+    return zlib.decompress(database.value("SELECT data FROM sources WHERE message = ?", key))
+
+
+def live_keys(database: Database, since: datetime, bills_since: datetime, seeds: Collection[int]) -> set[int]:
+    """Every message that can still matter, with the rest of its thread."""
+    rows = database.rows(
+        "SELECT key FROM messages WHERE matters_until >= ? UNION SELECT key FROM messages WHERE billing AND at >= ?",
+        since.timestamp(),
+        bills_since.timestamp(),
+    )
+    return whole_threads(database, {key for (key,) in rows} | set(seeds))
+
+
+def whole_threads(database: Database, keys: set[int]) -> set[int]:
+    found, fresh, followed = set(keys), keys, set[int]()
+    while fresh:
+        rows = database.rows("SELECT link FROM links WHERE message IN (SELECT value FROM json_each(?))", _listed(fresh))
+        links = {link for (link,) in rows} - followed
+        followed |= links
+        rows = database.rows("SELECT message FROM links WHERE link IN (SELECT value FROM json_each(?))", _listed(links))
+        fresh = {key for (key,) in rows} - found
+        found |= fresh
+    return found
+
+
+def latest_up_to(database: Database, now: datetime) -> float | None:
+    latest: float | None = database.value("SELECT max(at) FROM messages WHERE at <= ?", now.timestamp())
+    return latest
+
+
+def search(database: Database, terms: Iterable[tuple[str, str]], after: float, before: float, limit: int) -> list[int]:
+    """Newest first. A term is a column (or "") and words; the words are never read as query syntax."""
+
+    def phrase(column: str, words: str) -> str:
+        quoted = '"' + words.removesuffix("*").replace('"', '""').replace("\0", " ") + '"' + "*" * words.endswith("*")
+        return f"{column}: {quoted}" if column else quoted
+
+    query = " AND ".join(phrase(column, words) for column, words in terms)
+    matching = "AND key IN (SELECT rowid FROM search WHERE search MATCH ?4)" if query else "AND ?4 = ''"
+    sql = f"SELECT key FROM messages WHERE at >= ?1 AND at < ?2 {matching} ORDER BY at DESC LIMIT ?3"
+    return [key for (key,) in database.rows(sql, after, before, limit, query)]

@@ -1,0 +1,82 @@
+-- Sources: kept, and migrated.
+
+CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+CREATE TABLE messages (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    at REAL NOT NULL,
+    written TEXT NOT NULL,          -- the same instant, with the writer's offset
+    preference INTEGER NOT NULL,    -- of copies that differ, the one with the lowest is kept
+    flags INTEGER NOT NULL DEFAULT 0,
+    -- From here on derived, like the readings.
+    matters_until REAL NOT NULL,
+    billing INTEGER NOT NULL,
+    author TEXT NOT NULL,
+    recipients TEXT NOT NULL,
+    delivered_to TEXT NOT NULL,
+    topic INTEGER NOT NULL
+);
+CREATE INDEX messages_by_time ON messages (at);
+CREATE INDEX messages_by_horizon ON messages (matters_until);
+CREATE INDEX messages_by_author ON messages (author, at);
+CREATE INDEX billing_messages ON messages (at) WHERE billing;
+
+CREATE TABLE sources (message INTEGER PRIMARY KEY, data BLOB NOT NULL /* zlib */);
+
+CREATE TABLE message_ids (message INTEGER, id TEXT, PRIMARY KEY (message, id)) WITHOUT ROWID;
+CREATE INDEX messages_by_id ON message_ids (id);
+
+CREATE TABLE fingerprints (fingerprint INTEGER PRIMARY KEY, message INTEGER NOT NULL);
+
+CREATE TABLE places (key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+
+CREATE TABLE copies (
+    message INTEGER,
+    place INTEGER,
+    flags INTEGER NOT NULL,
+    run INTEGER NOT NULL,           -- the import that last saw it
+    PRIMARY KEY (message, place)
+) WITHOUT ROWID;
+
+CREATE TABLE calendar_entries (
+    calendar TEXT NOT NULL,
+    uid TEXT NOT NULL,
+    ical TEXT NOT NULL,
+    -- Derived.
+    likeness INTEGER NOT NULL,
+    last_day TEXT NOT NULL,
+    reader TEXT NOT NULL,
+    entry BLOB NOT NULL
+);
+CREATE INDEX entries_by_calendar ON calendar_entries (calendar);
+CREATE INDEX entries_by_uid ON calendar_entries (uid);
+CREATE INDEX entries_by_last_day ON calendar_entries (last_day, uid);
+
+-- Decisions: only ever added to.
+
+CREATE TABLE decisions (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    decision TEXT NOT NULL,         -- JSON
+    voids INTEGER REFERENCES decisions
+);
+
+-- Derived: can be rebuilt from the above.
+
+CREATE TABLE readings (message INTEGER PRIMARY KEY, reader TEXT NOT NULL, data BLOB NOT NULL);
+
+CREATE TABLE links (link INTEGER, message INTEGER, PRIMARY KEY (link, message)) WITHOUT ROWID;
+CREATE INDEX links_by_message ON links (message);
+
+CREATE TABLE letters (
+    author TEXT,
+    recipient TEXT,
+    at REAL,
+    topic INTEGER,
+    PRIMARY KEY (author, recipient, at, topic)
+) WITHOUT ROWID;
+
+CREATE VIRTUAL TABLE search USING fts5 (
+    subject, sender, recipients, body, content = '', columnsize = 0, tokenize = 'unicode61 remove_diacritics 2'
+);
+
+CREATE TABLE cache (name TEXT PRIMARY KEY, stamp TEXT NOT NULL, data BLOB NOT NULL);

@@ -1,0 +1,42 @@
+"""Putting a backup in the store's place."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from mailday.errors import MaildayError
+from mailday.store.database import Database, check_version, create_private, explained
+
+
+def restore(backup: Path, path: Path) -> Path | None:
+    """Returns where the store that it replaces was saved."""
+    remedy = "Give a file that `mailday backup` wrote"
+    if not backup.is_file():
+        raise MaildayError(f"There is no file {backup}", remedy)
+    with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?mode=ro", uri=True)) as source:
+        try:
+            sound = check_version(source, backup) and source.execute("PRAGMA quick_check").fetchone() == ("ok",)
+        except sqlite3.DatabaseError:
+            sound = False
+        if not sound:
+            raise MaildayError(f"{backup} is not a whole Mailday backup", remedy)
+        saved = _set_aside(path) if path.exists() else None
+        create_private(path)
+        with explained(path), closing(sqlite3.connect(path, timeout=60)) as target:
+            source.backup(target)
+            target.execute("PRAGMA journal_mode = WAL")
+    return saved
+
+
+def _set_aside(path: Path) -> Path:
+    names = (path.with_name(f"before-restore-{number}.backup") for number in range(1, 1_000_000))
+    saved = next(name for name in names if not name.exists())
+    try:
+        with closing(Database(path)) as current:
+            current.back_up(saved)
+    except MaildayError:
+        # Too damaged to copy through SQLite: keep the files as they are.
+        for suffix in ("", "-wal", "-shm"):
+            if (file := path.with_name(path.name + suffix)).exists():
+                file.replace(saved.with_name(saved.name + suffix))
+    return saved

@@ -1,0 +1,84 @@
+"""Who the user is, and whether a sentence speaks to them."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from mailday.language.facts import Intent
+from mailday.mail.addresses import organisation
+from mailday.mail.message import Flag
+from mailday.reading.reading import Mail, Reading
+from mailday.records import Contact
+
+# `group`: any one of a few people may answer. `crowd`: an announcement to many.
+Audience = Literal["user", "group", "crowd", "other"]
+
+SMALL_GROUP = 5
+_NAME = re.compile(r"[^\W\d_]{2,}")
+
+
+def _names(contact: Contact) -> set[str]:
+    return set(_NAME.findall(f"{contact.name} {contact.email.partition('@')[0]}".lower()))
+
+
+def _is_called(spoken: str, names: set[str]) -> bool:
+    """`Phil` calls Phillip, and `Samuel` calls Sam."""
+    return any(
+        word == name or (min(len(word), len(name)) >= 3 and (name.startswith(word) or word.startswith(name)))
+        for word in _NAME.findall(spoken.lower())[:1]
+        for name in names
+    )
+
+
+class Me:
+    def __init__(self, addresses: Iterable[str]) -> None:
+        self.addresses = tuple(addresses)
+        self._organisations = {organisation(address) for address in self.addresses} - {""}
+        self._names = {name for address in self.addresses for name in _names(Contact(email=address))}
+
+    def __contains__(self, contact: Contact) -> bool:
+        mailbox, _, host = contact.email.partition("@")
+        return contact.email in self.addresses or f"{mailbox.partition('+')[0]}@{host}" in self.addresses
+
+    def wrote(self, mail: Mail) -> bool:
+        message = mail.message
+        # Spam often forges the user's own address.
+        forged = message.failed_dmarc or message.marked_spam or Flag.JUNK in mail.flags
+        return Flag.SENT in mail.flags or (message.author in self and not forged)
+
+    def is_colleague(self, contact: Contact) -> bool:
+        return organisation(contact.email) in self._organisations
+
+    def others(self, contacts: Iterable[Contact]) -> tuple[Contact, ...]:
+        return tuple({contact.email: contact for contact in contacts if contact not in self}.values())
+
+    def place(self, reading: Reading) -> Literal["to", "cc", "neither"]:
+        message = reading.message
+        if not self.addresses or any(contact in self for contact in message.to):
+            return "to"
+        return "cc" if any(contact in self for contact in message.cc) else "neither"
+
+    def is_alone(self, reading: Reading) -> bool:
+        return self.place(reading) == "to" and len(self.others(reading.recipients)) <= (not self.addresses)
+
+    def audience(self, reading: Reading, intent: Intent) -> Audience:
+        message, place = reading.message, self.place(reading)
+        on_list = message.origin == "list"
+        if intent.addressees and not self.is_alone(reading):
+            mine = self._names.union(*(_names(contact) for contact in reading.recipients if contact in self))
+            if any(_is_called(name, mine) for name in intent.addressees):
+                return "user" if len(intent.addressees) == 1 else "group"
+            theirs = set().union(*map(_names, self.others(reading.recipients)))
+            # A name that fits nobody, in mail to the user alone, is the user's nickname.
+            if place != "to" or len(message.to) > 1 or any(_is_called(name, theirs) for name in intent.addressees):
+                return "other"
+        if place == "to":
+            if len(message.to) > SMALL_GROUP:
+                return "crowd"
+            return "user" if len(message.to) == 1 and not intent.to_anyone else "group"
+        if place == "cc":
+            return "other"
+        to_team = len(message.to) == 1 and self.is_colleague(message.to[0])
+        if to_team and not self.is_colleague(message.author):
+            return "group"
+        return "crowd" if self.is_colleague(message.author) or not on_list else "other"

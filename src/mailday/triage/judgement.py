@@ -1,0 +1,247 @@
+"""Mailday's own judgement of a message, before any rule. The priority is the sum of its signals."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from mailday.language.cues import Cue
+from mailday.mail.message import Flag
+from mailday.mail.subjects import reply_depth
+from mailday.phrasing import sentence, series
+from mailday.reading.reading import Mail, Reading
+from mailday.records import Category
+from mailday.triage.asks import Ask, is_bill, is_mass_mail
+from mailday.triage.identity import SMALL_GROUP, Me
+from mailday.triage.verdict import Signal, Verdict
+
+_LONG_CHAIN = 4
+_ROBOT_MAILBOXES = ("notif", "alert", "security", "tracking", "ci", "builds", "status", "monitor")
+
+
+class Case(Struct, frozen=True):
+    """One message as the judgement sees it."""
+
+    mail: Mail
+    me: Me
+    asks: list[Ask]
+    known: bool  # the user has written to its author
+
+    @property
+    def reading(self) -> Reading:
+        return self.mail.reading
+
+    @property
+    def from_person(self) -> bool:
+        return self.mail.message.origin in ("person", "list")
+
+    @property
+    def addressed(self) -> bool:
+        return self.me.place(self.reading) == "to" and len(self.mail.message.to) <= SMALL_GROUP
+
+    @property
+    def awaited(self) -> Ask | None:
+        """The ask whose author waits for an answer."""
+        if not self.from_person or self.reading.own.cue("no_reply"):
+            return None
+        return next((ask for ask in self.asks if ask.wants_reply), None)
+
+
+class Finding(Struct, frozen=True):
+    category: Category
+    signal: Signal
+    needs_reply: bool = False
+
+
+def _quote(cue: Cue | None) -> str:
+    return cue.sentence if cue else ""
+
+
+def live_outage(reading: Reading) -> Cue | None:
+    """The sentence in which a person reports that something is broken now."""
+    passage = reading.main
+    if reading.message.origin != "person" or is_mass_mail(passage) or passage.count("sales") >= 2:
+        return None
+    if passage.cue("outage_over", "subject outage_over") or reading.own.cue("outage_over"):
+        return None
+    return passage.cue("outage", "subject outage")
+
+
+def _spam(case: Case) -> Finding | None:
+    if case.mail.message.marked_spam or Flag.JUNK in case.mail.flags:
+        return Finding("spam", Signal("marked as spam"))
+    passage = case.reading.own
+    stranger = not case.known and not case.me.is_colleague(case.mail.message.sender)
+    hints = passage.count("junk") + passage.count("subject junk") + case.mail.message.failed_dmarc
+    if stranger and hints >= 2 and case.mail.message.origin != "list":
+        return Finding("spam", Signal("reads like a scam", 0, _quote(passage.cue("junk"))))
+    return None
+
+
+def _automatic_answer(case: Case) -> Finding | None:
+    match case.mail.message.origin:
+        case "auto_reply":
+            return Finding("other", Signal("an automatic reply"))
+        case "bounce":
+            return Finding("notification", Signal("mail that you sent did not arrive", 30))
+        case "read_receipt":
+            return Finding("notification", Signal("a read receipt", 10))
+    return None
+
+
+def _calendar(case: Case) -> Finding | None:
+    entries = case.reading.entries
+    if case.reading.invitation:
+        return Finding("meeting", Signal("an invitation", 68), needs_reply=True)
+    if any(entry.method == "CANCEL" or entry.details.status == "cancelled" for entry in entries):
+        return Finding("meeting", Signal("cancels a meeting", 62))
+    if any(entry.method == "COUNTER" for entry in entries):
+        return Finding("meeting", Signal("proposes another time", 66), needs_reply=True)
+    if any(entry.method == "REPLY" for entry in entries):
+        return Finding("meeting", Signal("answers your invitation", 35))
+    if entries and case.from_person:
+        return Finding("meeting", Signal("carries a calendar event", 60), bool(case.awaited))
+    return None
+
+
+def _billing(case: Case) -> Finding | None:
+    if not (billing := case.reading.billing):
+        return None
+    name, points = {
+        "bill": ("a bill to pay", 60),
+        "reminder": ("a reminder to pay", 70),
+        "failed": ("a payment failed", 72),
+        "autopay": ("will be paid automatically", 22),
+        "receipt": ("a receipt", 12),
+        "refund": ("a refund or credit", 15),
+        "remittance": ("you have been paid", 22),
+    }[billing.kind]
+    return Finding("billing", Signal(name, points, billing.sentence), bool(case.awaited))
+
+
+def _mass_or_robot(case: Case) -> Finding | None:
+    message, passage = case.mail.message, case.reading.main
+    if case.from_person:
+        by_words = is_mass_mail(passage) and not case.known and not message.references
+        if not by_words or (message.forward and case.awaited) or message.origin == "list":
+            return None
+        if not message.forward and case.me.is_colleague(message.sender):
+            return None
+    promotion = passage.count("promotion") + passage.count("subject promotion")
+    if (alert := passage.cue("subject security") or passage.cue("security")) and not promotion and _notifies(case):
+        return Finding("notification", Signal("a security or incident alert", 55, alert.sentence))
+    if case.asks and not case.from_person:
+        return Finding("notification", Signal("an automatic request", 30, case.asks[0].intent.sentence))
+    if promotion >= 2 or not _notifies(case):
+        return Finding("marketing", Signal("a promotion or newsletter", 5, _quote(passage.cue("promotion"))))
+    return Finding("notification", Signal("an automatic notice", 18, _quote(passage.cue("transactional"))))
+
+
+def _notifies(case: Case) -> bool:
+    message, passage = case.mail.message, case.reading.main
+    return (
+        message.origin == "robot"
+        or message.sender.email.startswith(_ROBOT_MAILBOXES)
+        or case.me.is_colleague(message.sender)
+        or passage.cue("subject transactional", "subject security") is not None
+        or passage.count("transactional") > passage.count("promotion") + passage.count("subject promotion") + 1
+    )
+
+
+def _cold_sales(case: Case) -> Finding | None:
+    message, passage = case.mail.message, case.reading.own
+    if case.known or message.origin == "list" or case.me.is_colleague(message.sender):
+        return None
+    if passage.count("sales") >= 2:
+        return Finding("marketing", Signal("a sales pitch from a stranger", 5, _quote(passage.cue("sales"))))
+    return None
+
+
+def _outage(case: Case) -> Finding | None:
+    if not (report := live_outage(case.reading)):
+        return None
+    to_user = case.addressed and not case.reading.own.cue("no_reply")
+    return Finding("urgent_customer", Signal("reports an outage", 88, report.sentence), to_user or bool(case.awaited))
+
+
+def _chase(case: Case) -> Finding | None:
+    own = case.reading.own
+    chase = own.cue("chase", "subject chase")
+    for_others = bool(own.of_kind("ask", "question")) and not case.asks
+    if not chase or for_others or own.cue("no_reply", "withdraw") or not (case.addressed or case.awaited):
+        return None
+    if not (case.asks or (chase.name == "chase" and not own.cue("deliver") and not own.of_kind("promise"))):
+        return None
+    return Finding("followup", Signal("chases you", 66, chase.sentence), needs_reply=True)
+
+
+def _meeting(case: Case) -> Finding | None:
+    own = case.reading.own
+    if proposal := next((ask for ask in case.asks if ask.intent.kind == "proposal" and ask.intent.firm), None):
+        return Finding("meeting", Signal("proposes a meeting", 62, proposal.intent.sentence), bool(case.awaited))
+    if case.mail.message.origin == "list" or not (own.cue("meeting", "subject meeting") or own.cue("accept")):
+        return None
+    if cancel := own.cue("cancel", "subject cancel"):
+        return Finding("meeting", Signal("cancels a meeting", 60, cancel.sentence), bool(case.awaited))
+    for cue in own.cues:
+        if cue.name in ("move", "confirm", "accept") and any(date.exact for date in cue.dates):
+            return Finding("meeting", Signal("fixes the time of a meeting", 60, cue.sentence), bool(case.awaited))
+    return None
+
+
+def _long_chain(case: Case) -> Finding | None:
+    message = case.mail.message
+    if reply_depth(message.subject) >= 2 or (len(message.references) >= _LONG_CHAIN and case.awaited):
+        return Finding("followup", Signal("a long reply chain", 60), bool(case.awaited))
+    return None
+
+
+def _personal(case: Case) -> Finding:
+    colleague = case.me.is_colleague(case.reading.original_sender) and not case.mail.message.failed_dmarc
+    signal = Signal("from a colleague" if colleague else "from a person", 26)
+    return Finding("internal" if colleague else "other", signal, bool(case.awaited))
+
+
+_FINDERS: tuple[Callable[[Case], Finding | None], ...] = (
+    _spam,
+    _automatic_answer,
+    _calendar,
+    _billing,
+    _mass_or_robot,
+    _cold_sales,
+    _outage,
+    _chase,
+    _meeting,
+    _long_chain,
+)
+
+
+def _modifiers(case: Case, finding: Finding) -> list[Signal]:
+    """What moves a person's mail up or down within its category."""
+    if not case.from_person or finding.category in ("spam", "marketing", "notification"):
+        return []
+    reading, signals = case.reading, []
+    ask = case.awaited or next((ask for ask in case.asks if ask.intent.firm), None)
+    if ask and finding.category in ("internal", "other"):
+        name = "asks you a question" if ask.intent.kind == "question" else "asks you for something"
+        signals.append(Signal(name, 20, ask.intent.sentence))
+    if case.me.is_alone(reading):
+        signals.append(Signal("written to you alone", 4))
+    elif case.me.place(reading) == "cc":
+        signals.append(Signal("you are only copied", -4))
+    elif not case.addressed:
+        signals.append(Signal("written to many", -6))
+    if ask and (urgent := reading.own.cue("high_priority", "subject high_priority")):
+        signals.append(Signal("called urgent", 6, urgent.sentence))
+    elif ask and ask.intent.dates and ask.intent.kind != "proposal":
+        signals.append(Signal("has a deadline", 3, ask.intent.dates[0].text))
+    return signals
+
+
+def judge(case: Case) -> Verdict:
+    finding = next((found for finder in _FINDERS if (found := finder(case))), None) or _personal(case)
+    signals = [finding.signal, *_modifiers(case, finding)]
+    if is_bill(case.reading) and case.mail.message.failed_dmarc:
+        signals.append(Signal("its sender failed authentication"))
+    reason = sentence(f"{signals[0].name}; {series([s.name for s in signals[1:]])}".removesuffix("; "))
+    priority = max(0, min(100, sum(signal.points for signal in signals)))
+    return Verdict(finding.category, finding.needs_reply, priority, reason, tuple(signals))
