@@ -19,8 +19,7 @@ from mailday.language.intents.tokens import Sentence
 
 FOLDS = 10
 INVERSE_PENALTY = 6.0
-CUE_SCALE = 0.25  # a smaller scale penalises the cues' weights more than the terms'
-OWN_WEIGHT = 2.0  # the project's sentences are few, but modern and labelled for this task
+CUE_SCALE = 0.15  # a smaller scale penalises the cues' weights more than the terms'
 FEWEST_SIGHTINGS = 2
 SMALLEST_WEIGHT = 0.1
 
@@ -29,12 +28,11 @@ class Example(NamedTuple):
     sentence: Sentence
     clauses: list[Clause]
     label: bool
-    weight: float
 
 
-def example(text: str, label: bool, weight: float) -> Example:
+def example(text: str, label: bool) -> Example:
     sentence = Sentence(" ".join(text.split()))
-    return Example(sentence, find_clauses(sentence), label, weight)
+    return Example(sentence, find_clauses(sentence), label)
 
 
 def fit(examples: list[Example]) -> dict[str, float]:
@@ -47,7 +45,7 @@ def fit(examples: list[Example]) -> dict[str, float]:
         [{feature: value for feature, value in row.items() if sightings[feature] >= FEWEST_SIGHTINGS} for row in rows]
     )
     model = LogisticRegression(C=INVERSE_PENALTY, max_iter=1000)
-    model.fit(matrix, [each.label for each in examples], sample_weight=[each.weight for each in examples])
+    model.fit(matrix, [each.label for each in examples])
     all_cues = {cue for _, cues in found for cue in cues}
     weights = {
         feature: weight * (CUE_SCALE if feature in all_cues else 1)
@@ -68,7 +66,7 @@ def held_out_weights(scored: list[Example], extra: list[Example]) -> list[dict[s
 
 
 def finds_ask(sentence: Sentence, weights: dict[str, float]) -> bool:
-    findings = judge(sentence, alone=True, scorer=lambda _, *parsed: score(weights, *parsed))
+    findings = judge(sentence, among=1, scorer=lambda _, *parsed: score(weights, *parsed))
     return any(finding.kind != "promise" for finding in findings)
 
 
@@ -92,11 +90,11 @@ def write(head: Head, weights: dict[str, float]) -> None:
 def load(parakweet: Path) -> tuple[list[Example], list[Example], list[Example]]:
     """The public examples of asks, the project's own, and the project's examples of promises."""
     rows = map(json.loads, parakweet.read_text(encoding="utf-8").splitlines())
-    public = [example(row["text"], row["request"], 1) for row in rows]
+    public = [example(row["text"], row["request"]) for row in rows]
     labelled = list(read_sections(Path(__file__).with_name("sentences.txt")))
-    own = [example(text, label == "ask", OWN_WEIGHT) for label, text in labelled]
+    own = [example(text, label == "ask") for label, text in labelled]
     promises = [
-        Example(each.sentence, [clause], label == "promise", OWN_WEIGHT)
+        Example(each.sentence, [clause], label == "promise")
         for each, (label, _) in zip(own, labelled, strict=True)
         for clause in each.clauses
         if clause.form == "promise" and label != "ask"

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from mailday.language.intents.lexicon import END, FUNCTION_WORDS, WORDS, Hit
+from mailday.language.intents.meetings import asks_to_meet, offers_meeting, suggests_meeting
 from mailday.language.intents.tokens import PAUSES, Sentence
 
 Form = Literal[
@@ -30,30 +31,28 @@ class Clause(NamedTuple):
     end: int
 
 
-_BEFORE_VERB = WORDS["fillers"] - {"go", "ahead"} | {","}
+_BEFORE_VERB = WORDS["fillers"] - {"go", "ahead"} | {",", "(", ")"}
 _JOINTS = PAUSES | {"and", "but", "so", "then", ")"}
 _LEAD_INS = WORDS["lead_ins"] | {"*", '"', "_"}
-_OBJECT_STARTS = (
-    WORDS["determiners"] | WORDS["particles"] | WORDS["question_words"] | WORDS["pronouns"] - {"i", "we", "he", "she"}
-) | {"with", "to", "at", "into", "about", "and", "if", "whether", "sure", "here"}
+_OBJECT_STARTS = WORDS["object_starts"] - {"i", "we", "he", "she", "they"}
 _NOT_VERBS = FUNCTION_WORDS - {"do", "have", "go", "not", "back"}
-_SUBJECT_STARTS = WORDS["subjects"] | {"the", "this", "that", "these", "your", "our", "my"}
-_MEETING_REACH = 6
+_SUBJECT_STARTS = WORDS["subjects"] | WORDS["determiners"]
+_LONGEST_SUBJECT = 10
+_WHOLE_FORMS: dict[str, Form] = {"availability": "proposal", "wondering": "question", "chase": "chase"}
 _OPENERS = frozenset(
-    {"request", "suggestion", "need", "bare_need", "joint", "availability", "promise", "bare_promise", "wondering"}
-    | {"chase", "due"}
+    {"request", "suggestion", "need", "bare_need", "joint", "promise", "bare_promise", "due", *_WHOLE_FORMS}
 )
 
 
 def find_clauses(sentence: Sentence) -> list[Clause]:
     """The clauses that have a form of their own, in order; one `statement` if there are none."""
-    if foreign := _foreign(sentence):
-        return [foreign]
-    starts = _clause_starts(sentence)
+    labels = sentence.labels
+    if "foreign_request" in labels or "foreign_proposal" in labels or (sentence.is_question and "foreign" in labels):
+        return [Clause("foreign", 0, 0, len(sentence))]
+    starts = clause_starts(sentence)
     found = [clause for at in starts if (clause := _imperative(sentence, at))]
-    if not _OPENERS.isdisjoint(sentence.labels):
-        openers = [hit for hit in sentence.hits if hit.label in _OPENERS]
-        found += [clause for hit in openers if (clause := _opened(sentence, hit, starts))]
+    if not _OPENERS.isdisjoint(labels):
+        found += [clause for hit in sentence.hits if (clause := _opened(sentence, hit, starts))]
     clauses = _separate(sentence, sorted(found, key=lambda clause: (clause.start, -clause.body)), starts)
     question = _question(sentence, starts)
     if question and not any(_covers(clause, question, sentence) for clause in clauses):
@@ -62,15 +61,7 @@ def find_clauses(sentence: Sentence) -> list[Clause]:
     return clauses or [Clause("statement", 0, 0, len(sentence))]
 
 
-def _foreign(sentence: Sentence) -> Clause | None:
-    if "foreign_proposal" in sentence.labels:
-        return Clause("foreign", 0, 0, len(sentence))
-    if "foreign_request" in sentence.labels or (sentence.is_question and "foreign" in sentence.labels):
-        return Clause("foreign", 0, 0, len(sentence))
-    return None
-
-
-def _clause_starts(sentence: Sentence) -> list[int]:
+def clause_starts(sentence: Sentence) -> list[int]:
     starts = [0, *(at + 1 for at, word in enumerate(sentence.words) if word in _JOINTS)]
     if sentence.words[0][0] == "@":
         starts.insert(1, 1)
@@ -79,175 +70,128 @@ def _clause_starts(sentence: Sentence) -> list[int]:
 
 def _imperative(sentence: Sentence, at: int) -> Clause | None:
     words = sentence.words
-    if words[at] not in WORDS["verbs"] and words[at] != "lmk":
+    if words[at] not in WORDS["verbs"]:
         return None
     following = words[at + 1]
     if words[at] in WORDS["auxiliaries"] and following in WORDS["subjects"]:
         return None
     # "We met and set the date" goes on with its subject.
-    if at and words[at - 1] in ("and", "or", "then") and not WORDS["subjects"].isdisjoint(words[:at]):
+    if at > 2 and words[at - 1] in ("and", "or") and "courtesy" not in sentence.labels:
         return None
-    takes_object = following in _OBJECT_STARTS or "please" in words[at:] or words[at] == "lmk"
-    if not takes_object and not (sentence.is_capitalised(at + 1) and following not in WORDS["times"]):
-        return None
-    return _with_verb(sentence, "request" if "please" in words[-4:] else "imperative", at, at)
+    is_polite = "please" in words[-4:]
+    takes_object = following in _OBJECT_STARTS or is_polite or words[at] == "lmk"
+    if takes_object or (sentence.is_capitalised(at + 1) and following not in WORDS["times"]):
+        return _with_verb(sentence, "request" if is_polite else "imperative", at, at)
+    return None
 
 
 def _opened(sentence: Sentence, opener: Hit, starts: list[int]) -> Clause | None:
     label, start, end = opener
+    if label not in _OPENERS or (label.startswith("bare_") and start not in starts):
+        return None
     body = sentence.skip(end, _BEFORE_VERB)
-    if label in ("request", "suggestion"):
-        return _request(sentence, "request" if label == "request" else "suggestion", start, body)
-    if label == "joint":
-        return _joint(sentence, opener, body, starts)
-    if label == "promise" or (label == "bare_promise" and start in starts):
-        is_verb = sentence.words[body] in WORDS["verbs"] and not sentence.phrase_at("tell", start)
-        return Clause("promise", start, body, len(sentence)) if is_verb else None
-    if label == "need" or (label == "bare_need" and start in starts):
-        is_thing = sentence.words[end] not in ("to", "you", "if", END) and sentence.words[end] not in PAUSES
-        return Clause("need", start, end, len(sentence)) if is_thing else None
-    if label == "due":
-        subject = max((at for at in starts if at < start), default=None)
-        return None if subject is None else Clause("due", subject, subject, len(sentence))
-    forms: dict[str, Form] = {"availability": "proposal", "wondering": "question", "chase": "chase"}
-    return Clause(forms[label], start, end, len(sentence)) if label in forms else None
+    match label:
+        case "request" | "suggestion":
+            return _request(sentence, label, start, body)
+        case "joint":
+            return _joint(sentence, opener, _past_padding(sentence, body), starts)
+        case "promise" | "bare_promise":
+            body = _past_padding(sentence, body)
+            is_verb = sentence.words[body] in WORDS["verbs"] and not sentence.phrase_at("tell", start)
+            return Clause("promise", start, body, len(sentence)) if is_verb else None
+        case "need" | "bare_need":
+            is_thing = sentence.words[end] not in WORDS["not_needed"] and sentence.words[end] not in PAUSES
+            return Clause("need", start, end, len(sentence)) if is_thing and sentence.words[end] != END else None
+        case "due":
+            subject = max((at for at in starts if 0 < start - at <= _LONGEST_SUBJECT), default=None)
+            is_cause = sentence.words[end - 1 : end + 1] == ["due", "to"]
+            return None if subject is None or is_cause else Clause("due", subject, subject, len(sentence))
+    return Clause(_WHOLE_FORMS[label], start, end, len(sentence))
+
+
+def _past_padding(sentence: Sentence, at: int) -> int:
+    """Where the verb is in "please go ahead and sign" or "could you please make sure to sign"."""
+    while padding := sentence.phrase_at("padding", at) or sentence.phrase_at("request", at):
+        at = sentence.skip(padding.end, _BEFORE_VERB)
+    return at
 
 
 def _request(sentence: Sentence, form: Form, start: int, body: int) -> Clause | None:
-    words = sentence.words
-    for padding in (["go", "ahead", "and"], ["try", "to"], ["try", "and"], ["be", "able", "to"]):
-        if words[body : body + len(padding)] == padding:
-            body += len(padding)
-    if inner := sentence.phrase_at("request", body):  # please could you, please make sure to
-        return _request(sentence, form, start, sentence.skip(inner.end, _BEFORE_VERB))
-    if words[body] in _NOT_VERBS or not words[body][0].isalpha():
-        return None
-    return _with_verb(sentence, form, start, body)
+    body = _past_padding(sentence, body)
+    verb = sentence.words[body]
+    return _with_verb(sentence, form, start, body) if verb not in _NOT_VERBS and verb[0].isalpha() else None
 
 
-def _with_verb(sentence: Sentence, form: Form, start: int, body: int) -> Clause:
-    """An ask, unless what it asks is to meet the author."""
-    words = sentence.words
-    with_others = "with" in words[body : body + _MEETING_REACH] and not {"me", "us"} & set(words[body:])
-    meets = words[body] in ("meet", "reschedule", "chat", "sync") or _arranges_meeting(sentence, body)
-    meets = meets or (words[body] in ("talk", "speak", "come", "stop", "join") and _meets_author(sentence, body))
-    return Clause("proposal" if meets and not with_others else form, start, body, len(sentence))
-
-
-def _meets_author(sentence: Sentence, verb: int) -> bool:
-    names_time = not WORDS["days"].isdisjoint(sentence.words[verb:])
-    return names_time and bool(sentence.phrase_at("meet", verb)) and sentence.words[verb + 1] != "to"
+def _with_verb(sentence: Sentence, form: Form, start: int, verb: int) -> Clause:
+    is_proposal = form == "request" and asks_to_meet(sentence, verb)
+    return Clause("proposal" if is_proposal else form, start, verb, len(sentence))
 
 
 def _joint(sentence: Sentence, opener: Hit, body: int, starts: list[int]) -> Clause | None:
     words = sentence.words
-    has_subject = not WORDS["subjects"].isdisjoint(words[opener.start : opener.end])
-    if (not has_subject and opener.start not in starts) or sentence.phrase_at("tell", opener.start):
+    has_subject = not WORDS["subjects"].isdisjoint(words[opener.start : opener.end]) or words[opener.start] == "let"
+    if not has_subject and opener.start not in starts and words[opener.start] != "lets":
         return None
-    if words[body : body + 2] in (["try", "to"], ["try", "and"], ["plan", "to"]):
-        body += 2
-    names_meeting = words[body] not in WORDS["verbs"] - WORDS["meetings"] and _meeting_follows(sentence, body - 1, 4)
-    if sentence.phrase_at("meet", body) or _arranges_meeting(sentence, body) or names_meeting:
+    if suggests_meeting(sentence, body):
         return Clause("proposal", opener.start, body, len(sentence))
     is_ours = words[opener.start] in ("let", "lets", "we") and words[body] in WORDS["verbs"]
-    return Clause("joint", opener.start, body, len(sentence)) if is_ours else None
-
-
-def _arranges_meeting(sentence: Sentence, verb: int) -> bool:
-    word = sentence.words[verb]
-    if word in WORDS["moving_verbs"]:
-        near = sentence.words[verb + 1 : verb + _MEETING_REACH]
-        return _meeting_follows(sentence, verb, _MEETING_REACH) or (near[:1] in (["our"], ["to"]) and names_time(near))
-    return word in WORDS["arranging_verbs"] and _meeting_follows(sentence, verb, _MEETING_REACH)
-
-
-def _meeting_follows(sentence: Sentence, verb: int, reach: int) -> bool:
-    """Whether the verb's object is a meeting, and not "the notes from the meeting" or "the meeting notes"."""
-    words = sentence.words
-    for at in range(verb + 1, min(verb + 1 + reach, len(sentence))):
-        word = words[at]
-        if (
-            word in PAUSES
-            or word in WORDS["things"] - WORDS["spans"]
-            or word in ("from", "of", "before", "after", "look")
-        ):
-            return False
-        if word in WORDS["meetings"]:
-            return words[at + 1] not in WORDS["things"] and words[at + 1] not in ("room", "rooms")
-        if word in WORDS["spans"] and words[verb] in (
-            "find",
-            "grab",
-            "book",
-            "schedule",
-            "set",
-            "spare",
-            "block",
-            "put",
-        ):
-            return True
-    return False
-
-
-def names_time(words: list[str]) -> bool:
-    """A cheap guess, for telling forms apart; the date grammar reads the time itself."""
-    return any(word in WORDS["days"] or word in ("week", "noon") or word[0].isdigit() for word in words)
+    if is_ours and not sentence.phrase_at("tell", opener.start):
+        return Clause("joint", opener.start, body, len(sentence))
+    return None
 
 
 def _question(sentence: Sentence, starts: list[int]) -> Clause | None:
-    words = sentence.words
-    start = next((at for at in starts if _opens_question(sentence, at)), None)
-    if start is None and not sentence.is_question:
-        return None
-    start = starts[0] if start is None else start
-    is_short = len(sentence) - start < 12 and words[start] not in WORDS["question_words"] | WORDS["auxiliaries"]
-    offers_time = "suits" in sentence.labels and names_time(words) and len(sentence.content(start, len(sentence))) < 4
-    offers_meeting = is_short and not WORDS["meetings"].isdisjoint(words[start : start + 2])
-    return Clause("proposal" if offers_time or offers_meeting else "question", start, start, len(sentence))
+    start = next((at for at in starts if opens_question(sentence, at)), None)
+    if start is None:
+        # A question mark that stands apart is most often a character that a mail program could not write.
+        if not sentence.is_question or " ?" in sentence.tokens[-2:]:
+            return None
+        start = starts[0]
+    return Clause("proposal" if offers_meeting(sentence, start) else "question", start, start, len(sentence))
 
 
-def _opens_question(sentence: Sentence, at: int) -> bool:
-    first, second = sentence.words[at], sentence.words[min(at + 1, len(sentence))]
+def opens_question(sentence: Sentence, at: int) -> bool:
+    first = sentence.words[at]
+    if first not in WORDS["question_openers"]:
+        return False
+    second, third = [*sentence.words[at + 1 : at + 3], END][:2]
     if sentence.is_question:
         is_inverted = second in _SUBJECT_STARTS or sentence.is_capitalised(at + 1) or at == 0
-        return first in WORDS["question_words"] or (first in WORDS["auxiliaries"] and is_inverted)
+        return first in WORDS["question_words"] or is_inverted
     # People leave the question mark out.
     if first in WORDS["question_words"]:
-        third = sentence.words[min(at + 2, len(sentence))]
         return at == 0 and second in WORDS["auxiliaries"] and third in ("you", "we", "i")
     is_condition = first in ("should", "had", "were")
-    return first in WORDS["auxiliaries"] and second in ("you", "we", "anyone") and not is_condition and at < 4
+    return second in ("you", "we", "anyone", "there") and not is_condition and at < 4
 
 
 def _covers(clause: Clause, question: Clause, sentence: Sentence) -> bool:
     """Whether a clause already tells what a question asks: "Could you send it?", but not "What do we need?"."""
-    if clause.form in ("proposal", "request", "chase"):
-        return True
+    if clause.form == "request":
+        return clause.start != question.start + 1 or sentence.words[clause.start] in ("please", "kindly")
     if clause.form == "imperative":
         return clause.start < question.start and not sentence.is_question
-    return clause.form in ("need", "suggestion") and clause.start == question.start
+    if clause.form in ("need", "suggestion"):
+        return clause.start == question.start
+    return clause.form in ("proposal", "chase")
 
 
 def _separate(sentence: Sentence, found: list[Clause], starts: list[int]) -> list[Clause]:
     """Keeps the clauses that stand beside each other, not inside each other, and ends each at the next."""
-    clauses: list[Clause] = []
-    for clause in found:
-        if not clauses:
-            clauses.append(clause)
-            continue
+    clauses = found[:1]
+    for clause in found[1:]:
         last = clauses[-1]
-        if clause.start == last.start and clause.form == "proposal":
+        is_plainer = clause.form in ("request", "proposal") and last.form in ("due", "joint")
+        if is_plainer or (clause.start == last.start and clause.form == "proposal"):
             clauses[-1] = clause
-        elif clause.start <= last.body and last.form != "due":
-            continue
-        elif last.form in ("due", "joint") and clause.form in ("request", "proposal"):
-            clauses[-1] = clause
-        elif clause.start in starts or clause.form == "request" and last.form not in ("request", "proposal"):
-            if clause.form != "imperative" or _stands_alone(sentence, clause, last):
-                clauses[-1] = last._replace(end=clause.start)
-                clauses.append(clause)
+        elif clause.start > last.body and _stands_beside(sentence, clause, last, starts):
+            clauses[-1] = last._replace(end=clause.start)
+            clauses.append(clause)
     return clauses
 
 
-def _stands_alone(sentence: Sentence, imperative: Clause, last: Clause) -> bool:
-    """A bare verb after "and" goes on with the clause before it, unless that one asked for nothing."""
-    return bool(sentence.phrase_at("idle", last.body)) or sentence.words[imperative.start - 1] in (";", "-")
+def _stands_beside(sentence: Sentence, clause: Clause, last: Clause, starts: list[int]) -> bool:
+    if clause.form == "imperative":  # a bare verb goes on with the clause before it, unless that asked for nothing
+        is_after_nothing = sentence.phrase_at("idle", last.body) or sentence.has("courtesy", last.start, clause.start)
+        return bool(is_after_nothing) or sentence.words[clause.start - 1] in (";", "-")
+    return clause.start in starts or (clause.form == "request" and last.form not in ("request", "proposal"))

@@ -2,15 +2,17 @@
 
 import math
 from functools import cache
-from itertools import pairwise, repeat
+from itertools import combinations, pairwise, repeat
 from typing import Literal
 
-from mailday.language.intents.forms import Clause, names_time
+from mailday.language.intents.forms import Clause
 from mailday.language.intents.lexicon import DATA, WORDS, read_lines
+from mailday.language.intents.meetings import names_time
 from mailday.language.intents.tokens import Sentence
 
 Head = Literal["asks", "promises"]
 BIAS = "<bias>"
+_CUE_CLASSES = ("reader", "author", "others", "wishing", "meeting_words", "moments", "things")
 
 
 def features(sentence: Sentence, clauses: list[Clause]) -> tuple[list[str], list[str]]:
@@ -19,6 +21,9 @@ def features(sentence: Sentence, clauses: list[Clause]) -> tuple[list[str], list
     terms = [*words, *map(" ".join, pairwise(words))]
     cues = [BIAS, f"<first>{words[0]}", f"<length>{len(words).bit_length()}"]
     cues += [f"<phrase>{hit.label}" for hit in sentence.hits]
+    classes = [name for name in _CUE_CLASSES if not WORDS[name].isdisjoint(words)]
+    cues += [f"<has>{name}" for name in classes]
+    cues += [f"<has>{first} {second}" for first, second in combinations(classes, 2)]
     for form, start, body, end in clauses:
         cues.append(f"<{form}>")
         if form != "statement":

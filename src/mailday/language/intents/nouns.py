@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from mailday.language.intents.lexicon import FUNCTION_WORDS, WORDS
 from mailday.language.intents.tokens import Sentence
@@ -13,12 +14,11 @@ _SENTENCES_BACK = 3
 _TAGS = re.compile(
     r"^(?:\[[^\]]{0,40}\] ?|(?:urgent|reminder|action required|action needed|important|fyi|question) ?[:!-]+ ?)+", re.I
 )
-_LONGEST_SUBJECT = 200
 
 
 def topic_of(subject: str) -> str:
     """The subject as the name of a matter; empty if it names none, like "Quick question"."""
-    topic = _TAGS.sub("", " ".join(subject[:_LONGEST_SUBJECT].split())).strip(" .!?:-*")
+    topic = _TAGS.sub("", " ".join(subject.split())).strip(" .!?:-*")
     return "" if WORDS["empty_subjects"].issuperset(re.findall(r"\w+", topic.lower())) else topic
 
 
@@ -62,3 +62,10 @@ def antecedent(sentences: list[Sentence], index: int, before: int, topic: str) -
             # "The draft" says less than a subject that names the draft.
             return topic if len(phrase) == 2 and head in in_topic and len(in_topic) > 1 else definite(sentence, phrase)
     return topic or (definite(*phrases[0]) if phrases else "")
+
+
+def list_under(sentences: list[Sentence], index: int) -> list[Sentence]:
+    """The items of the list that a sentence heads."""
+    if not sentences[index].text.endswith(":"):
+        return []
+    return list(takewhile(lambda sentence: sentence.is_item, sentences[index + 1 :]))

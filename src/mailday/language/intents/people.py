@@ -1,7 +1,6 @@
 """Who a sentence speaks to, and whom it names."""
 
 import re
-from collections.abc import Iterable
 
 from mailday.language.intents.forms import Clause
 from mailday.language.intents.lexicon import END, FUNCTION_WORDS, WORDS
@@ -21,8 +20,8 @@ _LONGEST_NAME = 3
 class People:
     """Reads names, knowing those of the people that the message went to."""
 
-    def __init__(self, recipients: Iterable[Contact]) -> None:
-        self._recipients = [(full_name(contact).lower().split(), contact) for contact in recipients][:_MOST_RECIPIENTS]
+    def __init__(self, recipients: tuple[Contact, ...]) -> None:
+        self._recipients = [(full_name(each).lower().split(), each) for each in recipients[:_MOST_RECIPIENTS]]
         self._known = {word for name, _ in self._recipients for word in name} - FUNCTION_WORDS - WORDS["crowds"]
 
     def greeted(self, sentence: Sentence) -> tuple[str, ...] | None:
@@ -35,28 +34,27 @@ class People:
         if not names:
             return None
         mark = sentence.words[end]
-        is_known = sentence.words[at] in self._known or sentence.words[at][0] == "@"
-        if mark in (",", "-") or (
-            mark in _AFTER_NAMES and (is_known or is_greeting or (mark == ":" and end + 1 == len(sentence)))
-        ):
+        if is_greeting or mark in (",", "-") or sentence.words[at][0] == "@":
             return names
-        return names if is_greeting or sentence.words[at][0] == "@" else None
+        is_heading = mark == ":" and end + 1 == len(sentence)
+        return names if is_heading or (mark in _AFTER_NAMES and sentence.words[at] in self._known) else None
 
     def addressed(self, sentence: Sentence, clause: Clause) -> tuple[str, ...]:
         """The names that one clause speaks to: just before it, at its end, or as in "Can Jonah take this?"."""
         words = sentence.words
         before = clause.start - 1 - (words[clause.start - 1] in (",", "-", ":"))
-        if before >= 0 and (words[before] in self._known or words[before][0] == "@"):
-            if before == 0 or words[before - 1] in PAUSES or words[before - 1] in WORDS["lead_ins"]:
-                return (
-                    self.greeted(sentence) or self._names(sentence, before)[0]
-                    if before < 4
-                    else self._names(sentence, before)[0]
-                )
         last = clause.end - 1 - (words[clause.end - 1] in PAUSES)
-        if last > clause.body and words[last - 1] == "," and (words[last] in self._known or words[last][0] == "@"):
+        if before >= 0 and self._is_known(words[before]):
+            while before > 1 and words[before - 1] in _BETWEEN_NAMES and self._is_known(words[before - 2]):
+                before -= 2
+            if before == 0 or words[before - 1] in PAUSES or words[before - 1] in _BEFORE_NAMES:
+                return self._names(sentence, before)[0]
+        if last > clause.body and words[last - 1] == "," and self._is_known(words[last]):
             return self._names(sentence, last)[0]
         return self.third_person(sentence, clause)[0]
+
+    def _is_known(self, word: str) -> bool:
+        return word in self._known or word[0] == "@"
 
     def third_person(self, sentence: Sentence, clause: Clause) -> tuple[tuple[str, ...], int]:
         """For "Can Jonah take this?", the names and where the verb is."""

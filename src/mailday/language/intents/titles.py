@@ -1,209 +1,235 @@
 """Titles and matters that stand alone, away from the mail."""
 
-from dataclasses import dataclass
-
 from mailday.language.facts import Mention
 from mailday.language.intents.judge import Finding
 from mailday.language.intents.lexicon import FUNCTION_WORDS, WORDS
-from mailday.language.intents.nouns import antecedent, definite, noun_phrases
+from mailday.language.intents.nouns import antecedent, definite, list_under, noun_phrases
 from mailday.language.intents.tokens import Sentence
-from mailday.language.intents.wording import LONGEST_TITLE, is_pointer, phrase_end, reword, shorten, timing_words
+from mailday.language.intents.wording import (
+    LONGEST_TITLE,
+    is_pointer,
+    names_thing,
+    phrase_end,
+    reword,
+    shorten,
+    timing_words,
+)
 
 _LONGEST_MATTER = 48
-_TOPIC_MARKS = frozenset({"about", "discuss", "regarding", "re", "review", "over", "through"})
-_MEETING_NAMES = {"talk": "Call", "speak": "Call", "chat": "Chat", "catch": "Catch-up", "sync": "Sync", "zoom": "Call"}
-_HANDING_VERBS = frozenset({"send", "give", "forward", "email", "fax", "resend", "get", "provide", "share", "shoot"})
+_MEETING_NAMES = {"talk": "Call", "speak": "Call", "zoom": "Call", "chat": "Chat", "catch": "Catch-up", "sync": "Sync"}
+_VERBS_FOR = {"approval": "approve", "sign-off": "approve", "signature": "sign", "sent": "send", "paid": "pay"}
+_OTHER_PEOPLE = WORDS["others"] - {"their", "them"}
 
 
-@dataclass(frozen=True, slots=True)
 class Titler:
-    """Words the findings of one message."""
+    """Words one finding. `topic` is the subject, and `other` the person whom the title's reader deals with."""
 
-    sentences: list[Sentence]
-    topic: str
-    author: str
-    reader: str
-
-    def describe(self, finding: Finding, mentions: list[Mention]) -> tuple[str, str]:
-        """The title and the matter. `mentions` are the dates of the finding's own sentence."""
-        dropped = timing_words(finding.sentence, mentions)
-        form = finding.clause.form
-        if finding.kind == "proposal":
-            title, matter = self._meeting(finding, dropped)
-        elif form in ("question", "chase", "foreign"):
-            title, matter = self._answer(finding)
-        elif form == "statement":
-            matter = self._matter(finding)
-            title = f"Look at {self.author}'s mail" + (f" about {matter}" if matter else "")
-        elif form in ("need", "due"):
-            title, matter = self._deliverable(finding, dropped)
-        else:
-            title, matter = self._action(finding, dropped)
-        title = shorten(title)
-        return title[0].upper() + title[1:], shorten(matter or self.topic or "an answer", _LONGEST_MATTER)
-
-    def _swaps(self, finding: Finding) -> dict[str, str]:
+    def __init__(
+        self, finding: Finding, sentences: list[Sentence], mentions: list[Mention], topic: str, other: str
+    ) -> None:
+        self._finding = finding
+        self._sentence = sentence = finding.sentence
+        self._words = sentence.words
+        self._sentences = sentences
+        self._topic = topic
+        self._other = other
+        is_proposal = finding.kind == "proposal"
+        self._dropped = timing_words(sentence, (m for m in mentions if is_proposal or not names_thing(sentence, m)))
         if finding.kind == "promise":
-            return {"you": self.reader, "your": f"{self.reader}'s", "my": "your", "me": "you", "i": "you"}
-        return {"me": self.author, "us": self.author, "my": f"{self.author}'s", "mine": f"{self.author}'s"}
+            self._swaps = {"you": other, "your": f"{other}'s", "my": "your", "me": "you", "i": "you"}
+        else:
+            self._swaps = {"me": other, "us": other, "my": f"{other}'s", "mine": f"{other}'s"}
 
-    def _referent(self, finding: Finding) -> str:
-        return antecedent(self.sentences, finding.index, finding.clause.start, self.topic)
+    def describe(self) -> tuple[str, str]:
+        """The title and the matter."""
+        form = self._finding.clause.form
+        if self._finding.kind == "proposal":
+            title, matter = self._meeting()
+        elif form in ("question", "foreign"):
+            title, matter = self._answer()
+        elif form == "chase":
+            title, matter = self._update()
+        elif form == "statement":
+            title, matter = self._about(f"Read {self._other}'s mail")
+        elif form in ("need", "due"):
+            title, matter = self._deliverable()
+        else:
+            title, matter = self._action()
+        return _capitalise(shorten(title)), shorten(matter or self._topic or "an answer", _LONGEST_MATTER)
 
-    def _matter(self, finding: Finding) -> str:
-        """What a clause with no object of its own is about."""
-        if self.topic:
-            return self.topic
-        sentence, clause = finding.sentence, finding.clause
-        own = next(noun_phrases(sentence, clause.body, clause.end), None)
-        return definite(sentence, own) if own else self._referent(finding)
+    def _text(self, start: int, end: int, referent: str = "") -> str:
+        return reword(self._sentence, start, end, self._swaps, self._dropped, referent)
 
-    def _reply(self, finding: Finding, verb: str = "Reply to") -> tuple[str, str]:
-        matter = self._matter(finding)
-        person = self.reader if finding.kind == "promise" else self.author
-        return f"{verb} {person}" + (f" about {matter}" if matter else ""), matter
+    def _content(self, start: int, end: int) -> list[str]:
+        kept = (at for at in range(start, end) if at not in self._dropped)
+        return [word for at in kept for word in self._sentence.content(at, at + 1)]
 
-    def _answer(self, finding: Finding) -> tuple[str, str]:
-        sentence, (form, start, body, end) = finding.sentence, finding.clause
-        if form == "chase":
-            own = next(noun_phrases(sentence, start, end), None)
-            if own and sentence.words[own.stop - 1] not in WORDS["messages"]:
-                return f"Update {self.author} on {definite(sentence, own)}", definite(sentence, own)
-            return self._reply(finding)
-        title = f"Answer {self.author}: {sentence.written(start, end)}"
-        leans_on_context = any(is_pointer(sentence, at) for at in range(body, end)) or not sentence.content(body, end)
-        if len(title) <= LONGEST_TITLE + 8 and not (leans_on_context and self.topic):
-            return (title if len(title) <= LONGEST_TITLE or not self.topic else self._reply(finding)[0]), self._matter(
-                finding
-            )
-        return self._reply(finding) if self._matter(finding) else (title, "")
+    def _referent(self) -> str:
+        return antecedent(self._sentences, self._finding.index, self._finding.clause.start, self._topic)
 
-    def _action(self, finding: Finding, dropped: set[int]) -> tuple[str, str]:
-        sentence, (_, _, verb, end) = finding.sentence, finding.clause
-        words = sentence.words
-        end = phrase_end(sentence, verb, end)
-        if tell := sentence.phrase_at("tell", verb) or sentence.phrase_at("inform", verb):
-            return self._telling(finding, tell.end, dropped)
-        kept = [at for at in range(verb + 1, end) if at not in dropped]
-        has_pointer = any(is_pointer(sentence, at) for at in kept[:5])
-        has_object = any(
-            sentence.content(at, at + 1) or words[at] in WORDS["verdicts"] for at in kept
-        ) and not sentence.phrase_at("placeholder", verb + 1)
-        if sentence.phrase_at("calling", verb) and not (has_object and "about" in words[verb:end]):
-            return self._reply(finding, "Call")
-        referent = self._referent(finding) if has_pointer or not has_object else ""
-        text = reword(sentence, verb + 1, end, self._swaps(finding), dropped, referent if has_pointer else "")
-        action = f"{_base_form(words[verb])}{'' if words[verb + 1] == ',' else ' '}{', ' * (words[verb + 1] == ',')}{text}".strip()
-        if has_pointer or not has_object:
-            if not referent or words[verb] in WORDS["vague_verbs"]:
-                return self._reply(finding)
-            if not has_pointer:
-                action = self._with_object(action, referent, finding)
-            return action, referent
-        own = next(noun_phrases(sentence, verb, end), None)
-        if (
-            own
-            and all(word in WORDS["verdicts"] or word in WORDS["vague"] for word in sentence.content(verb + 1, end))
-            and self.topic
-        ):
-            return f"{action} on {self.topic}", self.topic
-        return action, definite(sentence, own) if own else ""
+    def _own_noun(self, start: int, end: int) -> str:
+        phrase = next(noun_phrases(self._sentence, start, end), None)
+        return definite(self._sentence, phrase) if phrase else ""
 
-    def _with_object(self, action: str, referent: str, finding: Finding) -> str:
-        verb, _, rest = action.partition(" ")
-        if verb in WORDS["talking_verbs"]:
-            return f"{action if rest else f'Reply to {self.author}'} about {referent}"
-        if action.endswith("look"):
-            return f"{action} at {referent}"
-        if finding.sentence.phrase_at("placeholder", finding.clause.body + 1):
-            return f"{verb} {referent}"
-        is_complete = not rest or rest.split()[-1] in WORDS["deeds"] | WORDS["particles"] | {self.author, self.reader}
-        return (
-            f"{action} {referent}" if is_complete and not rest.startswith(("to ", "with ")) else f"{action}: {referent}"
-        )
+    def _about(self, action: str) -> tuple[str, str]:
+        """For a clause that has no object of its own."""
+        clause = self._finding.clause
+        matter = self._topic or self._own_noun(clause.body, clause.end) or self._referent()
+        return f"{action} about {matter}" if matter else action, matter
 
-    def _telling(self, finding: Finding, start: int, dropped: set[int]) -> tuple[str, str]:
-        """ "Let me know which size you want" is "Tell Dana which size you want"."""
-        sentence = finding.sentence
-        end = phrase_end(sentence, start, finding.clause.end)
-        person = self.reader if finding.kind == "promise" else self.author
-        title = f"Tell {person} {reword(sentence, start, end, self._swaps(finding), dropped, '')}"
-        leans_on_context = any(
-            is_pointer(sentence, at) or sentence.words[at] in ("i", "you" * (finding.kind == "promise"))
-            for at in range(start, end)
-        )
-        opens_well = sentence.words[start] in WORDS["question_words"] | WORDS["determiners"] | {
-            "if",
-            "whether",
-            "about",
-        }
-        if opens_well and sentence.content(start, end) and len(title) <= LONGEST_TITLE and not leans_on_context:
-            return title, self._matter(finding)
-        return self._reply(finding, "Get back to" if finding.kind == "promise" else "Reply to")
+    def _reply(self) -> tuple[str, str]:
+        return self._about(f"{'Get back' if self._finding.kind == 'promise' else 'Reply'} to {self._other}")
 
-    def _deliverable(self, finding: Finding, dropped: set[int]) -> tuple[str, str]:
-        sentence, (form, _, start, end) = finding.sentence, finding.clause
-        words = sentence.words
-        due = next((hit for hit in sentence.hits if hit.label == "due" and hit.start > start), None)
-        end = phrase_end(sentence, start, due.start if form == "due" and due else end)
-        dropped = dropped | {
-            at + step for at in range(start, end) if words[at : at + 2] == ["from", "you"] for step in (0, 1)
-        }
-        referent = self._referent(finding) if is_pointer(sentence, start) else ""
-        thing = reword(sentence, start, end, self._swaps(finding), dropped, referent)
-        if words[start] in FUNCTION_WORDS and not referent:
-            thing = thing[:1].lower() + thing[1:]
-        verdict = next((word for word in words[start : start + 3] if word in WORDS["verdicts"]), None)
-        if verdict:
-            is_bare = set(sentence.content(start, end)) <= {verdict}
-            about = f" on {self._referent(finding)}" if is_bare and self._referent(finding) else ""
-            return f"Give {self.author} {thing}{about}", f"{thing.removeprefix('your ')}{about}"
-        if not referent and not sentence.content(start, end):
-            return self._reply(finding)
-        if form == "need" or not due:
-            return f"Send {self.author} {thing}", thing.replace("your ", "the ", 1)
-        wanted = words[sentence.skip(due.end, WORDS["fillers"])]
-        verb = (
-            next((verb for verb in _stems(wanted) if verb in WORDS["deeds"]), "")
-            if words[due.end - 1] in ("be", "your")
-            else ""
-        )
-        verb = {
-            "approval": "approve",
-            "signature": "sign",
-            "sign-off": "approve",
-            "sent": "send",
-            "paid": "pay",
-            "done": "finish",
-        }.get(wanted, verb)
-        return f"{verb or 'Submit'} {thing}", thing
+    def _leans_on_context(self, start: int, end: int) -> bool:
+        names = {name.lower() for name in self._finding.addressees}
+        if names.issuperset(self._content(start, end)) or not _OTHER_PEOPLE.isdisjoint(self._words[start:end]):
+            return True
+        return any(is_pointer(self._sentence, at) for at in range(start, end))
 
-    def _meeting(self, finding: Finding, dropped: set[int]) -> tuple[str, str]:
-        sentence, (_, start, body, end) = finding.sentence, finding.clause
-        words = sentence.words
-        noun = next((word for word in words[start:end] if word in WORDS["meetings"]), words[body])
+    def _answer(self) -> tuple[str, str]:
+        _, start, body, end = self._finding.clause
+        title = f"Answer {self._other}: {_capitalise(self._sentence.written(start, end))}"
+        reply, matter = self._reply()
+        stands_alone = len(title) <= LONGEST_TITLE and not self._leans_on_context(body, end)
+        return title if stands_alone or not matter else reply, matter
+
+    def _update(self) -> tuple[str, str]:
+        matter = self._own_noun(self._finding.clause.body - 1, self._finding.clause.end)
+        if matter and matter.rpartition(" ")[2] not in WORDS["messages"]:
+            return f"Update {self._other} on {matter}", matter
+        return self._reply()
+
+    def _action(self) -> tuple[str, str]:
+        sentence, words = self._sentence, self._words
+        verb = self._finding.clause.body
+        end = phrase_end(sentence, verb, self._finding.clause.end)
+        if telling := sentence.phrase_at("tell", verb) or sentence.phrase_at("inform", verb):
+            return self._telling(telling.end)
+        if sentence.phrase_at("calling", verb) and "about" not in words[verb:end]:
+            return self._about(f"Call {self._other}")
+        first = verb + 1  # of the object, after "review and sign"
+        while first + 1 < end and words[first] in ("and", "or", ",") and words[first + 1] in WORDS["deeds"] | {"and"}:
+            first += 1 if words[first + 1] == "and" else 2
+        head = _base_form(words[verb]) + "".join(sentence.tokens[verb + 1 : first])
+        if not self._has_object(first, end):
+            return self._with_referent(head, first, end)
+        action = f"{head} {self._text(first, end)}"
+        return self._with_topic(action, first, end), self._own_noun(first, end)
+
+    def _has_object(self, first: int, end: int) -> bool:
+        near = range(first, min(first + 5, end))
+        pointer = next((at for at in near if is_pointer(self._sentence, at)), None)
+        if pointer is not None:
+            return bool(self._own_noun(first, pointer))
+        if self._sentence.has("placeholder", first, first + 3):
+            return False
+        is_passed_on = self._words[first] == "to" and self._words[first - 1] in WORDS["passing_verbs"]
+        return not is_passed_on and bool(self._content(first, end) or WORDS["verdicts"] & {*self._words[first:end]})
+
+    def _with_referent(self, head: str, first: int, end: int) -> tuple[str, str]:
+        """Finds the object of "please review", "send it back" or "do the following:" elsewhere."""
+        items = list_under(self._sentences, self._finding.index)
+        if items and (head == "do" or items[0].words[0] in WORDS["deeds"] - WORDS["things"]):
+            return _join([_uncapitalise(item) for item in items]), self._topic
+        referent = _join([_uncapitalise(item) for item in items]) or self._referent()
+        if not referent or head in WORDS["vague_verbs"]:
+            return self._reply()
+        if any(is_pointer(self._sentence, at) for at in range(first, end)):
+            rest = self._text(first, end, referent)
+            return f"{'handle' if head == 'take' and rest == referent else head} {rest}", referent
+        placeholder = next((hit.start for hit in self._sentence.hits if hit.label == "placeholder"), end)
+        rest = self._text(first, max(first, min(end, placeholder)))
+        if head in WORDS["talking_verbs"]:
+            return f"{head} {rest} about {referent}" if rest else self._reply()[0], referent
+        if rest.startswith(("to ", "with ")):
+            return f"{head} {referent} {rest}", referent
+        return " ".join(filter(None, (head, rest, "at" * rest.endswith("look"), referent))), referent
+
+    def _with_topic(self, action: str, first: int, end: int) -> str:
+        """Adds the subject where the object could be any mail's: "Send the details", "Confirm this request"."""
+        content = self._content(first, end)
+        is_generic = WORDS["generic"].issuperset(content) or not {"this", *_OTHER_PEOPLE}.isdisjoint(action.split())
+        is_new = self._topic and {*self._topic.lower().split()}.isdisjoint(content)
+        titled = f"{action} ({self._topic})"
+        return titled if is_generic and is_new and len(titled) <= LONGEST_TITLE else action
+
+    def _telling(self, start: int) -> tuple[str, str]:
+        """Turns "let me know which size you want" into "Tell Dana which size you want"."""
+        end = phrase_end(self._sentence, start, self._finding.clause.end)
+        title = f"Tell {self._other} {self._text(start, end)}"
+        reply, matter = self._reply()
+        is_swapped = ("you" if self._finding.kind == "promise" else "i") in self._words[start:end]
+        opens_well = self._words[start] in WORDS["question_words"] | WORDS["determiners"] | {"if", "whether", "about"}
+        fits = opens_well and not is_swapped and len(title) <= LONGEST_TITLE
+        return title if fits and not self._leans_on_context(start, end) else reply, matter
+
+    def _deliverable(self) -> tuple[str, str]:
+        sentence, words = self._sentence, self._words
+        form, _, start, end = self._finding.clause
+        due = next((hit for hit in sentence.hits if form == hit.label == "due" and hit.start > start), None)
+        end = phrase_end(sentence, start, due.start if due else end)
+        if is_pointer(sentence, start) or sentence.has("placeholder", start, start + 1):
+            items = list_under(self._sentences, self._finding.index)
+            thing = _join([_uncapitalise(item) for item in items]) or self._referent()
+        else:
+            thing = self._text(start, end).removesuffix(" from you")
+            thing = thing[:1].lower() + thing[1:] if words[start] in FUNCTION_WORDS else thing
+        if verdicts := WORDS["verdicts"].intersection(words[start : min(end, start + 3)]):
+            if verdicts.issuperset(self._content(start, end)) and (referent := self._referent()):
+                thing += f" on {referent}"
+            return f"Give {self._other} {thing}", thing.removeprefix("your ")
+        if not thing:
+            return self._reply()
+        if not due:
+            return self._with_topic(f"Send {self._other} {thing}", start, end), thing.replace("your ", "the ", 1)
+        wanted = words[sentence.skip(due.end, WORDS["fillers"])] if words[due.end - 1] in ("be", "your") else ""
+        verb = _VERBS_FOR.get(wanted) or _base_form(wanted)
+        return self._with_topic(f"{verb if verb in WORDS['deeds'] else 'submit'} {thing}", start, end), thing
+
+    def _meeting(self) -> tuple[str, str]:
+        _, start, body, end = self._finding.clause
+        noun = next((word for word in self._words[start:end] if word in WORDS["meetings"]), self._words[body])
         name = _MEETING_NAMES.get(noun) or (noun.capitalize() if noun in WORDS["meetings"] else "Meeting")
-        about = ""
-        for at in range(body, end):
-            if words[at] in _TOPIC_MARKS and words[at - 1] not in ("how", "what") and at + 1 < end:
-                stop = phrase_end(sentence, at + 1, end)
-                if any(
-                    sentence.content(word, word + 1) for word in range(at + 1, stop) if word not in dropped
-                ) and not is_pointer(sentence, at + 1):
-                    about = reword(sentence, at + 1, stop, self._swaps(finding), dropped, "")
-                    break
-        if not about and WORDS["meetings"].isdisjoint(self.topic.lower().split()):
-            about = self.topic
-        elif not about and " " in self.topic and self.author not in self.topic:
-            return f"{self.topic} with {self.author}", self.topic
-        return f"{name} with {self.author}" + (f" about {about}" if about else ""), f"a time for the {name.lower()}"
+        about = self._meeting_topic(body, end)
+        topic_words = self._topic.lower().split()
+        if not about and WORDS["meeting_words"].isdisjoint(topic_words):
+            about = self._topic
+        elif not about and len(topic_words) > 1 and WORDS["moments"].isdisjoint(topic_words):
+            is_named = self._other in self._topic or "with" in topic_words
+            return self._topic if is_named else f"{self._topic} with {self._other}", self._topic
+        title = f"{name} with {self._other}"
+        return f"{title} about {about}" if about else title, f"a time for the {name.lower()}"
 
-
-def _stems(word: str) -> tuple[str, ...]:
-    """The base forms that an -ed or -ing form may have."""
-    stem = word.removesuffix("ing") if word.endswith("ing") else word.removesuffix("ed")
-    return word, stem, f"{stem}e", stem[:-1], f"{stem[:-1]}y"
+    def _meeting_topic(self, start: int, end: int) -> str:
+        words = self._words
+        for mark in range(start, end - 1):
+            is_mark = words[mark] in WORDS["topic_marks"] and words[mark - 1] not in ("how", "what", "the", "our")
+            if not is_mark or words[mark + 1] in WORDS["conjunctions"] | WORDS["prepositions"]:
+                continue
+            stop = phrase_end(self._sentence, mark + 1, end)
+            stop = next((at for at in range(mark + 1, stop) if words[at : at + 2] == ["with", "you"]), stop)
+            if self._content(mark + 1, stop) and not is_pointer(self._sentence, mark + 1):
+                return self._text(mark + 1, stop)
+        return ""
 
 
 def _base_form(verb: str) -> str:
-    return next((stem for stem in _stems(verb) if stem in WORDS["verbs"]), verb)
+    """The verb of "sending" or "signed"."""
+    if verb == "rsvp":
+        return "RSVP"
+    stem = verb.removesuffix("ing") if verb.endswith("ing") else verb.removesuffix("ed")
+    return next((base for base in (verb, stem, f"{stem}e", stem[:-1], f"{stem[:-1]}y") if base in WORDS["verbs"]), verb)
+
+
+def _capitalise(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _uncapitalise(item: Sentence) -> str:
+    text = item.written(0, phrase_end(item, 0, len(item)))
+    is_common = item.words[0] in FUNCTION_WORDS or item.words[0] in WORDS["verbs"]
+    return text[:1].lower() + text[1:] if is_common else text
+
+
+def _join(phrases: list[str]) -> str:
+    return f"{', '.join(phrases[:-1])} and {phrases[-1]}" if len(phrases) > 1 else "".join(phrases)

@@ -28,7 +28,7 @@ class Sentence:
         self.paragraph = paragraph
         self.tokens: list[str] = _TOKEN.findall(self.text)
         words = " ".join(self.tokens).lower().split()
-        self.words: list[str] = [*map(SPELLINGS.get, words, words), END]  # type: ignore[list-item]
+        self.words: list[str] = [*map(SPELLINGS.get, words, words), END]
         self.hits = find_phrases(self.words)
         self.labels = {hit.label for hit in self.hits}
         self.is_question = "?" in words[-3:]

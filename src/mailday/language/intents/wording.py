@@ -8,46 +8,13 @@ from mailday.language.intents.tokens import PAUSES, Sentence
 
 LONGEST_TITLE = 64
 
-_BEFORE_DEADLINES = frozenset(
-    {
-        "by",
-        "before",
-        "on",
-        "until",
-        "till",
-        "than",
-        "later",
-        "no",
-        "not",
-        "at",
-        "in",
-        "within",
-        "due",
-        "or",
-        "the",
-        "sometime",
-        "early",
-    }
-)
-_DROPPED = frozenset({"please", "kindly", "just", "also", "quickly", "urgently", "possibly", "really", "*"})
-_NEW_CLAUSE = WORDS["subjects"] | WORDS["auxiliaries"] | {"let", "please", "then", "lmk", "thanks"}
-_BREAKS = (WORDS["prepositions"] - {"of", "off", "over"}) | {
-    "and",
-    "or",
-    "that",
-    "who",
-    "which",
-    "where",
-    "you",
-    "we",
-    "using",
-    "showing",
-}
-_LOOSE_ENDS = (
-    (FUNCTION_WORDS - WORDS["particles"] - WORDS["pronouns"] - WORDS["pointers"] - WORDS["auxiliaries"])
-    | PAUSES
-    | {"on"}
-)
+_NEW_CLAUSE = WORDS["subjects"] | WORDS["auxiliaries"] | {"let", "please", "then", "lmk", "thanks", "if"}
+_STOPS = PAUSES | {")", "<", "[", "*", "so", "but", "because", "since", "before"}
+_TAKE_CLAUSES = WORDS["knowing_verbs"] | {"about", "on", "of"}
+_PHRASE_STARTS = WORDS["prepositions"] - {"of", "off", "over"} | WORDS["relatives"]
+_MAY_END = WORDS["particles"] - {"on", "in"} | WORDS["pronouns"] | WORDS["auxiliaries"] | {"this", "that"}
+_LOOSE_ENDS = (FUNCTION_WORDS - _MAY_END) | PAUSES
+_LONGEST_ASIDE = 14
 
 
 def phrase_end(sentence: Sentence, start: int, end: int) -> int:
@@ -55,126 +22,141 @@ def phrase_end(sentence: Sentence, start: int, end: int) -> int:
     words = sentence.words
     at = start + 1
     while at < end:
-        word, following = words[at], words[at + 1]
-        if word == "(" and ")" in words[at : at + 12]:
+        if words[at] == "(" and ")" in words[at : at + _LONGEST_ASIDE]:
             at = words.index(")", at)
-        elif word == ",":
-            if not _is_list_comma(sentence, start, at):
-                return at
-        elif word == "." and following != END and (len(words[at - 1]) == 1 or words[at - 1] in WORDS["abbreviations"]):
-            pass
-        elif word in PAUSES or word in (")", "<", "[") or "://" in word:
-            return at
-        elif word in ("and", "or") and (following in _NEW_CLAUSE or sentence.phrase_at("tell", at + 1)):
-            return at
-        elif word == "as" and following in WORDS["subjects"]:
-            return at
-        elif word in WORDS["subordinators"] and words[at - 1] not in WORDS["knowing_verbs"] | {"about", "on", "of"}:
-            return at
-        elif word in ("so", "but", "because", "since", "before") or (
-            word == "if" and sentence.phrase_at("polite_condition", at) and words[at - 1] != "know"
-        ):
+        elif _ends_phrase(sentence, start, at):
             return at
         at += 1
     return end
 
 
+def _ends_phrase(sentence: Sentence, start: int, at: int) -> bool:
+    before, word, following = sentence.words[at - 1 : at + 2]
+    if word == ",":
+        return not _is_list_comma(sentence, start, at)
+    if word == ".":
+        return following == END or not (len(before) == 1 or before in WORDS["abbreviations"])
+    if word in ("and", "or"):
+        return following in _NEW_CLAUSE or bool(sentence.phrase_at("tell", at + 1))
+    if word == "as":
+        return following in WORDS["subjects"]
+    if word == "to":
+        return following in ("see", "make", "ensure") and at > start + 2
+    if word in _STOPS or "://" in word:
+        return True
+    is_manners = before != "know" and bool(sentence.phrase_at("polite_condition", at))
+    return is_manners or (word in WORDS["subordinators"] and before not in _TAKE_CLAUSES)
+
+
 def _is_list_comma(sentence: Sentence, start: int, at: int) -> bool:
     """As in "review, sign and return" or "your name, rank and number"."""
     ahead = sentence.words[at + 1 : at + 5]
-    return (
-        ahead[0] not in FUNCTION_WORDS
-        and "and" in ahead[1:]
-        and not sentence.is_capitalised(at + 1)
-        or (at == start + 1 and ahead[0] in WORDS["deeds"])
-    )
+    if sentence.words[at - 1] in WORDS["deeds"] and at <= start + 3:
+        return ahead[0] in WORDS["deeds"] or ahead[0] == "and"
+    return ahead[0] not in FUNCTION_WORDS and "and" in ahead[1:] and not sentence.is_capitalised(at + 1)
+
+
+def names_thing(sentence: Sentence, mention: Mention) -> bool:
+    """Whether a date says which thing is meant, not when to act: "Friday's deck", "a room for Monday"."""
+    if mention.role != "plain":
+        return mention.role != "deadline"
+    span = sentence.span(mention)
+    return sentence.words[span.start - 1] in WORDS["naming_a_date"] or "'s" in sentence.words[span.stop : span.stop + 1]
 
 
 def timing_words(sentence: Sentence, mentions: Iterable[Mention]) -> set[int]:
-    """The words that say when to act. A date that names a thing stays: "Friday's deck", "the slides from Monday"."""
-    words = sentence.words
+    """The words that say when to act."""
     dropped = {at for hit in sentence.hits if hit.label == "urgency" for at in range(hit.start, hit.end)}
     for mention in mentions:
         span = sentence.span(mention)
         start = span.start
-        names_thing = words[min(span.stop, len(sentence))] == "'s" or (
-            start > 0 and words[start - 1] in WORDS["naming_a_date"]
-        )
-        if mention.role in ("past", "passing") or (names_thing and mention.role != "deadline"):
-            continue
-        while start and words[start - 1] in _BEFORE_DEADLINES:
+        while sentence.words[start - 1] in WORDS["before_deadlines"]:
             start -= 1
         dropped.update(range(start, span.stop))
     return dropped
 
 
-def reword(sentence: Sentence, start: int, end: int, swaps: Mapping[str, str], dropped: set[int], referent: str) -> str:
+def reword(
+    sentence: Sentence, start: int, end: int, swaps: Mapping[str, str], dropped: set[int], referent: str = ""
+) -> str:
     """The words with pronouns swapped, the first bare "it" resolved, and manners and asides left out."""
     words = sentence.words
     pieces: list[str] = []
     in_aside = False
-    shouted = sentence.text.isupper()
+    is_shouted = sentence.text.isupper()
     for at in range(start, end):
         word, token = words[at], sentence.tokens[at]
         in_aside = word == "(" or (in_aside and words[at - 1] != ")")
-        if in_aside or at in dropped or word in _DROPPED:
+        if in_aside or at in dropped or word in WORDS["manners"]:
             continue
+        if _is_swapped_subject(words, at, swaps) and sentence.content(start + 1, at):
+            break  # a name in its place would not agree with the verb
         if referent and is_pointer(sentence, at):
             pieces.append(f" {referent}")
             referent = ""
         elif word in swaps and token.strip() != "US":
             pieces.append(f" {swaps[word]}")
-        elif word == "one" and words[at - 1] in ("this", "that"):
-            continue
-        else:
-            pieces.append(token.lower() if shouted else token)
+        elif word != "one" or words[at - 1] not in ("this", "that"):
+            pieces.append(token.lower() if is_shouted else token)
     return _tidy("".join(pieces).split())
+
+
+def _is_swapped_subject(words: list[str], at: int, swaps: Mapping[str, str]) -> bool:
+    if words[at] == "i":
+        return "i" not in swaps
+    is_object = words[at - 1] in WORDS["verbs"] or words[at - 1] in WORDS["prepositions"]
+    return words[at] == "you" and "you" in swaps and not is_object
 
 
 def is_pointer(sentence: Sentence, at: int) -> bool:
     """Whether a word stands for a thing named elsewhere: "send this", but not "send this form"."""
-    words = sentence.words
-    word, following = words[at], words[at + 1]
+    word = sentence.words[at]
     if word not in WORDS["pointers"]:
         return False
-    if word in ("it", "them"):
-        return True
+    before, following = sentence.words[at - 1], sentence.words[at + 1]
     if word == "one":
-        return words[at - 1] in WORDS["verbs"] | {"me", "us", "you"} and following != "of" and _ends_phrase(following)
-    if word == "that" and (
-        following in WORDS["subjects"] | WORDS["determiners"]
-        or sentence.content(at - 1, at)
-        and words[at - 1] not in WORDS["verbs"]
-    ):
-        return False
-    return following == "one" or _ends_phrase(following)
+        is_object = before in WORDS["verbs"] or before in ("me", "us", "you")
+        return is_object and following != "of" and _is_no_noun(following)
+    if word == "that":
+        opens_clause = following in WORDS["subjects"] or following in WORDS["determiners"]
+        if opens_clause or (sentence.content(at - 1, at) and before not in WORDS["verbs"]):
+            return False
+    return word in ("it", "them") or following == "one" or _is_no_noun(following)
 
 
-def _ends_phrase(word: str) -> bool:
-    return (
-        word in FUNCTION_WORDS
-        or word in WORDS["days"]
-        or word in ("asap", "next", "done", "ready")
-        or not word[0].isalnum()
-    )
+def _is_no_noun(word: str) -> bool:
+    return word in FUNCTION_WORDS or word in WORDS["days"] or word in WORDS["after_pointers"] or not word[0].isalnum()
 
 
 def shorten(title: str, limit: int = LONGEST_TITLE) -> str:
-    """Drops whole trailing phrases until the title fits."""
+    """Drops whole trailing phrases until the title fits; with none to drop, marks the cut."""
     if len(title) <= limit:
         return title
-    words = title[: limit + 12].split()
-    fitting = [count for count in range(2, len(words)) if len(" ".join(words[:count])) <= limit]
-    for breaks in (_BREAKS, WORDS["prepositions"]):
-        for count in reversed(fitting):
-            is_break = words[count].lower() in breaks or words[count - 1].endswith(",")
-            if is_break and len(kept := _tidy(words[:count])) >= limit // 3:
+    words = title[: 2 * limit].split()
+    counts = [count for count in range(len(words) - 1, 1, -1) if len(" ".join(words[:count])) <= limit]
+    for starts_phrase in (_starts_second_verb, _starts_phrase, _starts_conjunct):
+        for count in counts:
+            is_whole = words[count - 1].lower() not in WORDS["unfinished"]
+            if is_whole and starts_phrase(words, count) and len(kept := _tidy(words[:count])) >= limit // 3:
                 return kept
-    return _tidy(words[: max(fitting, default=1)])[:limit] + "…"
+    return _tidy(words[: max(counts, default=2)])[: limit - 1] + "…"
+
+
+def _starts_second_verb(words: list[str], at: int) -> bool:
+    following = words[min(at + 1, len(words) - 1)]
+    return words[at] in ("and", "or") and following in WORDS["verbs"] and following not in WORDS["things"]
+
+
+def _starts_phrase(words: list[str], at: int) -> bool:
+    return words[at] in _PHRASE_STARTS or words[at - 1].endswith(",")
+
+
+def _starts_conjunct(words: list[str], at: int) -> bool:
+    return words[at] in ("and", "or") and words[at - 1].islower()
 
 
 def _tidy(words: list[str]) -> str:
-    while len(words) > 1 and words[-1].lower() in _LOOSE_ENDS:
+    while len(words) > 1 and (words[-1].lower() in _LOOSE_ENDS or (words[-1] == "that" and len(words) > 3)):
         words.pop()
     text = " ".join(words).strip(" ,;:-")
     return text.replace('"', "") if text.count('"') % 2 else text

@@ -1,0 +1,110 @@
+"""How a clause is meant: as courtesy, as an option or in earnest, and whether it waits for an answer."""
+
+from mailday.language.intents.forms import Clause, clause_starts, opens_question
+from mailday.language.intents.lexicon import WORDS
+from mailday.language.intents.meetings import names_time
+from mailday.language.intents.tokens import PAUSES, Sentence
+
+_WITH_VERB = frozenset({"request", "imperative", "suggestion", "promise", "joint"})
+_NEAR = 5  # words
+_SHORT_QUESTION = 10
+
+
+def asks_nothing(sentence: Sentence, clause: Clause) -> bool:
+    """Boilerplate, courtesy, small talk, a prohibition, or an ask that is withdrawn or someone else's."""
+    form, start, body, end = clause
+    if "legal" in sentence.labels or sentence.has("reported", start - _NEAR + 1, start):
+        return True
+    if sentence.has("withdrawn", start, end) and not sentence.has("no_reply", start, end):
+        return True
+    if form in ("question", "statement") and "social" in sentence.labels:
+        return True
+    if form in _WITH_VERB and sentence.phrase_at("idle", body):
+        return True
+    return "courtesy" in sentence.labels and _is_courtesy(sentence, clause)
+
+
+def _is_courtesy(sentence: Sentence, clause: Clause) -> bool:
+    """ "Send the form, and call if you have questions" still asks for the form."""
+    words = sentence.words
+    courtesy = next(hit for hit in sentence.hits if hit.label == "courtesy")
+    if courtesy.start > clause.body:
+        between = words[clause.body : courtesy.start]
+        has_own_matter = "and" in between or "," in between or courtesy.start >= clause.end
+        return clause.form == "statement" or not has_own_matter
+    return courtesy.start == 0 or courtesy.end >= clause.start or words[clause.start - 1] not in ("and", "but", ";")
+
+
+def is_firm(sentence: Sentence, clause: Clause) -> bool:
+    """Whether a person would put it on a list: it is no option, hangs on no condition, and has a plain form."""
+    if "optional" in sentence.labels:
+        return False
+    if clause.form == "question":
+        return _is_real_question(sentence, clause)
+    if clause.form in ("proposal", "chase", "foreign"):
+        return True
+    return _is_plain(sentence, clause) and not any(_is_condition(sentence, clause, at) for at in range(clause.end))
+
+
+def _is_real_question(sentence: Sentence, clause: Clause) -> bool:
+    words = sentence.words[clause.start : clause.end]
+    if words[1:2] == ["not"]:  # "Isn't that odd?" makes a point
+        return "you" in words or "we" in words
+    if "wondering" in sentence.labels or opens_question(sentence, clause.start):
+        return True
+    return len(words) <= _SHORT_QUESTION or "you" in words
+
+
+def _is_plain(sentence: Sentence, clause: Clause) -> bool:
+    form, start, body, end = clause
+    words = sentence.words
+    if form == "promise":
+        is_asked = sentence.is_question and end == len(sentence)
+        is_main = start < 3 or start in clause_starts(sentence)
+        return is_main and not is_asked and not sentence.has("hedge", start, body)
+    if form == "due":
+        return "your" in words or "you" in words or names_time(words)
+    if form == "need":
+        return "to" not in words[body : body + 3] or not sentence.is_capitalised(body)  # waiting for Ann to call
+    if words[0] in ("to", "for") and start > 2:  # "To enrol, please call" is for those who want to
+        return False
+    if words[body] in WORDS["browsing_verbs"] and words[start] not in WORDS["auxiliaries"]:
+        return names_time(words[body:end]) or sentence.has("purposeful", body, body + 1)
+    if form == "request":
+        return True
+    opens = start < 2 or (words[start - 1] in PAUSES and start <= _NEAR)
+    is_advert = "sales" in sentence.labels or any("://" in word or word.startswith("www.") for word in words)
+    return opens and not is_advert and (words[body] in WORDS["deeds"] or bool(sentence.phrase_at("tell", body)))
+
+
+def _is_condition(sentence: Sentence, clause: Clause, at: int) -> bool:
+    words = sentence.words
+    word = words[at]
+    if word not in WORDS["conditions"] or clause.start <= at < clause.body:
+        return False
+    if word in ("should", "provided") and words[at + 1] not in ("you", "that", "this"):
+        return False
+    if word in ("when", "once", "whenever"):  # says when, not whether
+        return clause.form == "promise" or (at < clause.body and word == "whenever")
+    if sentence.phrase_at("polite_condition", at):
+        return False
+    if at > clause.body and words[at - 1] in WORDS["knowing_verbs"]:
+        return words[at - 1] in ("know", "me", "us") and _is_contingency(words[at + 1 :])
+    return True
+
+
+def _is_contingency(condition: list[str]) -> bool:
+    """ "Let me know if it breaks" wants no answer otherwise; "let me know if you can come" wants one either way."""
+    return not WORDS["contingent"].isdisjoint(condition) or WORDS["yes_or_no"].isdisjoint(condition)
+
+
+def wants_reply(sentence: Sentence, clause: Clause) -> bool:
+    if clause.form in ("statement", "suggestion", "joint"):
+        return False
+    if clause.form == "due":
+        return not WORDS["verdicts"].isdisjoint(sentence.words) or "me" in sentence.words
+    if clause.form not in ("request", "imperative") or sentence.is_question or "tell" in sentence.labels:
+        return True
+    words = sentence.words[clause.body : clause.end]
+    is_asked = sentence.words[clause.start] in WORDS["auxiliaries"]
+    return is_asked or words[0] in WORDS["answering_verbs"] or not {"me", "us", "back", "return"}.isdisjoint(words)
