@@ -11,7 +11,7 @@ from mailday.invoices.markup import read_jsonld, read_microdata
 from mailday.invoices.pdf import UnreadablePdf, read_pdf
 from mailday.language.billing.document import read_document
 from mailday.language.billing.payee import prefer_name, sender_name, tidy_name
-from mailday.language.billing.reader import disowns_bill
+from mailday.language.billing.reader import disowns_bill, invoice_numbers, names_bill
 from mailday.language.billing.vocabulary import mentions_billing
 from mailday.language.facts import Billing, Context
 from mailday.mail.message import Attachment, Message
@@ -36,14 +36,19 @@ def merge_attachments(
         for attachment in attachments
         if (billing := _read_structured(attachment, context))
     ]
+    pdfs = _pdfs_worth_opening(found, message, attachments)
+    if pdfs and found is None:
+        found = _bill_by_subject(message)
     unread = ""
-    for attachment in _pdfs_worth_opening(found, message, attachments):
+    for attachment in pdfs:
         try:
             documents.extend(_read_pdf(attachment, message, context, announced=found is not None))
         except UnreadablePdf as error:
-            unread = unread or f"{attachment.name or 'the PDF'} {error}"
+            unread = unread or f"{_name(attachment)} {error}"
     if not documents:
-        return replace(found, unread=unread) if found and found.amount is None else found
+        if found and pdfs and found.amount is None and not unread:
+            unread = f"{_name(pdfs[0])} shows no total"
+        return found and replace(found, unread=unread)
     if found is None and disowns_bill(message.subject, message.text):
         return None
     number = found.number if found else None
@@ -54,6 +59,22 @@ def merge_attachments(
     own_name = found.payee if found else sender_name(message.author)
     payee = prefer_name(tidy_name(best.billing.payee), own_name)
     return replace(_combine(found, best) if found else best.billing, payee=payee)
+
+
+def _name(pdf: Attachment) -> str:
+    return pdf.name or "the PDF"
+
+
+def _is_bare(message: Message) -> bool:
+    return len(message.text) <= _NEXT_TO_NO_TEXT
+
+
+def _bill_by_subject(message: Message) -> Billing | None:
+    """A PDF under the subject "Invoice 12" is a bill even if it cannot be read."""
+    if not _is_bare(message) or not names_bill(message.subject) or disowns_bill(message.subject, message.text):
+        return None
+    number = min(invoice_numbers(message.subject), default=None)
+    return Billing("bill", message.subject, sender_name(message.author), number)
 
 
 def _read_structured(attachment: Attachment, context: Context) -> Billing | None:
@@ -67,8 +88,7 @@ def _read_structured(attachment: Attachment, context: Context) -> Billing | None
 def _pdfs_worth_opening(found: Billing | None, message: Message, attachments: list[Attachment]) -> list[Attachment]:
     pdfs = [attachment for attachment in attachments if attachment.kind == "pdf"]
     named = [pdf for pdf in pdfs if mentions_billing(pdf.name)]
-    is_bare = len(message.text) <= _NEXT_TO_NO_TEXT
-    if found or is_bare or mentions_billing(f"{message.subject}\n{message.text[:_OPENING]}"):
+    if found or _is_bare(message) or mentions_billing(f"{message.subject}\n{message.text[:_OPENING]}"):
         return sorted(pdfs, key=lambda pdf: pdf not in named)[:MOST_PDFS]
     return named[:MOST_PDFS]
 
@@ -81,8 +101,6 @@ def _read_pdf(attachment: Attachment, message: Message, context: Context, announ
         text = pdf.text()
     if billing := read_document(text, message.sender.email.rpartition("@")[2], context, announced):
         yield _Document(billing, structured=False)
-    elif announced:
-        raise UnreadablePdf("shows no total")
 
 
 def _combine(mail: Billing, document: _Document) -> Billing:

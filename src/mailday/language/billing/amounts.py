@@ -28,11 +28,13 @@ def sum_owed(sheet: Sheet, sentences: str) -> Money | None:
 
 def sum_settled(sheet: Sheet, sentences: str = "") -> Money | None:
     """What was paid or paid back."""
-    sums = (labelled_sum(sheet, group) for group in ("paid", *TOTALS, *OWED))
+    sums = (labelled_sum(sheet, group) for group in ("total_paid", "paid", *TOTALS, *OWED))
     return next((money for money in sums if money and money.amount), None) or _unlabelled(sheet, sentences)
 
 
 def _value(sheet: Sheet, field: Field) -> Money | None:
+    if sums := sheet.figures_in(field.label):
+        return sums[0]
     if sums := sheet.figures_in(field.beside):
         between = sheet.text[field.beside.start : sums[0].at]
         if len(_WORD.findall(between)) > _MOST_WORDS_BETWEEN:
@@ -56,7 +58,7 @@ def _unlabelled(sheet: Sheet, sentences: str) -> Money | None:
     sums = [money for money in sheet.figures if money.currency or money in plain]
     others = {_value(sheet, field) for field in sheet.labelled("other_sum")}
     rates = {field.label.start - gap for field in sheet.labelled("rate") for gap in (1, 2, 3)}
-    wholes = [money for money in sums if money not in others and money.end not in rates]
+    wholes = [money for money in sums if money.amount and money not in others and money.end not in rates]
 
     def likelihood(money: Money) -> tuple[bool, bool, bool, Decimal]:
         spoken_of = " ".join(sheet.text[money.at : money.end].split()) in sentences

@@ -13,7 +13,7 @@ from mailday.language.money import find_figures
 
 # These tell of something as a fact, which a condition or a question takes back.
 _FACTS = frozenset({"overdue", "failed", "autopay", "paid", "refund", "remittance"})
-_CLAIMS = _FACTS | {"presents", "statement", "demands", "owing"}
+_CLAIMS = _FACTS | {"presents", "statement", "demands", "owing", "elsewhere"}
 _QUALIFIERS = frozenset({"negation", "supposition", "condition", "earlier", "future", "invitation"})
 _NEGATION_REACH = 3
 _LONGEST_SENTENCE = 600
@@ -70,7 +70,9 @@ def _takes_back(qualifier: Hit, claim: Hit, sentence: str) -> bool:
     place = qualifier.places[0]
     if qualifier.group == "invitation":
         return claim.group == "autopay" and place < claim.places[0]
-    if qualifier.group in ("earlier", "future"):
+    if qualifier.group == "future":
+        return claim.group == "paid" and claim.places[0] - _NEGATION_REACH <= place <= claim.places[-1]
+    if qualifier.group == "earlier":
         return (
             claim.group == "paid" and claim.places[0] - _NEGATION_REACH <= place <= claim.places[-1] + _NEGATION_REACH
         )
@@ -78,7 +80,9 @@ def _takes_back(qualifier: Hit, claim: Hit, sentence: str) -> bool:
         return False
     same_clause = "," not in sentence[qualifier.end : claim.at]
     if qualifier.group == "negation":
-        return same_clause and place >= claim.places[0] - _NEGATION_REACH
+        return claim.group != "elsewhere" and same_clause and place >= claim.places[0] - _NEGATION_REACH
+    if claim.group in ("presents", "elsewhere") and qualifier.group == "supposition":
+        return same_clause and place < claim.places[0]
     if claim.group not in _FACTS or place > claim.places[0]:
         return False
     # "If you have autopay, it will be taken": a supposition that opens the sentence governs all of it.

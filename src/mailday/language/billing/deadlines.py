@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from mailday.language.billing.amounts import OWED
 from mailday.language.billing.phrases import fold
 from mailday.language.billing.sheet import Field, Sheet
 from mailday.language.billing.vocabulary import vocabulary
@@ -20,7 +21,7 @@ _LONGEST_TERMS = 365
 def labelled_day(sheet: Sheet, context: Context, *groups: str) -> Mention | None:
     """The date under the first of these labels that has one."""
     for field in list(sheet.labelled(*groups))[:_MOST_FIELDS]:
-        if day := _beside(sheet, field, context) or _first_day(sheet.masked[field.below], context, 0):
+        if day := _beside(sheet, field, context) or _first_day(sheet.masked[field.below], context):
             return replace(day, role="deadline", at=0)
     return None
 
@@ -38,19 +39,21 @@ def _beside(sheet: Sheet, field: Field, context: Context) -> Mention | None:
     # The words before the label carry the tense: "was due Monday".
     start = field.label.start - len(sheet.masked[max(0, field.label.start - 12) : field.label.start].split("\n")[-1])
     lead = " ".join(sheet.masked[start : field.label.stop].split())
-    return _first_day(f"{lead} {' '.join(sheet.masked[field.beside].split())}", context, len(lead))
+    # "Amount due by 3 March" names the day to pay; "amount due as of 3 March" does not.
+    reach = 1 if field.group in OWED else _MOST_WORDS_BETWEEN
+    return _first_day(f"{lead} {' '.join(sheet.masked[field.beside].split())}", context, len(lead), reach)
 
 
-def _first_day(text: str, context: Context, start: int) -> Mention | None:
+def _first_day(text: str, context: Context, start: int = 0, reach: int = _MOST_WORDS_BETWEEN) -> Mention | None:
     for day in find_mentions(text, context):
         if day.at + len(day.text) > start and day.has_day:
-            near = len(_WORD.findall(text, start, day.at)) <= _MOST_WORDS_BETWEEN
+            near = len(_WORD.findall(text, start, day.at)) <= reach
             return day if near and not _is_length_of_time(day) else None
     return None
 
 
 def _is_length_of_time(day: Mention) -> bool:
-    """ "Within 30 days" states terms, not a day."""
+    """Whether it states terms, as "within 30 days" does, and not a day."""
     words = [fold(word) for word in _WORD.findall(day.text)]
     return any(word in vocabulary().periods for word in words) and any(_count(word) for word in words)
 

@@ -25,7 +25,7 @@ def read_document(text: str, domain: str, context: Context, announced: bool) -> 
     money = owed or labelled_sum(sheet, *TOTALS, "sum")
     if not numbers and _is_titled(cues, "quote", "quote_title"):
         return None
-    if not (money and (numbers or announced or owed or _is_titled(cues, "named"))) and not (numbers and announced):
+    if sum(map(bool, (money, numbers, announced or _is_titled(cues, "named")))) < 2:
         return None
     kind = _kind(cues, money)
     if money is None or not money.amount:
@@ -37,7 +37,7 @@ def read_document(text: str, domain: str, context: Context, announced: bool) -> 
         number=numbers[0] if numbers else reference_on(sheet),
         amount=money.amount if money else None,
         currency=(money.currency or named_currency(sheet.text, domain)) if money else None,
-        due=labelled_day(sheet, context, "new_due", "due", "charge_day"),
+        due=labelled_day(sheet, context, "new_due", "due", *OWED, "charge_day"),
         terms_days=cues.terms(),
         accounts=accounts_on(sheet),
     )

@@ -1,12 +1,13 @@
 """Decides whether a message is about money between its sender and its reader, and of which kind it is."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
-
-from msgspec import Struct
 
 from mailday.language.billing.amounts import OWED, TOTALS, labelled_sum
 from mailday.language.billing.cues import Cue, Cues
 from mailday.language.billing.sheet import Sheet
+from mailday.language.money import Money
 
 BillingKind = Literal["bill", "reminder", "failed", "autopay", "receipt", "refund", "remittance"]
 TO_PAY: tuple[BillingKind, ...] = ("bill", "reminder", "failed")
@@ -18,15 +19,17 @@ GROUNDS: dict[BillingKind, tuple[str, ...]] = {
     "autopay": ("autopay",),
     "receipt": ("paid", "ordered"),
     "refund": ("refund",),
-    "remittance": ("remittance",),
+    "remittance": ("remittance", "reader_is_paid", "terse_paid"),
 }
 _ENOUGH = 4
 _FORTUNE = 1_000_000  # such sums are in news, deals and scams
 _SHORT = 700  # characters
+_NEARBY = 3  # sentences
 _OPENING = 12  # sentences
 
 
-class Evidence(Struct, frozen=True):
+@dataclass(frozen=True)
+class Evidence:
     subject: Cues
     body: Cues
     sheet: Sheet
@@ -40,25 +43,38 @@ class Evidence(Struct, frozen=True):
     def headlines(self, *groups: str) -> list[Cue]:
         return [] if self.is_reply else self.subject.of(*groups)
 
+    def says_apart(self, groups: tuple[str, ...], apart_from: tuple[str, ...]) -> list[Cue]:
+        """The cues of `groups` in the sentences that have none of the others."""
+        taken = {cue.sentence for cue in self.says(*apart_from)}
+        return [cue for cue in self.says(*groups) if cue.sentence not in taken]
+
+    @cached_property
+    def owed(self) -> Money | None:
+        return labelled_sum(self.sheet, *OWED)
+
+    @cached_property
+    def is_formal(self) -> bool:
+        """A real bill can carry an advertisement, but an advertisement has no invoice number or stated debt."""
+        return bool(self.has_number or self.owed or labelled_sum(self.sheet, "grand_total", "total_paid"))
+
 
 def kind_of(evidence: Evidence) -> BillingKind | None:
     kind = _likeliest(evidence)
-    if kind is None or (kind in TO_PAY and evidence.says("denial")):
+    if kind is None or (kind in TO_PAY and _is_denied(evidence)):
         return None
     return kind if _support(evidence, kind) - _doubt(evidence, kind) >= _ENOUGH else None
 
 
 def _likeliest(evidence: Evidence) -> BillingKind | None:
-    says = evidence.says
-    owed = labelled_sum(evidence.sheet, *OWED)
+    says, owed = evidence.says, evidence.owed
     if says("failed"):
         return "failed"
-    if says("remittance") and not says("demands", "presents"):
+    if _reader_was_paid(evidence):
         return "remittance"
     if owed and owed.amount <= 0:
         return "refund" if owed.amount < 0 or says("refund") else "receipt"
-    if settled := _settled(evidence, owed is not None):
-        return settled
+    if says("paid", "refund") and not _still_asks(evidence):
+        return "receipt" if evidence.headlines("paid") or not says("refund") else "refund"
     if says("autopay"):
         return "autopay"
     if says("overdue"):
@@ -68,78 +84,93 @@ def _likeliest(evidence: Evidence) -> BillingKind | None:
     return "receipt" if says("ordered") and evidence.sheet.figures else None
 
 
-def _settled(evidence: Evidence, states_debt: bool) -> BillingKind | None:
-    """A receipt or a refund, unless something is still asked for."""
-    says, headlines = evidence.says, evidence.headlines
-    if not says("paid", "refund"):
-        return None
-    upcoming = {cue.sentence for cue in says("later")}
-    claims = [cue for cue in says("demands", "owing", "overdue") if cue.sentence not in upcoming]
-    cleared = {cue.sentence for cue in says("paid", "refund")}
-    open_claims = [cue for cue in claims if cue.sentence not in cleared]
-    if says("demands") or (states_debt and (claims or evidence.has_number) and not says("cleared")):
-        return None
-    if not headlines("paid", "refund") and (open_claims or headlines("autopay")) and not says("cleared"):
-        return None
-    if headlines("paid") or not says("refund"):
-        return "receipt"
-    return "refund"
+def _is_denied(evidence: Evidence) -> bool:
+    """A mail that withdraws one invoice may hand over another."""
+    replaces = evidence.has_number and evidence.says_apart(("presents",), ("denial",))
+    return bool(evidence.says("denial")) and not replaces
+
+
+def _reader_was_paid(evidence: Evidence) -> bool:
+    says = evidence.says
+    if says("demands", "refund") or (says("presents", "owing") and evidence.owed):
+        return False
+    if evidence.is_reply and evidence.subject.of("named") and any(map(_opens_text, evidence.body.of("terse_paid"))):
+        return True
+    return bool(evidence.says_apart(("remittance",), ("reader_paid",)) or (says("paid") and says("reader_is_paid")))
+
+
+def _opens_text(cue: Cue) -> bool:
+    return cue.place <= 1 and cue.at == 0 and "?" not in cue.sentence
+
+
+def _still_asks(evidence: Evidence) -> bool:
+    """Whether a mail that tells of a payment goes on to ask for another, or for the rest."""
+    says = evidence.says
+    if says("demands"):
+        return True
+    if says("cleared"):
+        return False
+    if evidence.owed and (evidence.has_number or evidence.says_apart(("owing", "overdue"), ("later",))):
+        return True
+    claims = evidence.says_apart(("owing", "overdue", "terms", "terms_now"), ("later", "paid", "refund"))
+    return not evidence.headlines("paid", "refund") and bool(claims or evidence.headlines("autopay"))
 
 
 def _is_bare_invoice(evidence: Evidence) -> bool:
     """No sentence, only the form of an invoice: its name in the subject or its number, and a sum."""
-    sheet = evidence.sheet
-    if not (evidence.has_number or evidence.subject.of("named")) or evidence.is_reply:
+    sheet, named = evidence.sheet, evidence.subject.of("named")
+    if evidence.is_reply or not (evidence.has_number or named):
         return False
     is_filled_in = labelled_sum(sheet, *OWED, *TOTALS, "sum") or evidence.says("terms", "terms_now")
-    return bool(is_filled_in or (evidence.has_number and sheet.figures and "?" not in sheet.text))
+    if "?" in sheet.text and not evidence.billing_sender:
+        return bool(is_filled_in and evidence.has_number)
+    return bool(is_filled_in or (sheet.figures and (evidence.has_number or len(sheet.text) < _SHORT)))
 
 
 def _support(evidence: Evidence, kind: BillingKind) -> int:
     says, sheet = evidence.says, evidence.sheet
     groups = [group for group in GROUNDS[kind] if says(group)]
-    owed = labelled_sum(sheet, *OWED) is not None
-    return sum(
-        points
-        for points, holds in (
-            (2, groups),
-            (1, len(groups) > 1),
-            (1, {"presents", "demands", "remittance", "failed"}.intersection(groups)),
-            (1, evidence.subject.of("named", "topic", *GROUNDS[kind])),
-            (1, evidence.has_number),
-            (1, any(figure.currency for figure in sheet.figures)),
-            (1, owed or labelled_sum(sheet, "grand_total", "total", "paid")),
-            (1, says("terms", "terms_now")),
-            (1, evidence.billing_sender),
-            (1, len(sheet.text) < _SHORT),
-            (2, owed and kind in ("receipt", "refund") and not groups),
-        )
-        if holds
+    is_announced = evidence.subject.of("named", "topic", *GROUNDS[kind])
+    signs = (
+        (2, groups or (evidence.owed and (evidence.has_number or is_announced))),
+        (1, len(groups) > 1),
+        (1, {"presents", "demands", "remittance", "failed"}.intersection(groups)),
+        (1, is_announced),
+        (1, evidence.subject.of("named") and not evidence.is_reply and not groups),
+        (1, evidence.has_number),
+        (1, any(figure.currency for figure in sheet.figures)),
+        (1, evidence.owed or labelled_sum(sheet, *TOTALS, "total_paid", "paid")),
+        (1, says("terms", "terms_now")),
+        (1, evidence.billing_sender),
+        (1, len(sheet.text) < _SHORT),
     )
+    return sum(points for points, holds in signs if holds)
 
 
 def _doubt(evidence: Evidence, kind: BillingKind) -> int:
-    says = evidence.says
-    grounds = says(*GROUNDS[kind])
+    says, subject, sheet = evidence.says, evidence.subject, evidence.sheet
+    grounds, handed_over = says(*GROUNDS[kind]), says("presents", "demands")
+    is_addressed = len(evidence.says_apart(GROUNDS[kind], ("reader",))) < len(grounds)
+    is_topical = subject.of("topic") and sheet.figures
+    is_announced = evidence.billing_sender or subject.of("named", *GROUNDS[kind]) or is_topical
+    is_dated = is_addressed and subject.of("named") and sheet.figures and any(sheet.labelled("due"))
+    is_loose = not (evidence.is_formal or is_dated)
+    first = min((cue.place for cue in grounds), default=0)
+    # Far below the point of the mail, such words are small print.
+    is_elsewhere = any(cue.place <= first + _NEARBY for cue in says("elsewhere"))
+    is_plainly_owed = (handed_over and evidence.is_formal) or (evidence.owed and evidence.has_number)
     pitches = len({cue.words.lower() for cue in says("promotion", "news")})
-    # A real bill can carry an advertisement, but an advertisement has no invoice number or stated debt.
-    is_formal = evidence.has_number or labelled_sum(evidence.sheet, *OWED, "grand_total") is not None
-    handed_over = says("presents", "demands")
-    is_announced = evidence.billing_sender or evidence.subject.of("named", "topic", *GROUNDS[kind])
-    is_addressed = not {cue.sentence for cue in grounds}.isdisjoint(cue.sentence for cue in says("reader"))
-    dollars = (figure for figure in evidence.sheet.figures if figure.currency in ("USD", "EUR", "GBP"))
-    return sum(
-        points
-        for points, holds in (
-            (min(pitches, 3) * 2 - 1, pitches and not is_formal),
-            (2, evidence.subject.of("promotion")),
-            (4, kind != "remittance" and says("elsewhere") and not (handed_over and is_formal)),
-            (3, kind in TO_PAY and says("handling") and not says("demands")),
-            (4, says("quote") and not evidence.has_number and not handed_over),
-            (4, kind in TO_PAY and evidence.subject.of("quote") and not evidence.has_number),
-            (2, grounds and min(cue.place for cue in grounds) > _OPENING and not is_announced),
-            (2, not (is_formal or is_announced or is_addressed or handed_over)),
-            (3, not is_formal and any(figure.amount >= _FORTUNE for figure in dollars)),
-        )
-        if holds
+    is_fortune = any(figure.amount >= _FORTUNE and figure.currency in ("USD", "EUR", "GBP") for figure in sheet.figures)
+    signs = (
+        (min(pitches, 3) * 2 - 1, pitches and is_loose),
+        (2, subject.of("promotion")),
+        (2, is_loose and any("?" in cue.sentence for cue in evidence.headlines("named", "topic"))),
+        (4, is_fortune and not (evidence.has_number or evidence.owed)),
+        (2, is_loose and not (is_announced or is_addressed or handed_over)),
+        (2, first > _OPENING and not is_announced),
+        (5, kind != "remittance" and is_elsewhere and not is_plainly_owed),
+        (4, kind in TO_PAY and says("handling") and not says("demands", "own") and not evidence.billing_sender),
+        (4, says("quote") and not evidence.has_number and not handed_over),
+        (4, kind in TO_PAY and subject.of("quote") and not evidence.has_number),
     )
+    return sum(points for points, holds in signs if holds)

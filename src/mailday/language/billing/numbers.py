@@ -7,10 +7,11 @@ from mailday.language.billing.sheet import Field, Sheet
 from mailday.language.billing.vocabulary import vocabulary
 
 _CODE = r"[A-Za-z0-9](?:[A-Za-z0-9_/.-]{0,38}[A-Za-z0-9])?"
-_NUMBER = re.compile(rf"[\s:#°º.(\[–-]*(?:(?:is|ist|est|es) )?({_CODE})(?![\w%]|:\d)(?:\.? (\w+))?")
+_NUMBER = re.compile(rf"[\s:#°º.(\[–-]{{0,300}}(?:(?:is|ist|est|es) )?({_CODE})(?![\w%]|:\d)(?:\.? (\w+))?")
 _HASHED = re.compile(rf"# ?({_CODE})")
 _PREFIXED = re.compile(r"\bINV[-_/]?[0-9][A-Za-z0-9_/-]{0,30}(?<![-_/])")
 _DATE = re.compile(r"\d{1,2}([./-])\d{1,2}\1(?:19|20)\d\d|(?:19|20)\d\d-\d\d-\d\d|\d{1,2}(?:st|nd|rd|th)")
+_CELL_BREAK = re.compile(r"\t|  ")
 _FILE_TYPE = re.compile(r"\.(?:pdf|xml)\Z", re.IGNORECASE)
 
 _IBAN = re.compile(r"\b[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]){11,30}")
@@ -24,7 +25,7 @@ def numbers_on(sheet: Sheet) -> list[str]:
     # "my invoice for May (#0147)": other words may stand between, but not another thing's name, as in "order #7".
     hashed = [
         match[1]
-        for field in sheet.labelled("invoice")
+        for field in sheet.labelled("invoice", "loose_invoice")
         if (match := _HASHED.search(sheet.masked, field.beside.start, field.beside.stop))
     ]
     found = [*labelled, *_PREFIXED.findall(sheet.masked), *hashed]
@@ -49,7 +50,9 @@ def _number(sheet: Sheet, field: Field) -> str | None:
             continue
         following = fold(match[2] or "")
         counts_time = len(match[1]) <= 2 and (following in vocabulary().months or following in vocabulary().periods)
-        if sure or not (counts_time or _DATE.fullmatch(match[1])):
+        # The title "Invoice" often shares its line with "12 High Street".
+        is_other_cell = bool(following) and _CELL_BREAK.search(text, 0, match.start(1)) is not None
+        if sure or not (counts_time or is_other_cell or _DATE.fullmatch(match[1])):
             return match[1]
     return None
 

@@ -2,7 +2,7 @@
 
 import re
 
-from mailday.language.billing.amounts import sum_owed, sum_settled
+from mailday.language.billing.amounts import OWED, sum_owed, sum_settled
 from mailday.language.billing.cues import Cues
 from mailday.language.billing.deadlines import day_in, labelled_day
 from mailday.language.billing.kinds import GROUNDS, TO_PAY, BillingKind, Evidence, kind_of
@@ -21,7 +21,7 @@ _OPENING = 1_200
 _LONGEST_PROSE = 4_000
 _LONGEST_TEXT = 20_000
 _MOST_SENTENCES_FOR_DATES = 8
-_ALL_GROUNDS = tuple(dict.fromkeys(group for groups in GROUNDS.values() for group in groups))
+_ALL_GROUNDS = sorted({group for groups in GROUNDS.values() for group in groups} - {"terse_paid", "reader_is_paid"})
 _REPLY = re.compile(r"(?:re|aw|antw|sv) ?:", re.IGNORECASE)
 _SOLID_KEYWORD = re.compile(r"\b(?:invoice|payment)s?\b", re.IGNORECASE)
 _LOOSE_KEYWORD = re.compile(r"\b(?:due|amounts?)\b", re.IGNORECASE)
@@ -82,7 +82,7 @@ def _due(evidence: Evidence, kind: BillingKind, context: Context) -> Mention | N
         return charged or labelled_day(sheet, context, "charge_day", "due")
     if kind == "failed":
         sentences = [cue.sentence for cue in evidence.says("demands", "mend")][:_MOST_SENTENCES_FOR_DATES]
-    return labelled_day(sheet, context, "new_due", "due") or day_in(sentences, context, ("deadline",))
+    return labelled_day(sheet, context, "new_due", "due", *OWED) or day_in(sentences, context, ("deadline",))
 
 
 def asks_payment(text: str) -> bool:
@@ -105,6 +105,11 @@ def disowns_bill(subject: str, text: str) -> bool:
     """Whether a mail says that what it carries is not for the reader to pay."""
     cues = Cues([subject[:_LONGEST_SUBJECT], *split_sentences(text[:_OPENING])])
     return bool(cues.of("denial", "elsewhere", "handling", "quote"))
+
+
+def names_bill(subject: str) -> bool:
+    """Whether a subject says that here is a bill."""
+    return not _REPLY.match(subject) and bool(Cues([subject]).of("named"))
 
 
 def payment_terms(text: str) -> int | None:

@@ -16,6 +16,7 @@ _SOFT_BREAK = re.compile(r"\n(?=[a-zà-ÿ])(?![^\n:]{1,30}:)(?<=[^\n\t]{40}\n)")
 _SENTENCE_END = re.compile(r"(?:[^\W\d_]{5}|[\d¤)])([.!?]) +[A-ZÀ-Þ]")
 _WORD = re.compile(r"\w+")
 _REACH = 70  # how far behind its label a value can end
+_WIDEST_TABLE = 30  # cells
 _ASIDE = 12  # how many columns a value can stand to one side of its heading
 
 
@@ -83,6 +84,8 @@ class Sheet:
         if number + 1 == len(self._rows):
             return slice(0, 0)
         row, under = self._rows[number], self._rows[number + 1]
+        if len(under) > _WIDEST_TABLE:
+            return slice(0, 0)
         if row[-1].tabs and under[-1].tabs:
             cells = [cell for cell in under if cell.tabs == heading.tabs]
         elif len(row) == len(under) == 1:
