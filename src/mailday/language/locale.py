@@ -9,7 +9,7 @@ from mailday.language.dates.lexicon import languages, listed, read_data
 _SAMPLE = 1_000  # characters that tell the language
 _EVIDENCE = 20_000  # characters searched for dates and currencies
 _WORD = re.compile(r"[^\W\d_]+")
-_FULL_DATE = re.compile(r"(?<![\d/.-])(\d\d?)([/-])(\d\d?)\2(?:19|20)\d\d(?![\d/-])")
+_FULL_DATE = re.compile(r"([0-9](?<![0-9/.-].)[0-9]?)([/-])([0-9][0-9]?)\2(?:19|20)[0-9][0-9](?![0-9/-])")
 
 
 def guess_language(text: str) -> str:
@@ -18,20 +18,18 @@ def guess_language(text: str) -> str:
     english = len(words & _common_words("en"))
     if english >= 3 and english * 6 >= len(words):  # plainly English: the other languages need not be loaded
         return "en"
-    hits, language = max((len(words & _common_words(language)), language) for language in languages())
-    return language if hits > english and (hits >= 2 or len(words) <= 6) else "en"
+    found = {language: words & _common_words(language) for language in languages()}
+    language = max(found, key=lambda language: len(found[language]))
+    # One short word proves nothing: "LA", "die".
+    telling = sum(map(len, found[language])) >= 5
+    return language if len(found[language]) > english and telling else "en"
 
 
 def day_first(language: str, domain: str, text: str, offset: timedelta | None, default: bool) -> bool:
     """Whether the writer means 3 April by 03/04. `offset` is the writer's from UTC, `default` the user's habit."""
     text = text[:_EVIDENCE]
-    for verdict in (_by_own_dates(text), _by_language(language), _by_domain(domain)):
-        if verdict is not None:
-            return verdict
-    for verdict in (_by_currency(text), _by_offset(offset)):
-        if verdict is not None:
-            return verdict
-    return default
+    signs = (_by_own_dates(text), _by_language(language), _by_domain(domain), _by_currency(text), _by_offset(offset))
+    return next((sign for sign in signs if sign is not None), default)
 
 
 def zone_is_day_first(zone_name: str) -> bool:
@@ -75,7 +73,11 @@ def _by_offset(offset: timedelta | None) -> bool | None:
 
 @cache
 def _common_words(language: str) -> frozenset[str]:
-    return frozenset(listed(read_data(language)["common"]))
+    """With the full names of months, weekdays and units, which may be all that a short text has."""
+    data = read_data(language)
+    names = [listed(names)[0] for tag in ("month", "weekday") for names in data["values"][tag]]
+    units = _WORD.findall(" ".join([*data["values"]["unit"].values(), *data["values"]["named_day"].values()]))
+    return frozenset(listed(data["common"]) + names + units)
 
 
 @cache

@@ -13,8 +13,8 @@ DATA = Path(__file__).parent.parent / "data" / "dates"
 
 # A text with no digit holds a date only if it has a word of one of these kinds.
 _ANCHORS = frozenset(
-    {"month", "weekday", "named_day", "holiday", "unit", "named_time", "day_part", "ends", "spelled", "ordinal"}
-    | {"decade"}
+    {"month", "weekday", "named_day", "holiday", "decade", "unit", "short_unit", "ends"}
+    | {"part", "day_part", "named_time", "spelled", "ordinal"}
 )
 _FOLD = bytes(
     ord("0") if "0" <= char <= "9" else ord(char.lower()) if char.isalpha() else ord(" ")

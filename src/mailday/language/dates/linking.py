@@ -7,28 +7,43 @@ from itertools import pairwise
 from mailday.language.dates.chart import Item
 from mailday.language.dates.periods import Period, day_of_month
 from mailday.language.dates.phrases import Phrase
-from mailday.language.dates.plausible import counts_something, is_free_standing, is_in_code
+from mailday.language.dates.plausible import NEEDS_DAY, counts_something, is_free_standing, is_in_code
 from mailday.language.dates.times import Hours, Moment
 from mailday.language.dates.tokens import Tokens
 
 _LINKS = frozenset({"or", "and", "comma", "slash"})
 _BETWEEN_ALTERNATIVES = _LINKS | {"on", "the", "hedge"}
+_NAMED_DAYS = ("weekday", "placed", "date", "full", "named")
 _APART = 10  # tokens between a day and its time
 
 
 def add_bare_alternatives(tokens: Tokens, chart: Sequence[Sequence[Item]], phrases: list[Phrase]) -> list[Phrase]:
-    """A bare number or part of the day counts when it is offered beside a date: "at 10 or 2", "3 or 4 May"."""
+    """A bare number counts when it is offered beside a date or time: "at 10 or 2", "3, 4 or 5 May"."""
     found: list[Phrase] = []
     for phrase, limit in zip(phrases, [*(later.start for later in phrases[1:]), len(tokens)], strict=True):
-        if phrase.start - 2 >= (found[-1].end if found else 0) and _offers(tokens, phrase.start - 1):
-            found += _bare_at(tokens, chart, phrase.start - 2, phrase.start - 1, _opening_kind(tokens, phrase))
+        found += _bare_before(tokens, chart, phrase, found[-1].end if found else 0)
         found.append(phrase)
         while (end := found[-1].end) + 1 < limit and (_offers(tokens, end) or _lists(tokens, end)):
-            bare = _bare_at(tokens, chart, end + 1, limit, _closing_kind(tokens, found[-1]))
-            if not bare:
+            if not (bare := _bare_at(tokens, chart, end + 1, limit, _closing_kind(found[-1].moment))):
                 break
             found += bare
     return found
+
+
+def _bare_before(tokens: Tokens, chart: Sequence[Sequence[Item]], phrase: Phrase, limit: int) -> list[Phrase]:
+    link = phrase.start - 1
+    if link <= limit or not _offers(tokens, link) or "digits" not in tokens.tags[phrase.start]:
+        return []
+    moment, found = phrase.moment, []
+    kind = _closing_kind(moment if moment.time_first or not moment.period else Moment(moment.period))
+    link -= "comma" in tokens.tags[link - 1]
+    while link > limit:
+        start = link - 1 - ("ordinal_suffix" in tokens.tags[link - 1])
+        if start < limit or not (bare := _bare_at(tokens, chart, start, link, kind)):
+            break
+        found += bare
+        link = start - 1 if "comma" in tokens.tags_at(start - 1) else limit
+    return found[::-1]
 
 
 def _offers(tokens: Tokens, index: int) -> bool:
@@ -40,26 +55,11 @@ def _lists(tokens: Tokens, index: int) -> bool:
     return "comma" in tokens.tags[index] and not tokens.tags_at(index + 2).isdisjoint({"or", "comma"})
 
 
-def _opening_kind(tokens: Tokens, phrase: Phrase) -> str:
-    return _kind(
-        tokens.tags[phrase.start],
-        phrase.moment,
-        "clock" in tokens.tags[phrase.start] or "meridiem" in tokens.tags_at(phrase.start + 1),
-    )
-
-
-def _closing_kind(tokens: Tokens, phrase: Phrase) -> str:
-    if phrase.moment.hours:
-        return "hours"
-    return "dom" if phrase.moment.period and phrase.moment.period.form in ("date", "full") else ""
-
-
-def _kind(first: frozenset[str], moment: Moment, is_time: bool) -> str:
-    if "digits" not in first:
-        return ""
-    if moment.hours and (is_time or not moment.period):
-        return "hours"
-    return "dom" if moment.period and moment.period.form == "date" else ""
+def _closing_kind(moment: Moment) -> str:
+    """What a bare number beside this would be."""
+    if moment.hours:
+        return "" if moment.doubt in NEEDS_DAY else "hours"
+    return "dom" if moment.period and moment.period.form in ("date", "full") else ""
 
 
 def _bare_at(tokens: Tokens, chart: Sequence[Sequence[Item]], start: int, limit: int, kind: str) -> list[Phrase]:
@@ -102,8 +102,10 @@ def _inherit(first: Moment, second: Moment, today: date) -> Moment:
         return second
     if not period:
         return second._replace(period=day) if first.hours else second
+    if first.time_first and not second.hours and period.form in _NAMED_DAYS:
+        second = second._replace(hours=first.hours, time_first=True)
     same_week = period.cycle == "week" and not day.cycle and day.form in ("weekday", "placed")
-    if same_week or (period.cycle == "month" and day.form in ("date", "full")):
+    if same_week or (period.cycle == "month" != day.cycle and day.form in ("date", "full")):
         start = day.settle(today).first
         return second._replace(period=Period(period.unit, lambda _: period.first_from(start), form=day.form))
     return second
@@ -117,7 +119,9 @@ def _anticipate(first: Moment, second: Moment, today: date) -> Moment:
         return first
     if not period:
         return first._replace(period=day) if second.hours else first
-    if period.unit == "day" and not first.hours and not period.due:
+    # "Today or tomorrow morning" does not mean this morning.
+    shared = second.hours and not second.time_first and (second.hours.start or period.form != "named")
+    if shared and period.form in _NAMED_DAYS and not first.hours:
         first = first._replace(hours=second.hours)
     if (period.cycle, day.form) in (("week", "placed"), ("month", "date")) and period.cycle != day.cycle:
         end = day.settle(today).first
@@ -149,13 +153,16 @@ def join_days_and_times(tokens: Tokens, phrases: list[Phrase]) -> list[Phrase]:
             day = other.moment.period
             if not day or day.unit != "day" or (other.role == "deadline" and phrase.role != "deadline"):
                 continue
+            if hours.doubt in NEEDS_DAY and (other.role == "passing" or (other.moment.hours and not hours.start)):
+                continue
             part = other.moment.hours.part if other.moment.hours else ""
             phrase.moment = Moment(day, hours._replace(part=hours.part or part))
             if other.role != "passing" and not (other.moment.hours and other.moment.hours.start):
                 absorbed.add(place)
                 phrase.start, phrase.end = min(phrase.start, other.start), max(phrase.end, other.end)
             break
-    return [phrase for index, phrase in enumerate(phrases) if index not in absorbed]
+    kept = (phrase for index, phrase in enumerate(phrases) if index not in absorbed)
+    return [phrase for phrase in kept if phrase.moment.doubt not in NEEDS_DAY]
 
 
 def _neighbours(tokens: Tokens, phrases: list[Phrase], index: int) -> list[int]:

@@ -25,9 +25,15 @@ def read_numeral(token: str, day_first: bool) -> Entry:
     elif separator == ":":
         meanings = {"clock": _clock(parts)}
     elif len(parts) == 3:
-        meanings = {"period": _full_date(parts, separator, day_first or separator == ".")}
+        # 03.04.2026 is the European way of writing, whoever writes it.
+        european = separator == "." and len(parts[0]) == len(parts[1]) == 2
+        meanings = {"period": _full_date(parts, separator, day_first or european)}
     elif len(parts) == 2:
-        meanings = _dotted_pair(*parts) if separator == "." else {"period": _slashed_pair(parts, day_first)}
+        meanings = (
+            _dotted_pair(parts[0], parts[1], day_first)
+            if separator == "."
+            else {"period": _slashed_pair(parts, day_first)}
+        )
     else:
         meanings = {}
     items: list[Item] = [(tag, 1, value) for tag, value in meanings.items() if value is not None]
@@ -35,7 +41,7 @@ def read_numeral(token: str, day_first: bool) -> Entry:
 
 
 def full_year(short: int) -> int:
-    return short + (2000 if short < 60 else 1900)
+    return short + (2000 if short < 40 else 1900)
 
 
 def _whole_number(digits: str) -> dict[str, object]:
@@ -47,10 +53,13 @@ def _whole_number(digits: str) -> dict[str, object]:
             "hour": Clock(number, fixed=digits[0] == "0", doubt="alone") if number <= 24 else None,
             "two_digits": number if width == 2 else None,
         }
+    if width == 8:
+        day = _full_date([digits[:4], digits[4:6], digits[6:]], "", day_first=False)
+        return {"period": day and day._replace(doubt="on")}
     hour, minute = divmod(number, 100)
     return {
         "number": number if width <= 4 else None,
-        "year": number if width == 4 and 1900 <= number <= 2100 else None,
+        "year": number if width == 4 and 1600 <= number <= 2100 else None,
         "packed_clock": Clock(hour, minute, fixed=width == 4 and hour < 10) if hour < 24 and minute < 60 else None,
     }
 
@@ -62,14 +71,12 @@ def _clock(parts: list[str]) -> Clock | None:
     return Clock(hour, minute, fixed=parts[0][0] == "0")
 
 
-def _dotted_pair(left: str, right: str) -> dict[str, object]:
+def _dotted_pair(left: str, right: str, day_first: bool) -> dict[str, object]:
     """Both "8.30" and "13.3" are more often a price or a version, so neither stands alone."""
-    clock, day, month = _clock([left, right]), int(left), int(right)
-    round_clock = clock is not None and clock.minute % 5 == 0
+    clock, found = _clock([left, right]), _month_and_day(left, right, day_first)
     return {
-        "clock": clock and clock._replace(doubt="alone" if round_clock else "odd"),
-        "dotted_date": calendar_day(month, day) if is_day_of_year(month, day) else None,
-        "dotted_month_first": calendar_day(day, month) if is_day_of_year(day, month) and not round_clock else None,
+        "clock": clock and clock._replace(doubt="odd" if clock.minute % 5 else "alone"),
+        "dotted_date": found and calendar_day(*found),
         "number": float(f"{left}.{right}") if right in ("5", "25", "75") else None,
     }
 

@@ -39,7 +39,11 @@ class Period(NamedTuple):
         if not self.cycle:
             return self.place(today)
         if self.cycle == "year":
-            return self.first_from(today - timedelta(_DAYS_BACK[tense]))
+            # A month or a holiday is seldom named long after, unless in the past tense.
+            vague = not tense and (self.unit in ("month", "span") or self.form == "holiday")
+            return self.first_from(today - timedelta(_DAYS_BACK["future" if vague else tense]))
+        if self.form == "range" and self.cycle == "week" and tense != "past":
+            return _first(span for span in self._occurrences(today, range(2)) if span.first >= today)
         # Someone who means today says so, and does not name the weekday.
         skip = timedelta(1 if self.form == "weekday" and self.doubt != "this" else 0)
         return self.last_until(today - skip) if tense == "past" else self.first_from(today + skip)

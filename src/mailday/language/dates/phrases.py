@@ -1,9 +1,9 @@
-"""Chooses among the grammar's overlapping readings: the longest that is plausible and names a real day."""
+"""Chooses among the grammar's overlapping readings: from the left, the longest that is plausible."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import date
-from typing import Any
+
+from msgspec import Struct
 
 from mailday.language.dates.chart import Item
 from mailday.language.dates.plausible import is_plausible
@@ -11,11 +11,10 @@ from mailday.language.dates.times import Moment
 from mailday.language.dates.tokens import Tokens
 
 # Among readings of equal length, the first wins. An idiom hides the date words in it.
-_PREFERENCE = {"idiom": 0, "period": 1, "moment": 2, "hours": 3}
+_PREFERENCE = {"idiom": 0, "moment": 1, "period": 2, "hours": 3}
 
 
-@dataclass(slots=True)
-class Phrase:
+class Phrase(Struct):
     """Tokens `start` up to `end`, and what they say."""
 
     start: int
@@ -25,25 +24,25 @@ class Phrase:
 
 
 def choose(tokens: Tokens, chart: Sequence[Sequence[Item]], today: date) -> list[Phrase]:
-    taken = bytearray(len(tokens))
     phrases = []
-    for _, _, start, end, tag, value in sorted(_readings(chart), key=lambda reading: reading[:3]):
-        if any(taken[start:end]):
-            continue
-        if tag != "idiom":
-            moment = value if tag == "moment" else Moment(period=value) if tag == "period" else Moment(hours=value)
-            if not is_plausible(tokens, start, end, moment) or not _exists(moment, today):
-                continue
-            phrases.append(Phrase(start, end, moment))
-        taken[start:end] = b"\1" * (end - start)
-    return sorted(phrases, key=lambda phrase: phrase.start)
-
-
-def _readings(chart: Sequence[Sequence[Item]]) -> Iterator[tuple[int, int, int, int, str, Any]]:
+    free_from = 0
     for start, cell in enumerate(chart):
-        for tag, size, value in cell:
-            if tag in _PREFERENCE:
-                yield -size, _PREFERENCE[tag], start, start + size, tag, value
+        if not cell or start < free_from:
+            continue
+        readings = [item for item in cell if item[0] in _PREFERENCE]
+        for tag, size, value in sorted(readings, key=_rank):
+            if tag != "idiom":
+                moment = value if tag == "moment" else Moment(**{tag: value})
+                if not is_plausible(tokens, start, start + size, moment) or not _exists(moment, today):
+                    continue
+                phrases.append(Phrase(start, start + size, moment))
+            free_from = start + size
+            break
+    return phrases
+
+
+def _rank(reading: Item) -> tuple[int, int]:
+    return -reading[1], _PREFERENCE[reading[0]]
 
 
 def _exists(moment: Moment, today: date) -> bool:

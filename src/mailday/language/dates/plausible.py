@@ -7,15 +7,20 @@ A reading's `doubt` says what is needed:
 | noun | "the 2nd" | no noun after it |
 | lead | "3/4", "the second", "2000" | that, and a word such as "on" or "in" before it |
 | on, for | "13.3", "the week" | the same, with that very kind of word |
+| last_word | "the day after" | the end of its clause |
 | count | "at 3" | no noun after it, and no talk of amounts before it |
-| pair, part, h, odd, alone | "2-4", "morning", "2h", "3.41", "3" | a day or another time to lean on |
+| loose, part | "from 2 to 4", "in the morning" | a preposition, no noun after it, and a day in the same sentence |
+| h, odd, alone | "2h", "3.41", "3" | to be part of a longer phrase |
 """
 
 from mailday.language.dates.times import Moment
 from mailday.language.dates.tokens import Tokens
 
-_DEPENDENT = ("pair", "part", "h", "odd", "alone")
+NEEDS_DAY = ("loose", "part")
+_DEPENDENT = ("h", "odd", "alone")
 _COUNTED = frozenset({"counted", "unit", "short_unit", "currency", "meridiem", "month"})
+_TIME_LEADS = frozenset({"from", "between", "at", "about", "hedge", "free", "in", "after", "before"})
+_LED = frozenset({"day_lead"})
 _FREE_STANDING = frozenset({"follower", "stop", "comma", "close", "dash", "or", "and", "at", "to", "on", "pause"})
 
 
@@ -26,17 +31,47 @@ def is_plausible(tokens: Tokens, start: int, end: int, moment: Moment) -> bool:
     if not _ambiguous_words_fit(tokens, start, end):
         return False
     if doubt in ("", "this"):
+        return not _is_street_number(tokens, end, moment)
+    if doubt == "last_word":
+        return not tokens.tags_at(end).isdisjoint({"stop", "comma"})
+    if end - start == 1 and _is_recent_year(tokens, start):
         return True
-    if not is_free_standing(tokens, end):
+    if not is_free_standing(tokens, _past_more_ordinals(tokens, end)):
         return False
-    if doubt == "count":
+    return _is_led(tokens, start, moment)
+
+
+def _is_led(tokens: Tokens, start: int, moment: Moment) -> bool:
+    doubt = moment.doubt
+    if doubt in NEEDS_DAY and tokens.tags[start].isdisjoint(_TIME_LEADS):
+        return False
+    if doubt == "count" or doubt in NEEDS_DAY:
         return not any("amount" in tokens.tags_at(index) for index in range(start - 3, start))
     lead = tokens.tags_at(start - 1) | tokens.tags[start]
     if doubt == "lead":
-        return ("day_lead" if moment.period and moment.period.unit != "year" else "year_lead") in lead or (
-            "in" in lead and "half_letter" in lead
-        )
+        return ("day_lead" if moment.period and moment.period.unit == "day" else "year_lead") in lead
     return doubt == "noun" or not lead.isdisjoint({"on"} if doubt == "on" else {"throughout", "small_talk"})
+
+
+def _is_recent_year(tokens: Tokens, index: int) -> bool:
+    """These numbers are years unless they are part of a name: "the 2027 budget", but not "Office 2016"."""
+    word = tokens.words[index]
+    if len(word) != 4 or not "2001" <= word <= "2039" or not index or not tokens.words[index - 1].isalpha():
+        return False
+    in_name = (index > 1 and tokens.capitalised(index - 1)) or tokens.capitalised(index + 1)
+    return "determiner" in tokens.tags[index - 1] or not (in_name or tokens.tags_at(index + 1) & _COUNTED)
+
+
+def _is_street_number(tokens: Tokens, end: int, moment: Moment) -> bool:
+    """ "Friday at 10 Downing Street"."""
+    bare = moment.hours is not None and moment.hours.doubt in ("count", "loose") and "digits" in tokens.tags[end - 1]
+    return bare and tokens.capitalised(end) and not tokens.tags[end] and not is_free_standing(tokens, end)
+
+
+def _past_more_ordinals(tokens: Tokens, end: int) -> int:
+    """In "the 3rd and 4th rounds" the noun comes after the last."""
+    paired = not tokens.tags_at(end).isdisjoint({"and", "or"}) and "ordinal_suffix" in tokens.tags_at(end + 2)
+    return end + 3 if paired and "month" not in tokens.tags_at(end + 3) else end
 
 
 def is_free_standing(tokens: Tokens, end: int) -> bool:
@@ -76,7 +111,7 @@ def is_in_address(tokens: Tokens, edge: int, step: int) -> bool:
     mark = edge if step > 0 else edge - 1
     if not tokens.glued(edge) or not _continues(tokens, edge, step):
         return False
-    if not tokens.tags[mark + step].isdisjoint({"weekday", "month", "named_day", "digits"}):
+    if not tokens.tags[mark + step].isdisjoint({"weekday", "month", "named_day", "digits", "meridiem"}):
         return False
     numeric = "digits" in tokens.tags[mark - step]
     return "binder" in tokens.tags[mark] or (numeric and tokens.words[mark] in "-.")
@@ -94,15 +129,19 @@ def _is_whole_date(moment: Moment) -> bool:
 
 def _ambiguous_words_fit(tokens: Tokens, start: int, end: int) -> bool:
     """Some date words are also plain words ("may", "sat") or names ("April", "Jan")."""
+    if "plain_word" in tokens.tags[start] and "subject" in tokens.tags_at(start - 1) and not tokens.capitalised(start):
+        return False
     last = end - 2 if end - start > 1 and tokens.words[end - 1] == "." else end - 1
     tags = tokens.tags[last]
     plain = "plain_word" in tags and not tokens.capitalised(last)
     if not plain and "name" not in tags:
         return True
+    stands = is_free_standing(tokens, last + 1) and not (plain and "after_modal" in tokens.tags_at(last + 1))
     if last > start:
-        return not plain or is_free_standing(tokens, last + 1)
+        return not plain or stands
     before = tokens.tags_at(start - 1)
     if "determiner" in before:
         return not plain and "month" in tags
-    led = "day_lead" in before or ("in" in before and "month" in tags)
-    return led and is_free_standing(tokens, last + 1) or (led and "currency" in tokens.tags_at(end))
+    if ("or" in before or "and" in before) and not tokens.tags_at(start - 2).isdisjoint({"month", "weekday"}):
+        before = tokens.tags_at(start - 3) if "name" in tokens.tags[start - 2] else _LED  # "in April or May"
+    return stands and ("day_lead" in before or ("in" in before and "month" in tags))

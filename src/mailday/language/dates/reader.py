@@ -13,7 +13,7 @@ from mailday.language.dates.tokens import Tokens
 from mailday.language.facts import Context, Mention
 from mailday.records import When
 
-_PREPOSITIONS = frozenset({"at", "by", "before"})
+_PREPOSITIONS = frozenset({"at", "by", "before", "offer", "hedge"})
 
 
 def read_mentions(text: str, lexicon: Lexicon, context: Context) -> list[Mention]:
@@ -26,11 +26,9 @@ def read_mentions(text: str, lexicon: Lexicon, context: Context) -> list[Mention
     phrases = add_bare_alternatives(tokens, chart, phrases)
     for phrase in phrases:
         phrase.role = worded_role(tokens, phrase)
-    if len(phrases) > 1:
-        share_among_alternatives(tokens, phrases, today)
-        phrases = join_days_and_times(tokens, phrases)
+    share_among_alternatives(tokens, phrases, today)
     mentions = []
-    for phrase in phrases:
+    for phrase in join_days_and_times(tokens, phrases):
         try:
             mentions.append(_mention(tokens, phrase, context))
         except (ValueError, OverflowError):
@@ -65,7 +63,7 @@ def _is_ahead(start: When, context: Context) -> bool:
 def _trimmed(tokens: Tokens, phrase: Phrase) -> tuple[int, int]:
     """Without the preposition before it, or the sentence's full stop."""
     start, end = phrase.start, phrase.end
-    while start < end - 1 and not tokens.tags[start].isdisjoint(_PREPOSITIONS):
+    while start < end - 1 and tokens.tags[start] & _PREPOSITIONS and "after" not in tokens.tags[start]:
         start += 1
     if end - start > 1 and tokens.words[end - 1] == "." and len(tokens.words[end - 2]) > 2:
         end -= 1

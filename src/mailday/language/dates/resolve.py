@@ -27,6 +27,8 @@ def resolve(moment: Moment, context: Context, tense: Tense, deadline: bool) -> R
     if not moment.hours:
         if deadline and moment.period and moment.period.unit == "week":
             last = max(weekday_in_week(last, FRIDAY), min(today, last))
+        if deadline and moment.period and moment.period.unit == "weekend" and first > today:
+            first = last = first - timedelta(1)
         return Resolved(first, last if last > first else None, False, last < today)
     hours = moment.hours
     if moment.until and moment.until.period and moment.until.hours:

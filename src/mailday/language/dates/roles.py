@@ -7,7 +7,7 @@ from mailday.language.dates.tokens import Tokens
 
 _REACH = 9  # tokens between a verb and the date whose tense it gives
 _FILLERS = frozenset({"the", "on", "colon", "filler", "about", "at"})
-_DESCRIBING_UNITS = ("month", "quarter", "half", "year")
+_DESCRIBING_UNITS = ("month", "quarter", "half", "year", "decade", "century")
 
 
 def worded_role(tokens: Tokens, phrase: Phrase) -> str:
@@ -21,13 +21,17 @@ def worded_role(tokens: Tokens, phrase: Phrase) -> str:
         return "passing"
     if "deadline" in lead or "within" in tokens.tags[phrase.start]:
         return "deadline"
-    if _describes_noun(tokens, phrase):
+    if _describes_noun(tokens, phrase) or _is_vague(tokens, phrase):
         return "passing"
     return "deadline" if phrase.moment.due or "deadline_after" in tokens.tags_at(phrase.end) else ""
 
 
 def tense_of(tokens: Tokens, phrase: Phrase) -> Tense:
     """The nearest verb before the date, in the same clause, decides."""
+    if any("lapsed" in tags for tags in tokens.tags[max(phrase.start - 3, 0) : phrase.start]):
+        return "past"
+    if phrase.moment.due:  # in "return the form that I sent by 5pm", the nearest verb is not the deadline's
+        return ""
     for index in range(phrase.start - 1, max(phrase.start - 1 - _REACH, -1), -1):
         tags = tokens.tags[index]
         if "future" in tags:
@@ -52,7 +56,7 @@ def hinted_part(tokens: Tokens, phrase: Phrase) -> str:
 
 def offers_room(tokens: Tokens, phrase: Phrase) -> bool:
     """ "I am free 2 to 5" offers a window, where "let's meet 2 to 5" sets a time."""
-    return any("any_time" in tags or "free" in tags for tags in tokens.tags[max(phrase.start - 4, 0) : phrase.start])
+    return any("any_time" in tags or "free" in tags for tags in tokens.tags[max(phrase.start - 4, 0) : phrase.end])
 
 
 def _is_awaited(tokens: Tokens, verb: int) -> bool:
@@ -70,20 +74,25 @@ def _lead(tokens: Tokens, start: int) -> frozenset[str]:
 
 
 def _describes_noun(tokens: Tokens, phrase: Phrase) -> bool:
-    """ "Friday's notes", "the Q3 forecast", "our March 5 meeting"."""
-    if "possessive" in tokens.tags_at(phrase.end):
+    """ "Friday's notes", "the Q3 forecast", "our March 5 meeting". "The Friday deadline" says when, and does not."""
+    after, period = tokens.tags_at(phrase.end), phrase.moment.period
+    if "possessive" in after:
         return True
-    period = phrase.moment.period
-    if not period or is_free_standing(tokens, phrase.end) or not tokens.words[phrase.end].isalpha():
+    if not period or phrase.moment.hours or period.form == "named" or "deadline_after" in after:
+        return False
+    if is_free_standing(tokens, phrase.end) or not tokens.words[phrase.end].isalpha():
         return False
     before = tokens.tags_at(phrase.start - 1)
-    if "determiner" in before or "the" in tokens.tags[phrase.start]:
-        # "The Friday deadline" and "our Thursday 3pm call" say when something is.
-        return (
-            not phrase.moment.hours
-            and (period.unit in _DESCRIBING_UNITS or "determiner" in before)
-            and period.form != "named"
-            and "deadline_after" not in tokens.tags[phrase.end]
-        )
-    names_span = period.unit in _DESCRIBING_UNITS and tokens.tags[phrase.start].isdisjoint({"shift", "nearest"})
-    return names_span and "in" not in before
+    if "determiner" in before:
+        return True
+    by_name = tokens.tags[phrase.start].isdisjoint({"shift", "nearest"})
+    return period.unit in _DESCRIBING_UNITS and by_name and "in" not in before
+
+
+def _is_vague(tokens: Tokens, phrase: Phrase) -> bool:
+    """ "The next day", "my last week", "during the week"."""
+    period, before = phrase.moment.period, tokens.tags_at(phrase.start - 1)
+    if not period or phrase.moment.hours:
+        return False
+    owned = "determiner" in before and "the" not in before and "shift" in tokens.tags[phrase.start]
+    return period.form == "vague" or owned or (period.doubt == "for" and "for" not in before)

@@ -104,6 +104,7 @@ class Moment(NamedTuple):
     until: "Moment | None" = None  # the far end of "Monday 3pm to Tuesday 5pm"
     from_now: tuple[Length, int] | None = None  # "in two hours", and with -1 "two hours ago"
     lasting: bool = False  # "the next two hours"
+    time_first: bool = False  # "4pm on Monday", whose time carries on to the days that follow
 
     @property
     def doubt(self) -> str:

@@ -99,6 +99,8 @@ class Tokens:
         before = self.tags_at(index - 1)
         if "colon" in before or ("dot" in before and "reference" in self.tags_at(index - 2)):
             before = self.tags_at(index - 2)
+        if "currency" in before and self.glued(index):
+            return True
         if "\n" in self.gap_before(index) or self.tags_at(index + 1) & {"month", "meridiem", "oclock"}:
             return False
         has_full_year = "period" in entry.tags and len(self.words[index]) > 8

@@ -7,6 +7,7 @@ from mailday.language.dates.chart import Grammar
 
 @cache
 def grammar() -> Grammar:
-    from mailday.language.dates.grammar import clock, days, moments, numbers, offsets, ranges, units
+    from mailday.language.dates.grammar import clock, days, edges, moments, numbers, offsets, ranges, units
 
-    return Grammar(rule for module in (numbers, days, units, offsets, ranges, clock, moments) for rule in module.rule)
+    modules = (numbers, days, units, edges, offsets, ranges, clock, moments)
+    return Grammar(rule for module in modules for rule in module.rule)

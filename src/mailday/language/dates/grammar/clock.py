@@ -75,9 +75,14 @@ def bare_time(clock: Clock) -> Hours:
     return Hours(clock, doubt=clock.doubt)
 
 
-@rule("hours", "at about? Clock", "about Clock")
+@rule("hours", "at about? Clock")
 def at_time(clock: Clock) -> Hours | None:
     return None if clock.doubt == "odd" else Hours(clock, doubt="count" if clock.doubt == "alone" else "")
+
+
+@rule("hours", "about|hedge Clock")
+def about_time(clock: Clock) -> Hours | None:
+    return None if clock.doubt == "odd" else Hours(clock, doubt="loose" if clock.doubt else "")
 
 
 @rule("hours", "by|before about? Clock")
@@ -102,10 +107,10 @@ def any_time_before(clock: Clock) -> Hours | None:
 def time_range(start: Clock, end: Clock) -> Hours | None:
     if "odd" in (start.doubt, end.doubt):
         return None
-    return Hours(start, end, doubt="pair" if start.doubt and end.doubt == "alone" else "")
+    return Hours(start, end, doubt="loose" if start.doubt and end.doubt == "alone" else "")
 
 
-@rule("hours", "from|at about? Clock to Clock")
+@rule("hours", "from|at about? Clock to Clock", "about|hedge|free Clock to Clock")
 def from_time(start: Clock, end: Clock) -> Hours | None:
     return time_range(start, end)
 
@@ -127,9 +132,9 @@ def starting(clock: Clock) -> Hours | None:
     return None if clock.doubt else Hours(clock)
 
 
-@rule("hours", "in|at|on? the? Part", "in? the? Section dash|in? the? Part")
-def part_of_day(*names: str) -> Hours:
-    return Hours(part=names[-1], window=True, doubt="part")
+@rule("hours", "in|at|on? the? Part", "in? the? section|later|earlier dash|in? the? Part")
+def part_of_day(part: str) -> Hours:
+    return Hours(part=part, window=True, doubt="part")
 
 
 @rule("hours", "by|before the? Part")
@@ -146,9 +151,20 @@ def after_lunch(part: str) -> Hours | None:
 def time_in_part(first: Hours, second: Hours) -> Hours | None:
     """ "At 8 in the evening", "morning, 9 to 11"."""
     part, time = (first, second) if first.doubt == "part" else (second, first)
-    if part.doubt != "part" or part.start or time.part or time.doubt in ("part", "odd"):
+    if part.doubt != "part" or part.start or time.part or time.doubt in ("part", "odd", "alone"):
         return None
-    return time._replace(part=part.part, doubt="count" if time.doubt == "alone" else "")
+    return time._replace(part=part.part, doubt="")
+
+
+@rule("hours", "Clock in|at the? Part")
+def number_in_part(clock: Clock, part: str) -> Hours | None:
+    return None if clock.doubt == "odd" else Hours(clock, part=part)
+
+
+@rule("hours", "at Packed_clock")
+def at_packed_time(clock: Clock) -> Hours | None:
+    """ "At 1130"."""
+    return Hours(clock, doubt="loose") if clock.minute % 15 == 0 and (clock.minute or clock.hour > 7) else None
 
 
 @rule("hours", "Hours Zone")

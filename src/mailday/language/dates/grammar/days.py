@@ -11,6 +11,7 @@ from mailday.language.dates.spans import Span, around, one_day, shift, weekday_i
 rule = Rules()
 
 _SPOKEN = ("weekday", "placed", "named")
+_AGREEING = {("date", "weekday"), ("named", "weekday"), ("weekday", "named"), ("named", "full")}
 _MONTHS_TO_TRY = (0, 1, -1, 2, 3)
 
 rule("period", "Weekday")(weekday_period)
@@ -45,7 +46,7 @@ def weekday_after_next(weekday: int) -> Period:
     return shifted_weekday(2, weekday)
 
 
-@rule("period", "Month joint|the? Dom|Nth", "Month joint Digit_nth")
+@rule("period", "Month joint|the? Dom|Nth")
 def month_and_day(month: int, day: int) -> Period | None:
     return calendar_day(month, day) if is_day_of_year(month, day) else None
 
@@ -55,13 +56,18 @@ def day_and_month(day: int, month: int) -> Period | None:
     return month_and_day(month, day)
 
 
-@rule("period", "the? Nth of Period")
+@rule("period", "the? Nth of Period", "the Dom of Period")
 def day_in_month(day: int, month: Period) -> Period | None:
     return day_of_month(day).inside(month) if month.unit == "month" else None
 
 
 @rule("period", "Dom joint Year joint Month")
 def year_in_the_middle(day: int, year: int, month: int) -> Period:
+    return calendar_day(month, day, year)
+
+
+@rule("period", "Month joint Year joint Dom")
+def year_before_day(month: int, year: int, day: int) -> Period:
     return calendar_day(month, day, year)
 
 
@@ -73,6 +79,18 @@ def with_short_year(month: int, day: int, year: int) -> Period:
 @rule("period", "Dom joint Month joint Two_digits", "the? Dom|Nth of? Month of Two_digits")
 def day_first_with_short_year(day: int, month: int, year: int) -> Period:
     return with_short_year(month, day, year)
+
+
+@rule("period", "Dom Month Two_digits")
+def with_spaced_short_year(day: int, month: int, year: int) -> Period:
+    return with_short_year(month, day, year)._replace(doubt="noun")
+
+
+@rule("period", "Dom joint Two_digits")
+def dashed_date(left: int, right: int) -> Period | None:
+    """ "On 4-22". Where both orders would do, it is more likely a range."""
+    day = month_and_day(min(left, right), max(left, right)) if max(left, right) > 12 else None
+    return day and day._replace(doubt="on")
 
 
 @rule("period", "Period comma? Two_digits")
@@ -93,12 +111,17 @@ def bare_nth(day: int) -> Period:
     return day_of_month(day, doubt="lead")
 
 
+@rule("period", "Ordinal")
+def spelled_nth(day: int) -> Period | None:
+    return bare_nth(day) if day > 12 else None
+
+
 @rule("period", "Dotted_date")
 def bare_dotted_date(day: Period) -> Period:
     return day._replace(doubt="on")
 
 
-@rule("period", "Weekday comma? the? Nth", "Weekday comma? the Dom")
+@rule("period", "Weekday comma? the? Nth", "Weekday comma? the Dom", "Weekday open the? Nth close")
 def weekday_and_nth(weekday: int, day: int) -> Period:
     def place(today: date) -> Span:
         return _falling_on(weekday, day, today, _MONTHS_TO_TRY) or day_of_month(day).first_from(today)
@@ -126,21 +149,11 @@ def _falling_on(weekday: int, day: int, today: date, months: tuple[int, ...]) ->
     return None
 
 
-@rule("period", "Weekday Dotted_date|Dotted_month_first")
+@rule("period", "Weekday comma? Dotted_date")
 def weekday_and_dotted(weekday: int, day: Period) -> Period:
-    """ "Friday 10.05" is a time unless that date is a Friday."""
-
-    def place(today: date) -> Span:
-        for span in (day.settle(today), _swapped(day.settle(today).first)):
-            if span.first.isoweekday() == weekday and abs((span.first - today).days) < 90:
-                return span
-        raise ValueError("not that weekday")
-
-    return Period("day", place, form="full")
-
-
-def _swapped(day: date) -> Span:
-    return one_day(day.replace(month=day.day, day=day.month) if day.day <= 12 else day)
+    """ "Friday 13.3" is a date only if that date is a Friday."""
+    named = weekday_period(weekday)
+    return Period("day", lambda today: _agreed(day.settle(today), named, today), form="full")
 
 
 @rule("period", "Period comma|dash? Period", "Period open Period close")
@@ -148,13 +161,16 @@ def said_twice(first: Period, second: Period) -> Period | None:
     """A day by two of its names: "Friday 13 March", "tomorrow (Tuesday)". A date that comes second is trusted."""
     if first.form in _SPOKEN and second.form == "date" and second.cycle != "month" and second.doubt != "on":
         return second._replace(form="full", doubt="")
-    if (first.form in ("date", "named") and second.form == "weekday") or (first.form, second.form) in _AGREEING:
+    if first.form == "weekday" and second.form == "range" and second.cycle == "year":
+        return second
+    if first.form in _SPOKEN and second.cycle == "month" and second.doubt == "noun":
+        return Period(
+            "day", lambda today: second.first_from(first.settle(today).first - timedelta(7)), "", "full", "noun"
+        )
+    if (first.form, second.form) in _AGREEING:
         leading, other = (second, first) if first.form == "weekday" else (first, second)
         return Period("day", lambda today: _agreed(leading.settle(today), other, today), form="full")
     return None
-
-
-_AGREEING = {("weekday", "named"), ("named", "full"), ("named", "date")}
 
 
 def _agreed(span: Span, other: Period, today: date) -> Span:
@@ -171,7 +187,7 @@ def holiday(when: str) -> Period:
 @rule("period", "Shift|Nearest Period")
 def shifted_yearly(direction: int, period: Period) -> Period | None:
     """ "Next Easter", "last May"."""
-    if period.cycle != "year" or period.form == "range" or period.doubt:
+    if period.cycle != "year" or period.form in ("range", "full") or period.doubt:
         return None
 
     def place(today: date) -> Span:

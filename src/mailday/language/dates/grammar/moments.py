@@ -1,6 +1,7 @@
 """A day with its time."""
 
 from mailday.language.dates.chart import Rules
+from mailday.language.dates.grammar.clock import part_of_day
 from mailday.language.dates.grammar.units import in_year, weekday_of
 from mailday.language.dates.periods import Period, relative, weekday_period
 from mailday.language.dates.times import Clock, Hours, Moment
@@ -31,7 +32,8 @@ def day_then_number(period: Period, clock: Clock) -> Moment | None:
 def time_then_day(hours: Hours, period: Period) -> Moment | None:
     if hours.doubt == "part" and period.form not in ("date", "full", "weekday", "holiday", "named"):
         return None
-    return day_then_time(period, hours)
+    moment = day_then_time(period, hours)
+    return moment and moment._replace(time_first=True)
 
 
 @rule("moment", "Day_part")
@@ -39,20 +41,25 @@ def day_part(meaning: str) -> Moment:
     """ "Tonight", "dinsdagmiddag"."""
     kind, number, part = meaning.split()
     period = weekday_period(int(number)) if kind == "weekday" else relative("day", int(number))
-    return Moment(period, Hours(part=part, window=True, doubt="part"))
+    return Moment(period, part_of_day(part))
 
 
-@rule("moment", "Shift Part", "Section|Later Shift Part")
-def shifted_part(*values: object) -> Moment | None:
+@rule("moment", "section|later|earlier? Shift Part")
+def shifted_part(days: int, part: str) -> Moment | None:
     """ "This afternoon", "last night"."""
-    *_, days, part = values
-    return None if part == "lunch" else day_part(f"named_day {days} {part}")
+    return None if part == "lunch" else Moment(relative("day", days), part_of_day(part))
 
 
-@rule("moment", "the? Rank Weekday Part of|in Whole")
-def part_of_nth_weekday(nth: int, weekday: int, part: str, whole: Period) -> Moment | None:
+@rule("moment", "Period Meridiem")
+def half_of_day(day: Period, hours: int) -> Moment | None:
+    """ "Monday am"."""
+    return day_then_time(day, part_of_day("afternoon" if hours else "morning")) if day.form != "date" else None
+
+
+@rule("moment", "the? Rank Weekday Hours of|in Whole")
+def time_on_nth_weekday(nth: int, weekday: int, hours: Hours, whole: Period) -> Moment | None:
     day = weekday_of(nth, weekday, whole)
-    return day and Moment(day, Hours(part=part, window=True, doubt="part"))
+    return day and day_then_time(day, hours)
 
 
 @rule("moment", "Moment comma? Hours")
@@ -61,9 +68,23 @@ def part_then_time(moment: Moment, hours: Hours) -> Moment | None:
     if not moment.hours or moment.until:
         return None
     part, time = (moment.hours, hours) if moment.hours.doubt == "part" else (hours, moment.hours)
+    if part == time:  # "first thing Monday morning"
+        return moment
     if part.doubt != "part" or time.doubt in ("part", "odd", "alone"):
         return None
     return moment._replace(hours=time._replace(part=part.part))
+
+
+@rule("moment", "Moment comma? Hour")
+def part_then_number(moment: Moment, clock: Clock) -> Moment | None:
+    """ "Tomorrow morning 9". A low number is more likely a count."""
+    return part_then_time(moment, Hours(clock, doubt="count")) if 5 <= clock.hour <= 12 else None
+
+
+@rule("moment", "Hour comma? Moment")
+def number_then_part(clock: Clock, moment: Moment) -> Moment | None:
+    """ "7 tonight"."""
+    return part_then_number(moment, clock) if moment.period and moment.period.form == "named" else None
 
 
 @rule("moment", "Hours comma|on? Moment")
@@ -71,15 +92,26 @@ def time_then_part(hours: Hours, moment: Moment) -> Moment | None:
     return part_then_time(moment, hours)
 
 
-@rule("moment", "Moment comma|of? Period")
+@rule("moment", "Moment comma|of? Period", "Moment open Period close")
 def moment_in_week(moment: Moment, outer: Period) -> Moment | None:
     """ "Tuesday afternoon next week", "Friday at 3, 13 March"."""
     day = moment.period
-    if not day or moment.until or outer.doubt:
+    if not day or moment.until or outer.doubt not in ("", "noun"):
         return None
     if day.cycle == outer.unit:
         return moment._replace(period=day.inside(outer))
     return moment._replace(period=outer) if day.form in ("weekday", "named") and outer.form == "date" else None
+
+
+@rule("moment", "Period comma? Day_part")
+def week_then_part(outer: Period, meaning: str) -> Moment | None:
+    return moment_in_week(day_part(meaning), outer) if outer.unit == "week" else None
+
+
+@rule("moment", "offer Clock on? Period")
+def offered(clock: Clock, period: Period) -> Moment | None:
+    """ "Can you do 2 on Thursday?" """
+    return day_then_time(period, Hours(clock)) if clock.doubt == "alone" and clock.hour <= 12 else None
 
 
 @rule("moment", "Moment Year")
@@ -94,6 +126,14 @@ def zone_last(moment: Moment, zone: str) -> Moment | None:
     if not moment.hours or moment.hours.zone or not moment.hours.start:
         return None
     return moment._replace(hours=moment.hours._replace(zone=zone))
+
+
+@rule("moment", "from? Moment to Clock", "between Moment and Clock")
+def ending_later(moment: Moment, end: Clock) -> Moment | None:
+    """ "From 4pm today to 5pm"."""
+    if not moment.time_first or not moment.hours or not moment.hours.start or moment.hours.end or end.doubt:
+        return None
+    return moment._replace(hours=moment.hours._replace(end=end))
 
 
 @rule("moment", "from? Moment to Moment", "between Moment and Moment")

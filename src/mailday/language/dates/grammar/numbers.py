@@ -12,6 +12,7 @@ _SIZES = [*MINUTES_IN, "workday", *DAYS_IN, *MONTHS_IN]
 rule.same("number", "Spelled")
 rule.same("nth", "Ordinal", "Digit_nth")
 rule.same("digit_nth", "Dom ordinal_suffix")
+rule.same("length", "Length or_so")
 rule.same("count", "Number", "Vague")
 
 
@@ -33,7 +34,7 @@ def spelled_hour(number: int) -> Clock | None:
 
 @rule("year", "Spelled dash|zero? Spelled", "Spelled hundred and? Spelled?")
 def year_in_hundreds(hundreds: int, rest: int | None) -> int | None:
-    return hundreds * 100 + (rest or 0) if hundreds == 19 or (hundreds == 20 and (rest or 0) >= 10) else None
+    return hundreds * 100 + (rest or 0) if 17 <= hundreds <= 19 or (hundreds == 20 and (rest or 0) >= 10) else None
 
 
 @rule("year", "Spelled thousand", "Spelled thousand and? Spelled")

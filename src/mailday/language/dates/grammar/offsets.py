@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from mailday.language.dates.chart import Rules
-from mailday.language.dates.periods import Period, weekday_period
+from mailday.language.dates.periods import Period, relative, weekday_period
 from mailday.language.dates.spans import MINUTES_IN, MONTHS_IN, Span, around, one_day, shift
 from mailday.language.dates.times import Length, Moment
 
@@ -34,16 +34,28 @@ def minutes_ago(length: Length) -> Moment | None:
     return minutes_ahead(length, -1)
 
 
-@rule("period", "in? Length from|after the? Period")
+@rule("offset_day", "in? Length from|after the? Period")
 def after_day(length: Length, day: Period, sign: int = 1) -> Period | None:
     if length.on_clock or day.unit != "day":
         return None
     return Period("day", lambda today: one_day(length.after(day.settle(today).first, sign)))
 
 
-@rule("period", "Length before the? Period")
+@rule("offset_day", "Length before the? Period")
 def before_day(length: Length, day: Period) -> Period | None:
     return after_day(length, day, -1)
+
+
+@rule("period", "less_than Length from|after Period")
+def soon_after(length: Length, day: Period, sign: int = 1) -> Period | None:
+    if not (far := after_day(length, day, sign)):
+        return None
+    return Period("span", lambda today: Span(*sorted((day.settle(today).first, far.place(today).first))))
+
+
+@rule("period", "less_than Length before Period")
+def soon_before(length: Length, day: Period) -> Period | None:
+    return soon_after(length, day, -1)
 
 
 @rule("period", "a week on Period")
@@ -66,6 +78,16 @@ def unit_before(unit: str, period: Period) -> Period | None:
     return unit_after(unit, period, -1)
 
 
+@rule("period", "the Unit after")
+def unit_after_that(unit: str, sign: int = 1) -> Period | None:
+    return None if unit in MINUTES_IN else relative(unit, sign)._replace(form="vague", doubt="last_word")
+
+
+@rule("period", "the Unit before")
+def unit_before_that(unit: str) -> Period | None:
+    return unit_after_that(unit, -1)
+
+
 @rule("period", "the Weekday after Period")
 def weekday_after(weekday: int, period: Period) -> Period:
     return period.derive("day", lambda span: weekday_period(weekday).first_from(span.last + timedelta(1)))
@@ -78,7 +100,7 @@ def weekday_before(weekday: int, period: Period) -> Period:
 
 @rule("run", "Shift|Nearest Length")
 def run(direction: int, length: Length) -> tuple[Length, int] | None:
-    return (length, direction) if direction in (1, -1) else None
+    return (length, direction) if direction in (1, -1) and len(length.counts) == 1 else None
 
 
 @rule("run", "Count Shift|Nearest Unit")
@@ -100,7 +122,11 @@ def run_of_days(run: tuple[Length, int]) -> Period | None:
         if length.unit == "quarter":
             days = (*around(shift(today, "quarter", direction), "quarter"), *around(far, "quarter"))
             return Span(min(days), max(days))
-        return Span(today + timedelta(1), max(far, today + timedelta(1))) if direction > 0 else Span(far, today)
+        return (
+            Span(today + timedelta(1), max(far, today + timedelta(1)))
+            if direction > 0
+            else Span(far, max(far, today - timedelta(1)))
+        )
 
     return None if length.on_clock else Period("span", place)
 
@@ -110,7 +136,7 @@ def run_of_minutes(run: tuple[Length, int]) -> Moment | None:
     return Moment(from_now=run, lasting=True) if run[0].on_clock else None
 
 
-@rule("period", "within Length")
+@rule("period", "within Length", "in less_than Length")
 def allowed_days(length: Length) -> Period | None:
     """Days or weeks give the last day allowed. Months are too vague for that, and give the span."""
     day = None if length.unit in MONTHS_IN else days_ahead(length)
@@ -123,6 +149,11 @@ def days_from_today(run: tuple[Length, int]) -> Period | None:
     if length.on_clock or direction < 0:
         return None
     return Period("span", lambda today: Span(today, length.after(today)), due=True)
+
+
+@rule("period", "within the Shift Unit")
+def within_next(direction: int, unit: str) -> Period | None:
+    return days_from_today((Length(((1, unit),)), direction))
 
 
 @rule("period", "within Length of|from Period")

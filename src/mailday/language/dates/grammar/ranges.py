@@ -3,7 +3,8 @@
 from datetime import date, timedelta
 
 from mailday.language.dates.chart import Rules
-from mailday.language.dates.periods import Period, day_of_month, relative
+from mailday.language.dates.grammar.units import month
+from mailday.language.dates.periods import Period, relative
 from mailday.language.dates.spans import Span
 from mailday.language.dates.times import Length
 
@@ -21,9 +22,7 @@ def now() -> Period:
 
 @rule("period", "from? Period to the? Edge", "between Edge and the? Edge", "from Edge to Edge")
 def between(first: Period, last: Period) -> Period | None:
-    if "range" in (first.form, last.form) or (first.unit == "year" and last.unit == "month"):
-        return None
-    if (first.unit, last.unit) == ("month", "year") or (first.unit, last.unit) == ("day", "year"):
+    if "range" in (first.form, last.form) or (last.unit == "year" and first.unit != "year"):
         return None
     doubt = "lead" if first.doubt and last.doubt and first.unit == "day" else ""
     if first.cycle == "week" and last.cycle != "week" and last.form != "placed":
@@ -47,20 +46,28 @@ def _ordered(first: Span, last: Span) -> Span:
     return Span(first.first, last.last)
 
 
-@rule("period", "from? the? Dom|Nth to Period", "between the? Dom|Nth and Period")
-def number_to_date(day: int, last: Period) -> Period | None:
-    return between(day_of_month(day), last) if last.form == "date" and last.cycle != "month" else None
+@rule("days", "the? Dom|Nth to the? Dom|Nth", "from the? Dom|Nth to the? Dom|Nth")
+@rule("days", "between the? Dom|Nth and|to the? Dom|Nth")
+def two_days(first: int, last: int) -> tuple[int, int] | None:
+    return (first, last) if first < last else None
 
 
-@rule("period", "from? Period to Dom|Nth", "between Period and Dom|Nth")
-def date_to_number(first: Period, day: int) -> Period | None:
-    if first.form != "date" or first.doubt:
+@rule("period", "Days of|in? Period")
+def days_in_month(days: tuple[int, int], whole: Period) -> Period | None:
+    """ "5-7 May", "from 4 to 22 next month"."""
+    if whole.unit != "month":
         return None
+    return whole.derive("span", lambda span: Span(*(span.first.replace(day=day) for day in days)), "range")
 
-    def stretch(start: Span) -> Span:
-        return _ordered(start, day_of_month(day).place(start.first))
 
-    return first.derive("span", stretch, "range")._replace(doubt="noun")
+@rule("period", "from? Month Days")
+def month_and_days(number: int, days: tuple[int, int]) -> Period | None:
+    return days_in_month(days, month(number))
+
+
+@rule("period", "between Month Dom|Nth and Dom|Nth")
+def between_days(number: int, first: int, last: int) -> Period | None:
+    return month_and_days(number, (first, last)) if first < last else None
 
 
 @rule("period", "from? Period for Length")
@@ -77,3 +84,9 @@ def day_for(first: Period, length: Length) -> Period | None:
 @rule("period", "for Length comma from Period", "for? Length comma? starting from|on? Period")
 def for_days(length: Length, first: Period) -> Period | None:
     return day_for(first, length)
+
+
+@rule("period", "for Length from Period")
+def for_days_from(length: Length, first: Period) -> Period | None:
+    """ "Away for 3 days from Monday" is a span, but "set for two weeks from today" is a day."""
+    return day_for(first, length) if length.unit in ("day", "workday") else None

@@ -1,4 +1,4 @@
-"""Weeks, months, quarters and years, and the parts of them."""
+"""Weeks, months, quarters and years, and what is counted within them: "the last Friday of May"."""
 
 from datetime import date, timedelta
 
@@ -6,7 +6,6 @@ from mailday.language.dates.chart import Rules
 from mailday.language.dates.numerals import full_year
 from mailday.language.dates.periods import Period, relative, year_period
 from mailday.language.dates.spans import (
-    FRIDAY,
     MINUTES_IN,
     MONTHS_IN,
     Span,
@@ -14,18 +13,9 @@ from mailday.language.dates.spans import (
     nth_unit,
     nth_weekday,
     one_day,
-    shift,
-    weekday_in_week,
 )
 
 rule = Rules()
-
-# Where "early", "mid" and "late" begin and end, as fractions of a week, a month or a year.
-_SECTIONS = {
-    "early": {"week": (0, 2 / 7), "month": (0, 0.32), "year": (0, 0.32)},
-    "mid": {"week": (1 / 7, 3 / 7), "month": (0.3, 0.66), "year": (0.25, 0.74)},
-    "late": {"week": (3 / 7, 4 / 7), "month": (0.5, 1), "year": (0.5, 1)},
-}
 
 rule.same("whole", "the? Period")
 rule.same("rank", "Nth")
@@ -38,8 +28,13 @@ def month(number: int) -> Period:
 
 
 @rule("period", "Year")
-def bare_year(year: int) -> Period:
-    return year_period(year, doubt="lead")
+def bare_year(year: int) -> Period | None:
+    return year_period(year, doubt="lead") if year >= 1900 else None
+
+
+@rule("period", "Month of|joint Two_digits")
+def month_of_short_year(number: int, year: int) -> Period | None:
+    return month(number).inside(year_period(full_year(year))) if year > 31 else None
 
 
 @rule("period", "year_word Two_digits")
@@ -49,12 +44,12 @@ def short_fiscal_year(year: int) -> Period:
 
 @rule("period", "Dom joint Year")
 def month_number_and_year(number: int, year: int) -> Period | None:
-    return month(number).inside(year_period(year)) if number <= 12 else None
+    return month(number).inside(year_period(year)) if number <= 12 and year >= 1900 else None
 
 
-@rule("period", "Year joint Two_digits")
+@rule("period", "Year joint Dom")
 def year_and_month_number(year: int, number: int) -> Period | None:
-    return month_number_and_year(number, year) if number else None
+    return month_number_and_year(number, year)
 
 
 @rule("period", "Year joint? Month joint Dom")
@@ -75,17 +70,20 @@ def year_first(year: int, period: Period) -> Period | None:
 @rule("period", "Period comma|of|in? Period", "Period of|in the Period")
 def within_unit(inner: Period, outer: Period) -> Period | None:
     """ "Friday next week", "the 5th of next month", "May next year"."""
-    return inner.inside(outer) if inner.cycle == outer.unit and inner.doubt != "this" else None
+    return inner.inside(outer) if inner.cycle == outer.unit and inner.doubt not in ("this", "lead") else None
 
 
 @rule("period", "Period comma|on|colon|in? Period")
 def unit_first(outer: Period, inner: Period) -> Period | None:
-    return within_unit(inner, outer) if not outer.doubt and not outer.cycle else None
+    return within_unit(inner, outer) if not outer.doubt and (not outer.cycle or outer.unit == "week") else None
 
 
-@rule("period", "Shift|Nearest Unit", "Shift|Nearest whole_of Unit")
+@rule("period", "Shift|Nearest Unit|Short_unit", "Shift|Nearest whole_of Unit")
 def shifted_unit(count: int, unit: str) -> Period | None:
-    return None if unit in MINUTES_IN or unit == "half" else relative(unit, count)
+    if unit in MINUTES_IN or unit == "half":
+        return None
+    # "The next day" and "my last day" are counted from something other than today.
+    return relative(unit, count)._replace(form="vague") if unit == "day" else relative(unit, count)
 
 
 @rule("period", "Unit Shift_after")
@@ -112,7 +110,7 @@ def current(unit: str) -> Period | None:
 @rule("period", "the Unit", "whole_of Unit")
 def the_unit(unit: str) -> Period | None:
     period = current(unit)
-    return period and period._replace(form="", doubt="noun" if unit in ("weekend", "fortnight") else "for")
+    return period and period._replace(doubt="noun" if unit in ("weekend", "fortnight") else "for")
 
 
 @rule("period", "weekend")
@@ -151,7 +149,7 @@ def _of_year(unit: str, nth: int) -> Period:
     return Period(unit, lambda near: nth_unit(around(near, "year"), unit, nth), "year")
 
 
-@rule("period", "the? Year apostrophe? plural", "the Decade", "the apostrophe? Two_digits apostrophe? plural")
+@rule("period", "the? Year plural|possessive", "the Decade", "the apostrophe? Two_digits plural|possessive")
 def decade(year: int) -> Period | None:
     first = year if year > 99 else year + (2000 if year < 30 else 1900)
     return None if year % 10 else Period("decade", lambda _: around(date(first, 1, 1), "decade"), doubt="noun")
@@ -225,91 +223,3 @@ def holiday_weekend(day: Period) -> Period | None:
         return Span(min(weekend.first, span.first), max(weekend.last, span.last))
 
     return day.derive("weekend", stretch) if day.form == "holiday" else None
-
-
-@rule("period", "the? end of|dash? Whole", "Whole possessive|dash? end_after")
-def end_of(whole: Period) -> Period | None:
-    if whole.doubt == "lead" and whole.unit == "day":
-        return None
-    if whole.unit == "week" and not whole.cycle:
-        return Period("day", lambda today: one_day(_friday(whole.place(today), today)), due=True)
-    return whole.derive("day", lambda span: one_day(span.last), "end" if whole.unit == "day" else "")._replace(due=True)
-
-
-def _friday(week: Span, today: date) -> date:
-    """At the weekend, the end of the week is the one ahead."""
-    friday = weekday_in_week(week.first, FRIDAY)
-    return friday + timedelta(7) if friday < today <= week.last else friday
-
-
-@rule("period", "Ends")
-def end_of_current(unit: str) -> Period | None:
-    period = end_of(relative(unit, 0))
-    return period and period._replace(doubt="" if unit in ("day", "week") else "lead")
-
-
-@rule("period", "Period comma|by|before|at|open? Period close?")
-def end_of_that_day(first: Period, second: Period) -> Period | None:
-    """ "COB Friday", "tomorrow by end of day"."""
-    day = second if first.form == "end" else first if second.form == "end" else None
-    return day._replace(form="due", doubt="", due=True) if day and day.unit == "day" and not day.due else None
-
-
-@rule("period", "Period on|of Period")
-def end_of_day_on(end: Period, day: Period) -> Period | None:
-    return end_of_that_day(end, day) if end.form == "end" else None
-
-
-@rule("period", "the? start of? Whole")
-def start_of(whole: Period) -> Period:
-    return whole.derive("day", lambda span: one_day(span.first))
-
-
-@rule("period", "the? Section of|in|dash? Whole")
-def section(name: str, whole: Period) -> Period | None:
-    if whole.unit == "day":
-        return whole._replace(form="") if whole.form in ("named", "weekday") else None
-    begin, end = _SECTIONS[name][whole.unit if whole.unit in ("week", "month") else "year"]
-
-    def cut(span: Span) -> Span:
-        days = (span.last - span.first).days + 1
-        first, last = (span.first + timedelta(min(int(days * edge + 0.01), days - 1)) for edge in (begin, end))
-        if whole.unit == "year":
-            return Span(around(first, "month").first, around(last, "month").last)
-        return Span(span.first + timedelta(15) if (whole.unit, name) == ("month", "late") else first, last)
-
-    return whole.derive("span", cut)
-
-
-@rule("period", "later in? Whole")
-def later_in(whole: Period) -> Period | None:
-    late = section("late", whole)
-    return late if not late or late.cycle else Period(late.unit, lambda today: _not_before(today, late.place(today)))
-
-
-@rule("period", "earlier in? Whole")
-def earlier_in(whole: Period) -> Period | None:
-    if whole.cycle or whole.unit == "day":
-        return section("early", whole)
-    return Period("span", lambda today: _not_after(today, whole.place(today)))
-
-
-@rule("period", "the? rest of? Whole")
-def rest_of(whole: Period) -> Period:
-    return Period("day" if whole.unit == "day" else "span", lambda today: _not_before(today, whole.settle(today)))
-
-
-@rule("period", "Unit dash? to_date")
-def to_date(unit: str) -> Period | None:
-    whole = current(unit)
-    return whole and earlier_in(whole)
-
-
-def _not_before(today: date, span: Span) -> Span:
-    if today > span.last and shift(span.last, "day", 2) < today:
-        return span
-    return Span(max(span.first, today), max(span.last, today))
-
-
-def _not_after(today: date, span: Span) -> Span:
-    return Span(span.first, today) if span.first <= today <= span.last else span
