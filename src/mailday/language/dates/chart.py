@@ -48,6 +48,7 @@ class _Node:
 
 class Grammar:
     def __init__(self, productions: Iterable[Production]) -> None:
+        self.tags: set[str] = set()  # all that the patterns name
         self._root = _Node()
         for production in productions:
             self._add(production)
@@ -81,6 +82,7 @@ class Grammar:
         elements = production.pattern.split()
         choices = [element.lower().replace("?", "|").split("|") for element in elements]
         captured = [element[0].isupper() for element in elements]
+        self.tags.update(*choices)
         for tags in product(*choices):
             node, depth, places = self._root, 0, []
             for tag, capture in zip(tags, captured, strict=True):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mailday.language.dates.chart import Item
+from mailday.language.dates.grammar import grammar
 
 DATA = Path(__file__).parent.parent / "data" / "dates"
 
@@ -29,7 +30,9 @@ class Entry(NamedTuple):
     tags: frozenset[str] = frozenset()
 
     def plus(self, item: Item) -> "Entry":
-        return Entry((*self.items, item), self.tags | {item[0]})
+        """A tag that only tells of the words around a date is kept from the parser, which it would slow."""
+        parsed = item[0] in grammar().tags or item[0] == "idiom"
+        return Entry((*self.items, item) if parsed else self.items, self.tags | {item[0]})
 
 
 UNKNOWN = Entry()
@@ -42,6 +45,7 @@ class Lexicon:
         self.words: dict[str, Entry] = {}
         self.suffixes: dict[str, Entry] = {}
         self.phrases: dict[tuple[str, str], list[tuple[list[str], Item]]] = {}
+        self.move_words: set[str] = set()
         self._anchors: set[bytes] = set()
         own = read_data(language)
         for data in (read_data("shared"), own):
@@ -63,6 +67,8 @@ class Lexicon:
                 self.words[spelling] = self.words.get(spelling, UNKNOWN).plus((tag, 1, value))
             else:
                 self.phrases.setdefault((words[0], words[1]), []).append((words, (tag, len(words), value)))
+            if tag in ("move", "change"):
+                self.move_words.add(words[0])
             if tag in _ANCHORS:
                 self._anchors.add(max(_fold(spelling).split(), key=len))
 

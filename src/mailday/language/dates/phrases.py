@@ -30,7 +30,9 @@ def choose(tokens: Tokens, chart: Sequence[Sequence[Item]], today: date) -> list
         if not cell or start < free_from:
             continue
         readings = [item for item in cell if item[0] in _PREFERENCE]
-        for tag, size, value in sorted(readings, key=_rank):
+        if len(readings) > 1:
+            readings.sort(key=_rank)
+        for tag, size, value in readings:
             if tag != "idiom":
                 moment = value if tag == "moment" else Moment(**{tag: value})
                 if not is_plausible(tokens, start, start + size, moment) or not _exists(moment, today):

@@ -39,7 +39,8 @@ class Tokens:
         for index, word in enumerate(self.words):
             if word < ":":  # digits and the marks that matter all sort before the colon
                 self._mark_numeral_or_mark(index, lexicon, day_first)
-        self._mark_moves()
+        if not lexicon.move_words.isdisjoint(self.words):
+            self._mark_moves()
 
     def __len__(self) -> int:
         return len(self.words)
@@ -72,10 +73,8 @@ class Tokens:
         self.items[index], self.tags[index] = entry
 
     def _mark_phrases(self, lexicon: Lexicon) -> None:
-        if lexicon.phrases.keys().isdisjoint(pairwise(self.words)):
-            return
-        for start, opening in enumerate(pairwise(self.words)):
-            for words, item in lexicon.phrases.get(opening, ()):
+        for start, phrases in enumerate(map(lexicon.phrases.get, pairwise(self.words))):
+            for words, item in phrases or ():
                 if self.words[start : start + len(words)] == words:
                     self.items[start] += (item,)
                     for index in range(start, start + len(words)):
