@@ -22,6 +22,19 @@ _MODULES = {name: module for section in _SECTIONS.values() for name, module in s
 
 
 class _Mailday(Group):
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except MaildayError as error:
+            click.echo(f"mailday: {clean(str(error))}", err=True)
+            ctx.exit(1)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader has gone
+        except OSError as error:
+            cause = f"{error.strerror} ({os.fsdecode(error.filename)})" if error.filename else error.strerror
+            click.echo(clean(f"mailday: {cause}. Check the path, its permissions and the free space."), err=True)
+            ctx.exit(1)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
@@ -64,14 +77,4 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    try:
-        cli.main(prog_name="mailday")
-    except MaildayError as error:
-        click.echo(f"mailday: {clean(str(error))}", err=True)
-        sys.exit(1)
-    except OSError as error:
-        where = f" ({os.fsdecode(error.filename)})" if error.filename else ""
-        click.echo(
-            f"mailday: {error.strerror}{clean(where)}. Check the path, its permissions and the free space.", err=True
-        )
-        sys.exit(1)
+    cli.main(prog_name="mailday")
