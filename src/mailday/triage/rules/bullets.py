@@ -10,9 +10,11 @@ from mailday.triage.rules.conditions import Address, Condition, Name, Not, Trait
 from mailday.triage.rules.effects import TOP, Bounds, Effect, Exempt, ReadOriginal, SetCategory, effects
 from mailday.triage.rules.predicates import NotUnderstoodError, Predicate, PredicateGrammar, Said
 from mailday.triage.rules.remarks import is_explanation
-from mailday.triage.rules.tokens import Cursor, Token, mentions, tokenize
+from mailday.triage.rules.sentences import sentences
+from mailday.triage.rules.tokens import Cursor, Token, mentions
 
 MAX_LENGTH = 10_000
+_JOINS = ("but", "and", "while", ",")
 _SUBJECT_WITHIN = 30  # tokens from the start of its sentence
 
 
@@ -39,9 +41,11 @@ def read_bullet(text: str, heading: str | None) -> Meaning:
     """Raises NotUnderstoodError unless every word is understood or only explains."""
     if len(text) > MAX_LENGTH:
         raise NotUnderstoodError([], f"It is longer than {MAX_LENGTH:,} characters")
+    if text.endswith("?"):
+        raise NotUnderstoodError([], "It is a question")
     conditions = ConditionGrammar(heading)
     statements: list[_Statement] = []
-    for sentence in _sentences(_without_asides(tokenize(text))):
+    for sentence in sentences(text):
         _read_sentence(sentence, conditions, statements)
     if not statements:
         raise NotUnderstoodError([], "It does not say which mail it is about")
@@ -52,59 +56,13 @@ def read_bullet(text: str, heading: str | None) -> Meaning:
     return Meaning(tuple(clause for statement in statements for clause in _clauses(statement)), leading.hedged)
 
 
-def _without_asides(tokens: list[Token]) -> list[Token]:
-    """Brackets that only explain can stand anywhere, so they are taken out first."""
-    kept: list[Token] = []
-    opened = None
-    for token in tokens:
-        kept.append(token)
-        if token.word == "(":
-            opened = len(kept)
-        elif token.word == ")" and opened is not None:
-            if _is_aside(kept[opened:-1]):
-                del kept[opened - 1 :]
-            opened = None
-    return kept
-
-
-def _is_aside(tokens: list[Token]) -> bool:
-    cursor = Cursor(tokens)
-    if cursor.take("subdomain") and cursor.done:
-        return True
-    if any(token.kind == "value" for token in tokens) or not is_explanation(tokens):
-        return False
-    try:
-        found = PredicateGrammar(tokens, ConditionGrammar(None), None).read()
-    except NotUnderstoodError:
-        return True
-    return not found.hedged and all(isinstance(said.effect, SetCategory) for said in found.said)
-
-
-def _sentences(tokens: list[Token]) -> Iterator[list[Token]]:
-    sentence: list[Token] = []
-    depth = 0
-    for token in tokens:
-        depth = max(0, depth + (token.word == "(") - (token.word == ")"))
-        if token.word not in (".", ";", "?"):
-            sentence.append(token)
-        elif depth:
-            sentence.append(token._replace(word="—"))
-        elif sentence:
-            yield sentence
-            sentence = []
-    if sentence:
-        yield sentence
-
-
 def _read_sentence(tokens: list[Token], conditions: ConditionGrammar, statements: list[_Statement]) -> None:
     """A sentence starts a statement, adds to the last one, or explains. `but` or `and` may join two sentences."""
     try:
         _read_whole(tokens, conditions, statements)
     except NotUnderstoodError as error:
         stuck = error.tokens[0].start if error.tokens else 0
-        joins = [
-            at for at, token in enumerate(tokens) if token.word in ("but", "and", "while") and token.start <= stuck
-        ]
+        joins = [at for at, token in enumerate(tokens) if token.word in _JOINS and token.start <= stuck]
         if not joins or _opening(tokens[joins[-1] + 1 :], conditions, later=True) is None:
             raise
         first = _opening(tokens[: joins[-1]], conditions, later=bool(statements))
@@ -153,10 +111,8 @@ def _opening(
     cursor = Cursor(tokens)
     if later and cursor.word not in ("these", "those") and cursor.sees("speaker"):
         return None
-    for start in range(min(len(tokens), _SUBJECT_WITHIN)):
+    for start in _subject_starts(tokens, conditions):
         cursor.back(start)
-        if cursor.sees("if", "unless", "concession") and not cursor.sees("mail"):
-            break
         subject = None if _follows_adjective(tokens[:start]) else conditions.subject(cursor)
         if not subject:
             continue
@@ -172,12 +128,27 @@ def _opening(
     return None
 
 
+def _subject_starts(tokens: list[Token], conditions: ConditionGrammar) -> Iterator[int]:
+    cursor = Cursor(tokens)
+    if cursor.take("if", "unless"):
+        if conditions.clause(cursor) and cursor.literal(",") and cursor.sees("mail"):
+            yield cursor.at
+        return
+    if cursor.word == "only" or cursor.sees("partly"):
+        return  # these say something about all other mail too
+    for start in range(min(len(tokens), _SUBJECT_WITHIN)):
+        cursor.back(start)
+        if cursor.sees("if", "unless", "concession") and not cursor.sees("mail"):
+            return
+        yield start
+
+
 def _follows_adjective(before: list[Token]) -> bool:
     """In `Urgent mail from ...`, `urgent` picks out mail and is no effect."""
     words = [token.word for token in before]
     if "as" in words or "prioritize" in words:
         return False
-    while words and words[-1] in ("mail", "priority"):
+    while words and words[-1] in ("mail", "priority", "from"):
         words.pop()
     cursor = Cursor(before[max(0, len(words) - 1) : len(words)])
     return bool(cursor.peek("word") and not cursor.sees_in("priority") and effects(cursor, False))
@@ -201,6 +172,9 @@ def _clauses(statement: _Statement) -> Iterator[Clause]:
         condition = all_of(statement.subject + guards)
         if ReadOriginal() in found and Trait("forward") not in leaves(condition):
             raise NotUnderstoodError([], "Only a forward has an original sender")
+        bounds = [effect for effect in found if isinstance(effect, Bounds)]
+        if bounds and max(one.floor for one in bounds) > min(one.ceiling for one in bounds):
+            raise NotUnderstoodError([], "It gives the same mail two priorities")
         yield Clause(condition, found)
         caps = [effect.ceiling for effect in found if isinstance(effect, Bounds) and not effect.floor]
         lifted = guards[-1].part if guards and isinstance(guards[-1], Not) else None

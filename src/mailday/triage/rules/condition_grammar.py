@@ -7,7 +7,7 @@ test        = {opening word} ["not"] (trait | field test | from | to | verb test
 
 from collections.abc import Callable
 
-from mailday.triage.rules.conditions import Condition, Judged, Trait, Words, all_of, any_of, leaves, negated
+from mailday.triage.rules.conditions import Condition, Judged, Trait, Words, all_of, any_of, leaves, negated, widened
 from mailday.triage.rules.tokens import Cursor
 from mailday.triage.rules.values import (
     PEOPLE,
@@ -37,7 +37,7 @@ class ConditionGrammar:
     def subject(self, cursor: Cursor) -> Condition | None:
         """The mail that a sentence is about: `Invitations from "a.example"`."""
         self._cursor, self._in_clause, self._last = cursor, False, None
-        if cursor.sees("auxiliary", "pronoun", "negation"):
+        if cursor.sees("auxiliary", "pronoun", "negation") and not cursor.sees_in("trait"):
             return None
         return self._attempt(self._condition) or self._attempt(self._labelled)
 
@@ -59,7 +59,11 @@ class ConditionGrammar:
         found = self._conjunction()
         while found:
             parts.append(found)
+            start = self._cursor.at
             found = self._attempt(self._alternative)
+            if found and "mail" not in self._cursor.words[start : start + 4] and (both := widened(parts[-1], found)):
+                parts.pop()
+                found = both
         return any_of(parts) if parts else None
 
     def _alternative(self) -> Condition | None:
@@ -100,7 +104,11 @@ class ConditionGrammar:
         # With no link, a verb begins what the bullet says about the mail: `... is a notification`.
         is_predicate = cursor.sees("need", "pronoun", "negation") or (cursor.sees("auxiliary") and not self._in_clause)
         if cursor.sees("not") and cursor.word not in ("never", "no"):
-            return self._test(bare=False)
+            return self._test(bare=cursor.word in ("without", "lacking"))
+        if not cursor.done and cursor.tokens[cursor.at].text == "sends":
+            cursor.literal("send")
+            cursor.literal("i")
+            return self._trait()
         if is_predicate or cursor.peek("value"):
             return None
         if cursor.literal("("):
@@ -197,6 +205,7 @@ class ConditionGrammar:
         negative = cursor.take("not")
         cursor.literal("also")
         place = None if cursor.sees("any_value") else cursor.choose("verb")
+        negative ^= cursor.take("neither")
         if place is None and is_whole and cursor.peek("value"):
             place = "whole"
         if place not in (None, "anywhere") and not (place == "whole" and target.field in PEOPLE):
@@ -232,9 +241,13 @@ class ConditionGrammar:
         return self._trait() if cursor.sees_in("trait") in ("colleague", "outsider", "vip", "automatic") else None
 
     def _verb_test(self) -> Condition | None:
-        place = self._cursor.choose("verb") if self._cursor.peek("word") else None
+        cursor = self._cursor
+        about_sender = cursor.at > 0 and cursor.words[cursor.at - 1] in ("sender", "address", "domain")
+        place = cursor.choose("verb") if cursor.peek("word") else None
         if not place:
             return None
+        if about_sender and (value := cursor.peek("value")) and is_address(value.text):
+            return self._people(Target("sender", place))
         last = self._last.field if self._last and self._last.field not in PEOPLE else None
         field = last or (self._heading if self._heading in ("subject", "body") else None)
         return self._words(Target(field or ("any" if place == "anywhere" else "subject"), place), named=False)
@@ -289,7 +302,7 @@ class ConditionGrammar:
         found = None
         while True:
             start = cursor.at
-            cursor.skip("auxiliary", "appears")
+            cursor.skip("auxiliary", "appears", "every_value")
             if place := cursor.choose("place"):
                 target = Target("body" if place == "top" and target.field == "any" else target.field, place)
             elif cursor.sees_in("field") in _TAGS and cursor.at == start:

@@ -197,6 +197,20 @@ def negated(condition: Condition) -> Condition:
     return condition.part if isinstance(condition, Not) else Not(condition)
 
 
+def widened(condition: Condition, other: Condition) -> Condition | None:
+    """In `from X with A in the subject or B in the body`, B stands in for A alone. None if that is not the shape."""
+    if not isinstance(condition, AllOf):
+        return None
+    *rest, last = condition.parts
+    if _only_words(other) and _only_words(last) and not _only_words(all_of(rest)):
+        return all_of([*rest, any_of([last, other])])
+    return None
+
+
+def _only_words(condition: Condition) -> bool:
+    return {type(leaf) for leaf in leaves(condition)} == {Words}
+
+
 def leaves(condition: Condition) -> list[Condition]:
     """The plain tests of a condition, leaving out the negated ones."""
     if isinstance(condition, AnyOf | AllOf):

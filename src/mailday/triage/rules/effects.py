@@ -11,7 +11,9 @@ from mailday.triage.rules.values import category_of
 TOP = 100
 URGENT = 80
 _PLAIN_BOOST = 10
+_PLAIN_MOVES = {"boost", "boosted", "bump", "demote", "important", "urgent"}  # need no word for priority beside them
 _LOW = 39
+_EXTREMES = {"100-100": "ceiling", "0-0": "floor"}  # `max priority` is a level, `max priority 20` a bound
 
 
 class SetCategory(Struct, frozen=True):
@@ -78,7 +80,7 @@ def effects(cursor: Cursor, negative: bool) -> list[Effect]:
     """The effects of one phrase, or none. `negative` says that a `not` or `never` came before it."""
     start = cursor.at
     for production in (_original, _reply, _category, _priority):
-        if found := production(cursor, negative):
+        if (found := production(cursor, negative)) and cursor.at > start:
             return found
         cursor.back(start)
     return []
@@ -94,9 +96,7 @@ def _reply(cursor: Cursor, negative: bool) -> list[Effect]:
     if not cursor.take("reply"):
         return []
     end = cursor.at
-    while cursor.literal(":", "=", "->", "be", "to", "should", "must", "set", "flag", "always") or _pass_subject(
-        cursor
-    ):
+    while cursor.take("assigning") or _pass_subject(cursor):
         pass
     needed = not cursor.take("false")
     if (needed and not cursor.take("true")) or (cursor.words[cursor.at - 1] == "no" and cursor.peek("word")):
@@ -126,8 +126,8 @@ def _priority(cursor: Cursor, negative: bool) -> list[Effect]:
     after: list[str] = []
     numbers: list[int] = []
     level = None
-    end = cursor.at
-    while not cursor.done:
+    start = end = cursor.at
+    while not cursor.done and cursor.words[start] != "and":
         if number := cursor.peek("number"):
             if numbers and (len(numbers) > 1 or cursor.words[cursor.at - 1] not in ("to", "and")):
                 break
@@ -146,9 +146,13 @@ def _priority(cursor: Cursor, negative: bool) -> list[Effect]:
         end = cursor.at
     cursor.back(end)
     if numbers:
+        if level in _EXTREMES and level != f"{numbers[0]}-{numbers[0]}":
+            before.append(_EXTREMES[level])
         found = _numbered(before, numbers, after) if max(numbers) <= TOP else None
     else:
-        found = Bounds(*map(int, level.split("-"))) if level else _unnumbered(before, cursor.words[:end])
+        found = Bounds(*map(int, level.split("-"))) if level else _unnumbered(before, cursor.words[start:end])
+        if isinstance(found, Shift) and "to" in before:  # `demote to marketing`
+            return []
         if isinstance(found, Bounds) and level and "floor" in before:
             found = Bounds(floor=found.floor)
     found = _opposite(found) if negative else found
@@ -211,7 +215,7 @@ def _unnumbered(keys: list[str], words: list[str]) -> Effect | None:
     moves = {"raise", "lower"}.intersection(keys)
     if "deprioritize" in words:
         return Bounds(ceiling=_LOW)
-    if moves and ("noun" in keys or {"boost", "boosted", "bump", "demote"}.intersection(words)):
+    if moves and ("noun" in keys or _PLAIN_MOVES.intersection(words)):
         return _shift(moves, _PLAIN_BOOST)
     return None
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from mailday.triage.rules.condition_grammar import ConditionGrammar
 from mailday.triage.rules.conditions import Condition, negated
-from mailday.triage.rules.effects import URGENT, Bounds, Effect, effects
+from mailday.triage.rules.effects import URGENT, Bounds, Effect, Reply, effects
 from mailday.triage.rules.remarks import is_explanation
 from mailday.triage.rules.tokens import Cursor, Token, mentions
 
@@ -80,6 +80,8 @@ class PredicateGrammar:
         else:
             for said in found.said[self._scope :] or found.said:
                 said.guards.append(guard)
+            if "only" in cursor.words[start : start + 2] and found.said[-1].effect == Reply(True):
+                found.said.append(Said(Reply(False), [*found.said[-1].guards[:-1], negated(guard)], found.hedged))
         self._opener = "guard"
         return True
 
@@ -101,6 +103,8 @@ class PredicateGrammar:
     def _separator(self) -> bool:
         cursor, found = self._cursor, self._found
         word = cursor.word
+        if word == "or" and cursor.tokens[cursor.at].kind == "mark" and found.said and not self._negative:
+            word = ","  # a slash between effects
         if word in ("or", "nor"):
             return self._negative and cursor.take("or")
         if word not in (*_BREAKS, ",", "and", "+", "but", "with", "so") or (word in ("and", "+") and not found.said):
@@ -122,6 +126,8 @@ class PredicateGrammar:
         cursor, found = self._cursor, self._found
         if cursor.peek("subject"):
             cursor.at += 1
+        elif cursor.sees("partly"):
+            return False
         elif cursor.take("concession"):
             self._pass_concession()
         elif cursor.sees("hedge", "hardly"):
@@ -129,7 +135,7 @@ class PredicateGrammar:
             alone = cursor.at == self._phrase_start
             cursor.take("hedge", "hardly")
             found.hedged = True
-            for said in found.said if alone and cursor.word in ("", ")") else ():
+            for said in found.said[0 if alone else self._said_before :] if cursor.word in ("", ")", ",", "—") else ():
                 said.hedged = True
         elif cursor.sees("negation") and cursor.words[cursor.at + 1 : cursor.at + 2] != ["exception"]:
             cursor.take("negation")
@@ -196,5 +202,6 @@ class PredicateGrammar:
         if not any(token.kind == "subject" for token in before):
             return (closer in (":", "—") and not words.sees("speaker")) or (words.sees("appositive") and closer == ":")
         if self._opener == "":
-            return closer != "->" and words.word == "be"
+            # A quoted word here is a category that Mailday does not have.
+            return closer != "->" and words.word == "be" and all(token.kind != "value" for token in remark[:2])
         return self._opener == "(" or words.sees("appositive") or (words.literal("who", "which") and words.word == "be")

@@ -15,7 +15,8 @@ def is_explanation(tokens: Sequence[Token]) -> bool:
     if mentions(tokens, "words", "about_rule") or _gives_an_order(cursor):
         return False
     # `They only write when it matters` is about people; `only when it matters` is about the bullet.
-    restricts = mentions(tokens[:-1], "words", "restriction")
+    loose_end = cursor.sees("speaker") or mentions(tokens[-2:], "words", "harmless")
+    restricts = mentions(tokens[:-1] if loose_end else tokens, "words", "restriction")
     if cursor.sees("speaker"):
         return not (_names_effect(tokens) and (restricts or mentions(tokens, "words", "obligation")))
     has_values = any(token.kind == "value" and is_address(token.text) for token in tokens)

@@ -8,7 +8,7 @@ from mailday.triage.rules.vocabulary import base_forms, longest
 
 _TOKEN = re.compile(
     r"""
-      `+(?P<code>[^`]++)`+
+      (?<!`)`++(?P<code>[^`]++)`+
     | ["“”„«](?P<quoted>[^"“”»]*+)["“”»]
     | (?<!\w)['‘](?P<single>(?:[^'’]|(?<=\w)['’](?=\w)){1,200}+)['’](?!\w)
     | (?P<tag>\[[^\[\]]++\])
@@ -31,7 +31,7 @@ _CONTRACTIONS = {"re": "be", "m": "be", "ll": "will", "ve": "have"}
 _NEGATED = {"won": "will", "can": "can", "shan": "shall"}
 _HAS_IS = ("it", "that", "he", "she", "there", "who", "what")
 _NOT_PLURAL = ("this", "its", "his", "plus", "minus", "bonus", "always", "yes", "ics", "ones", "towards")
-_CODED_EFFECT = re.compile(r"(?i)needs_reply\b|priority\W*+(?:\d|$)|category\s*+[=:]")
+_CODED_EFFECT = re.compile(r"(?i)needs_reply\b|priority\W*+(?:\d|$)|category\s*+[=:]|(?:true|false)$")
 
 
 class Token(NamedTuple):

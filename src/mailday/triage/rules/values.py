@@ -70,6 +70,8 @@ def people_list(cursor: Cursor) -> Alternatives | None:
     while (token := _person(cursor)) and not (found and category_of(token.text)):
         found.append([token.text])
         cursor.skip("address_noun", "subdomain")
+        if not cursor.sees("reply"):
+            cursor.take("writes")
         _ending(cursor)
         end = cursor.at
         if not (cursor.literal(",") | cursor.take("and", "or")):
