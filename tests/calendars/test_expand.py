@@ -63,6 +63,7 @@ def test_a_series_keeps_its_wall_clock_and_its_last_day(end):
         ([event("DTSTART:20260131|RRULE:FREQ=MONTHLY;COUNT=2")], ["31"]),
         ([event("DTSTART:20260309|RRULE:FREQ=DAILY;UNTIL=20260310T000000Z")], ["9", "10"]),
         ([event("DTSTART:20260309|RRULE:FREQ=DAILY;UNTIL=20260301")], []),
+        ([event(f"{START}|RRULE:FREQ=WEEKLY;INTERVAL=2;COUNT=999999999999")], ["9 09:00", "23 09:00"]),
         ([event(f"{START}|RRULE:FREQ=MINUTELY;COUNT=2")], ["9 09:00", "9 09:01"]),
         ([event(f"{START}|RRULE:FREQ=WEEKLY;INTERVAL=0;BYDAY=TU, WE;COUNT=1")], ["9 09:00", "10 09:00"]),
         ([event(f"{START}|RDATE:20260312T100000Z,20260309T080000Z")], ["9 09:00", "12 11:00"]),

@@ -70,6 +70,7 @@ def test_zones_and_the_stored_form(head, start, expected):
         (f"{NINE}|RRULE:FREQ=FORTNIGHTLY", "cannot be read"),
         (f"{NINE}|RRULE:FREQ=DAILY;COUNT=many", "cannot be read"),
         (f"{NINE}|RRULE:FREQ=DAILY;UNTIL=soon", "cannot be read"),
+        (f"{NINE}|RRULE:FREQ=DAILY;INTERVAL=99999999999", "cannot be read"),
         (f"{NINE}|RRULE:FREQ=SECONDLY", "by the second"),
         (f"{NINE}|RRULE:FREQ=MINUTELY", "100 times a day"),
         (f"{NINE}|RRULE:FREQ=MINUTELY;BYSETPOS=2", "on chosen dates"),

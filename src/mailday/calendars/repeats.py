@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from dateutil.rrule import rrulestr
+from icalendar import vRecur
 
 MAX_PER_DAY = 100
 MAX_OCCURRENCES = 100_000  # from the start of a series to the horizon
@@ -75,7 +76,8 @@ def _per_day(pattern: str, start: datetime, count: int) -> float:
     trial = start.replace(year=_late_twin(start.year), tzinfo=None)
     sample: list[datetime] = []
     try:
-        rule = rrulestr(pattern, dtstart=trial)
+        # Expansion passes the rule through both libraries, and each refuses some that the other takes.
+        rule = rrulestr(vRecur.from_ical(pattern).to_ical().decode(), dtstart=trial)
         with suppress(ValueError):  # the last week of 9999 runs off the calendar
             sample.extend(islice(rule, MAX_PER_DAY + 1))
     except (ValueError, TypeError, IndexError):

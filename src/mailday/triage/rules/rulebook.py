@@ -1,6 +1,7 @@
 """A rules file: finding it, reading each bullet, and saying how it was read."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -73,7 +74,8 @@ def load_rules(path: Path | None) -> Rules:
 
 def parse_rules(text: str) -> Rules:
     """Never fails: a bullet that is not understood whole is advice."""
-    found = [read for item in read_items(decode(text.encode(errors="replace"))) for read in _read_family(item)]
+    plain = unicodedata.normalize("NFC", decode(text.encode(errors="replace")))  # mail's accents are composed too
+    found = [read for item in read_items(plain) for read in _read_family(item)]
     bullets = (Bullet(item.line, item.text, "enforced" if meaning else "advice", how) for item, meaning, how in found)
     ranked = sorted(
         (0 if item.edge_case else 1 + meaning.hedged, item.line, meaning.clauses)
