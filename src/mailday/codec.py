@@ -41,10 +41,11 @@ def digest(*parts: object) -> int:
 
 
 # No vowels, so that an id spells no word, and no `l`, `0` or `1`, which look alike.
-_ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
+ID_ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
+ID_LENGTH = 6
 
 
 def short_id(letter: str, number: int) -> str:
     """A letter for the kind of thing, then six characters."""
-    base = len(_ALPHABET)
-    return letter + "".join(_ALPHABET[number // base**place % base] for place in range(6))
+    base = len(ID_ALPHABET)
+    return letter + "".join(ID_ALPHABET[number // base**place % base] for place in range(ID_LENGTH))

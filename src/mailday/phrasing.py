@@ -1,7 +1,17 @@
 """Small pieces of English that many outputs share."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
+
+# Control characters, and the marks that reorder a line.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str, *, lines: bool = False) -> str:
+    """Whatever comes from mail passes through this on its way out."""
+    text = _UNSAFE.sub("", text)
+    return text if lines else " ".join(text.split())
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -174,6 +174,14 @@ class DailyPlan(Struct, frozen=True):
     items: tuple[PlanItem, ...]
 
 
+class WeekPlan(Struct, frozen=True):
+    """Seven days from `date`. Each item is on the day on which it falls due; what is overdue is on the first."""
+
+    date: date
+    summary: str
+    days: tuple[DailyPlan, ...]
+
+
 class ImportReport(Struct, frozen=True):
     messages: int
     known: int  # copies of mail that was already stored

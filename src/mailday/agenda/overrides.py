@@ -26,6 +26,8 @@ def apply_target(ledger: Ledger, decision: Decision, target: Target, *, last_cha
     # Work that was started can still be delivered or withdrawn by mail.
     tracked.pinned |= target.values.keys() - ({"status"} if target.values.get("status") in ("open", "doing") else set())
     tracked.touched, tracked.expires = True, None
+    if decision.verb in ("start", "reopen") and tracked.ends and tracked.ends <= decision.at:
+        tracked.ends = None
     tracked.trail.append(Change(decision.at, decision.summary, sender="you"))
     return True
 

@@ -52,7 +52,7 @@ def build_daily_plan(
     items += [_followup_item(task, day) for task in pending if task.wait_for]
     items = [_placed(item, day, now, zone) for item in items]
     items.sort(key=lambda item: _rank(item, zone))
-    return DailyPlan(day, _summary(items), tuple(items))
+    return DailyPlan(day, summary_of(items), tuple(items))
 
 
 def folded(plan: DailyPlan) -> tuple[list[PlanItem], list[str]]:
@@ -187,7 +187,7 @@ def _followup_item(task: Task, day: date) -> PlanItem:
     )
 
 
-def _summary(items: list[PlanItem]) -> str:
+def summary_of(items: list[PlanItem]) -> str:
     if not items:
         return "The day is clear."
     counts = Counter(item.kind for item in items)

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 from msgspec import MsgspecError
 
 from mailday.agenda.decisions import Decision
+from mailday.agenda.echoes import add_unknown, is_echo
 from mailday.agenda.fold import Sources, fold
 from mailday.agenda.ledger import ARCHIVE_AGE
+from mailday.agenda.overrides import RECORD_TYPES
 from mailday.agenda.tracked import Agenda
 from mailday.app.stored import Shelf
 from mailday.calendars.entries import Entry, Occurrence
@@ -40,10 +42,13 @@ class Folding:
         mails = Shelf(self._database, self._reader).mails(keys)
         uids = {entry.uid for mail in mails for entry in mail.reading.entries}
         calendar = [entry for row in calendars.reaching(self._database, first, uids) for entry in self._entries(*row)]
-        self._sources = Sources(mails, calendar, decisions, first_import)
+        self._echoes = list(filter(is_echo, calendar))
+        self._sources = Sources(mails, [entry for entry in calendar if not is_echo(entry)], decisions, first_import)
 
     def run(self) -> Agenda:
-        return fold(self._sources, self._judge, self._settings, self._now, self._expand)
+        agenda = fold(self._sources, self._judge, self._settings, self._now, self._expand)
+        add_unknown(agenda, self._echoes, self._last)
+        return agenda
 
     def _since(self, first_import: datetime) -> datetime:
         """Mail with no date after this makes only records that expired long ago."""
@@ -74,5 +79,10 @@ class Folding:
 
 def _in_hand(decisions: list[Decision]) -> set[int]:
     """The mail behind records that the user has touched and not closed. Those never expire."""
-    latest = {target.anchors[:1]: target for decision in decisions for target in decision.targets}
+    latest = {
+        target.anchors[:1]: target
+        for decision in decisions
+        for target in decision.targets
+        if target.kind in RECORD_TYPES
+    }
     return {key for target in latest.values() if target.values.get("status") not in _CLOSED for key in target.messages}

@@ -8,14 +8,13 @@ from pathlib import Path
 
 from mailday.actions.extract import received_actions, sent_actions
 from mailday.app.copies import CopyReader
-from mailday.app.stored import Shelf
+from mailday.app.stored import shelf_of
 from mailday.app.workers import batches, in_order
 from mailday.app.workspace import Workspace
 from mailday.codec import decode, encode
 from mailday.mail.files import find
 from mailday.mail.message import CalendarFile, Copy, Flag, Unreadable
 from mailday.mail.parse import parse_addresses
-from mailday.reading.reader import Reader
 from mailday.reading.reading import Mail, Reading
 from mailday.records import Action, Skipped, Triage
 from mailday.store import messages
@@ -74,7 +73,7 @@ def stored_mails(workspace: Workspace, since: datetime | None = None) -> Iterato
     """Newest first, without drafts and deleted mail."""
     database = workspace.database()
     rows = (row for row in messages.newest_first(database, since) if not row.flags & _UNWANTED)
-    return Shelf(database, Reader.of(workspace.settings)).load(rows)
+    return shelf_of(workspace).load(rows)
 
 
 def judge_for_files(workspace: Workspace, paths: Sequence[Path]) -> Judge:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from msgspec import MsgspecError
 
@@ -14,6 +15,9 @@ from mailday.store.database import Database
 from mailday.store.intake import Intake
 from mailday.store.messages import Stored
 from mailday.store.rows import row_of
+
+if TYPE_CHECKING:
+    from mailday.app.workspace import Workspace
 
 
 class Shelf:
@@ -49,3 +53,7 @@ class Shelf:
         with self._database.if_free(), self._database.writing() as connection:
             Intake(connection, 0).reread(row.key, fresh)
         return decode(fresh.reading, Reading)
+
+
+def shelf_of(workspace: "Workspace") -> Shelf:
+    return Shelf(workspace.database(), Reader.of(workspace.settings))

@@ -2,11 +2,13 @@
 
 from datetime import date, timedelta
 
-from mailday.agenda.plan import build_daily_plan, when_of
+from msgspec.structs import replace
+
+from mailday.agenda.plan import build_daily_plan, summary_of, when_of
 from mailday.agenda.tracked import PENDING, Agenda
 from mailday.app.workspace import Workspace
 from mailday.errors import MaildayError
-from mailday.records import Bill, DailyPlan, Event, Task, When
+from mailday.records import Bill, DailyPlan, Event, PlanItem, Task, WeekPlan, When
 from mailday.settings import Settings
 from mailday.times import DAY, WEEKDAYS, day_of, instant
 
@@ -28,14 +30,19 @@ def day_named(name: str | date, settings: Settings) -> date:
     except ValueError:
         day = date.min
     if not 1900 < day.year < 9000:
-        raise MaildayError(f"`{name}` is not a day", "Use today, tomorrow, a weekday, or a date such as 2026-03-10")
+        raise MaildayError(
+            f"`{name}` is not a day", "Use today, tomorrow, a weekday, week, or a date such as 2026-03-10"
+        )
     return day
 
 
-def plan_from(agenda: Agenda, day: date, settings: Settings) -> DailyPlan:
+def plan_from(agenda: Agenda, day: date, settings: Settings, *, replied: bool = False) -> DailyPlan:
+    """`replied`: as if the replies owed before that day had been sent."""
     now = settings.clock()
     # By a later day, what ends with its meeting or expires will be gone.
     tasks = agenda.tasks_as_of(max(instant(now, settings.tz), instant(day, settings.tz)))
+    if replied:
+        tasks = [replace(t, reply_by=None) if t.reply_by and t.reply_by < day else t for t in tasks]
     return build_daily_plan(
         day,
         now=now,
@@ -50,6 +57,20 @@ def plan_from(agenda: Agenda, day: date, settings: Settings) -> DailyPlan:
 def plan(workspace: Workspace, day: str | date = "today") -> DailyPlan:
     day = day_named(day, workspace.settings)
     return plan_from(workspace.agenda(day), day, workspace.settings)
+
+
+def week(workspace: Workspace) -> WeekPlan:
+    settings, agenda = workspace.settings, workspace.agenda()
+    today, days, placed = settings.clock().date(), [], dict[str, PlanItem]()
+    for day in (today + offset * DAY for offset in range(7)):
+        items = [
+            item
+            for item in plan_from(agenda, day, settings, replied=day > today).items
+            if item.kind == "event" or max(today, day_of(item.when or today, settings.tz)) == day
+        ]
+        placed |= {item.id: item for item in items}
+        days.append(DailyPlan(day, summary_of(items), tuple(items)))
+    return WeekPlan(today, summary_of(list(placed.values())) if placed else "The week is clear.", tuple(days))
 
 
 def _soonest(when: When | None, settings: Settings) -> tuple[bool, float]:

@@ -8,15 +8,17 @@ from importlib import import_module
 import click
 
 from mailday.cli.command import Group, shared_options
-from mailday.cli.terminal import clean
 from mailday.errors import MaildayError
+from mailday.phrasing import printable
 
 # A command's module is imported only when it runs: `plan` should not wait for the mail parser.
 _SECTIONS = {
-    "Your day": {"plan": "day", "demo": "demo"},
+    "Your day": {"plan": "day", "brief": "day", "demo": "demo"},
     "Records": dict.fromkeys(("tasks", "bills", "events", "followups", "suggestions"), "records"),
+    "Decide": dict.fromkeys(("done", "snooze", "drop", "correct", "undo", "history"), "decisions"),
+    "Look up": dict.fromkeys(("why", "show", "search"), "lookups"),
     "Mail": dict.fromkeys(("import", "triage", "extract", "recommend"), "mail"),
-    "Set-up": {"rules": "rules"},
+    "Set-up": {"rules": "rules"} | dict.fromkeys(("config", "export", "backup", "restore", "reprocess"), "upkeep"),
 }
 _MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
 
@@ -26,13 +28,13 @@ class _Mailday(Group):
         try:
             super().invoke(ctx)
         except MaildayError as error:
-            click.echo(f"mailday: {clean(str(error))}", err=True)
+            click.echo(f"mailday: {printable(str(error))}", err=True)
             ctx.exit(1)
         except BrokenPipeError:
             raise  # click ends quietly when the reader has gone
         except OSError as error:
             cause = f"{error.strerror} ({os.fsdecode(error.filename)})" if error.filename else error.strerror
-            click.echo(clean(f"mailday: {cause}. Check the path, its permissions and the free space."), err=True)
+            click.echo(printable(f"mailday: {cause}. Check the path, its permissions and the free space."), err=True)
             ctx.exit(1)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

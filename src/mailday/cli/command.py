@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mailday.cli.terminal import Screen, clean
+from mailday.cli.terminal import Screen
+from mailday.phrasing import printable
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from mailday.app.workspace import Workspace
     from mailday.records import Skipped
     from mailday.settings import Settings
@@ -59,12 +62,31 @@ class Run:
             sys.stdout.buffer.write(encode(value) + b"\n")
         sys.stdout.buffer.flush()
 
+    def tell(self, value: object, text: str) -> None:
+        """A short result, for a program or for a person. It may hold a path, so it is not wrapped."""
+        if self.json:
+            self.emit([value])
+        else:
+            click.echo(printable(text))
+
+    def deliver(self, data: bytes, output: "Path | None") -> None:
+        """A file's content, to that file or to standard output."""
+        if output:
+            from mailday.textfiles import write_private
+
+            write_private(output, data)
+            self.tell({"file": str(output)}, f"Wrote {output}.")
+        elif self.json:
+            self.emit([{"content": data.decode()}])
+        else:
+            click.echo(data, nl=False)
+
     def remark(self, text: str) -> None:
         click.echo(self.screen.filled(text), err=True)
 
     def skip(self, skipped: "Skipped") -> None:
         self.skipped += 1
-        click.echo(clean(f"mailday: skipped {skipped.name}: {skipped.why}"), err=True)
+        click.echo(printable(f"mailday: skipped {skipped.name}: {skipped.why}"), err=True)
 
     def say_if_empty(self) -> bool:
         empty = self.workspace.is_empty()
@@ -132,7 +154,7 @@ class Group(_WithExample, click.Group):
             from difflib import get_close_matches
 
             near = get_close_matches(args[0], self.list_commands(ctx), 1)
-            ctx.fail(f"No such command '{clean(args[0])}'." + (f" Did you mean '{near[0]}'?" if near else ""))
+            ctx.fail(f"No such command '{printable(args[0])}'." + (f" Did you mean '{near[0]}'?" if near else ""))
         return super().resolve_command(ctx, args)
 
 

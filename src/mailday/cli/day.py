@@ -1,10 +1,12 @@
-"""The plan."""
+"""The plan and the brief."""
 
 import click
 
 from mailday.app import views
 from mailday.cli.command import Run, command
-from mailday.cli.plans import show_plan
+from mailday.cli.plans import show_plan, show_ranked
+from mailday.records import WeekPlan
+from mailday.times import full_words
 
 
 @command("plan", "mailday plan today\nmailday plan friday --json")
@@ -13,12 +15,60 @@ from mailday.cli.plans import show_plan
 def plan(run: Run, day: str, unfold: bool) -> None:
     """Show what to act on, in order.
 
-    DAY is today, tomorrow, a weekday or an ISO date.
+    DAY is today, tomorrow, a weekday, an ISO date, or week.
     """
+    if day.lower() == "week":
+        _show_week(run, views.week(run.workspace), unfold)
+        return
     made = views.plan(run.workspace, day)
     if not made.items and run.say_if_empty() and not run.json:
         return
     if run.json:
         run.emit([made])
     else:
-        show_plan(run.screen, made, unfold=unfold)
+        show_plan(run.screen, made, run.settings.clock().date(), unfold=unfold)
+
+
+def _show_week(run: Run, week: WeekPlan, unfold: bool) -> None:
+    if run.json:
+        run.emit([week])
+    elif not run.say_if_empty():
+        run.screen.paragraph(f"The week from {full_words(week.date)}", "strong")
+        run.screen.paragraph(week.summary)
+        for day in week.days:
+            if day.items:
+                run.screen.heading(full_words(day.date))
+                show_ranked(run.screen, day, week.date, unfold=unfold)
+
+
+@command("brief", "mailday brief\nmailday brief --format html > today.html")
+@click.option(
+    "--format", "form", type=click.Choice(["text", "markdown", "html", "json"]), default="text", help="Default: text."
+)
+@click.option("--all", "unfold", is_flag=True, help="Fold nothing into a count.")
+def brief(run: Run, form: str, unfold: bool) -> None:
+    """Show the morning brief: the plan, and what else to know."""
+    from mailday.app import briefing
+
+    made, screen = briefing.brief(run.workspace), run.screen
+    if run.json or form == "json":
+        run.emit([made])
+    elif form != "text":
+        from mailday.app import documents
+
+        click.echo((documents.html if form == "html" else documents.markdown)(made, unfold=unfold).encode(), nl=False)
+    elif not run.say_if_empty():
+        screen.paragraph(f"{full_words(made.date)} {made.date.year}", "strong")
+        screen.paragraph(made.headline)
+        if made.plan.items:
+            screen.heading(f"Today: {made.plan.summary.rstrip('.')}")
+            show_ranked(screen, made.plan, made.date, unfold=unfold)
+        for section in briefing.sections(made, unfold=unfold):
+            screen.heading(section.title)
+            for line in section.lines:
+                screen.row([("", 2, ""), (line.when, 8, "strong")], line.title, line.detail, line.id)
+            if section.more:
+                screen.paragraph(f"+ {section.more} more (--all shows them)", "quiet", indent=10)
+        if closing := briefing.closing(made):
+            screen.blank()
+            screen.paragraph(closing, "quiet")

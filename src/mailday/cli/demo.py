@@ -16,6 +16,6 @@ def demo(run: Run) -> None:
         return
     run.screen.paragraph(f"A made-up week: {report.messages} messages and a calendar, read as yours would be.", "quiet")
     run.screen.blank()
-    show_plan(run.screen, plan)
+    show_plan(run.screen, plan, plan.date)
     run.screen.blank()
     run.screen.paragraph("Now with your own: `mailday import PATH`, then `mailday plan today`.", "quiet")

@@ -9,27 +9,27 @@ from mailday.records import DailyPlan, PlanItem
 from mailday.times import full_words, short_words
 
 
-def show_plan(screen: Screen, plan: DailyPlan, *, unfold: bool = False) -> None:
+def show_plan(screen: Screen, plan: DailyPlan, today: date, *, unfold: bool = False) -> None:
     screen.paragraph(f"{full_words(plan.date)} {plan.date.year}", "strong")
     screen.paragraph(plan.summary)
     if plan.items:
         screen.blank()
-    show_ranked(screen, plan, unfold=unfold)
+    show_ranked(screen, plan, today, unfold=unfold)
 
 
-def show_ranked(screen: Screen, plan: DailyPlan, *, unfold: bool) -> None:
+def show_ranked(screen: Screen, plan: DailyPlan, today: date, *, unfold: bool) -> None:
     shown, counts = (list(plan.items), []) if unfold else folded(plan)
-    show_items(screen, shown, plan.date)
+    _show_items(screen, shown, plan.date, today)
     if counts:
         screen.blank()
     for line in counts:
         screen.paragraph(f"+ {line} (--all shows them)", "quiet")
 
 
-def show_items(screen: Screen, items: Sequence[PlanItem], day: date) -> None:
+def _show_items(screen: Screen, items: Sequence[PlanItem], day: date, today: date) -> None:
     for item in items:
         all_day = item.kind == "event" and not isinstance(item.when, datetime)
-        when = "all day" if all_day else short_words(item.when, day)
+        when = "all day" if all_day else short_words(item.when, day if isinstance(item.when, datetime) else today)
         cells = [
             ("!" if item.overdue else "", 2, "alarm"),
             (when, 8, "alarm" if item.overdue else "strong"),

@@ -1,4 +1,4 @@
-"""The groups of records, and their lists."""
+"""The groups of records, with their lists and verbs."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -6,7 +6,7 @@ from typing import TypeVar
 import click
 
 from mailday.app import views
-from mailday.cli import listings
+from mailday.cli import edits, listings, verbs
 from mailday.cli.command import Group, Run
 
 T = TypeVar("T")
@@ -78,3 +78,17 @@ def list_suggestions(run: Run, everything: bool) -> None:
     _show(
         run, suggesting.suggestions(run.workspace, everything=everything), listings.show_suggestion, "No suggestions."
     )
+
+
+for _group, _commands in (
+    (tasks, [edits.add_task, edits.edit_task("task"), *verbs.of("task", "start", "done", "drop", "snooze", "reopen")]),
+    (
+        followups,
+        [edits.add_followup, edits.edit_task("followup"), *verbs.of("followup", "done", "drop", "snooze", "reopen")],
+    ),
+    (bills, [edits.add_bill, edits.edit_bill, *verbs.for_bills(), *verbs.of("bill", "snooze", "reopen")]),
+    (events, [edits.add_event, edits.edit_event, *verbs.of("event", "approve", "drop")]),
+    (suggestions, [edits.edit_suggestion, verbs.draft, verbs.approve, *verbs.of("suggestion", "dismiss")]),
+):
+    for _command in _commands:
+        _group.add_command(_command)

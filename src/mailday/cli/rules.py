@@ -1,23 +1,91 @@
 """Commands for the rules file."""
 
-from mailday.cli.command import Group, Run
-from mailday.phrasing import count
+import sys
+from collections.abc import Sequence
+from pathlib import Path
 
-rules = Group("rules", help="See how your rules file is read.", example="mailday rules check --rules SKILL.md")
+import click
+
+from mailday.app import ruling
+from mailday.cli.command import Group, Run
+from mailday.errors import MaildayError
+from mailday.phrasing import count, series
+from mailday.records import Triage
+from mailday.triage.rules import load_rules
+
+rules = Group("rules", help="Check, extend and try out your rules file.", example="mailday rules check")
+
+
+def _show_bullet(run: Run, line: int, status: str, text: str, reading: str) -> None:
+    style = "task" if status == "enforced" else "alarm"
+    run.screen.row([(str(line), 4, "quiet"), (status, 10, style)], text, f"→ {reading}")
 
 
 @rules.command("check", example="mailday rules check --rules SKILL.md")
 def check(run: Run) -> None:
-    """Show how each bullet was read, and which are only advice."""
-    bullets = run.workspace.rules.bullets
+    """Show how each bullet was read, and how often it applies."""
+    bullets, tried = ruling.usage(run.workspace, run.workspace.rules)
     if run.json:
-        run.emit({"line": b.line, "text": b.text, "status": b.status, "reading": b.reading} for b in bullets)
+        run.emit(bullets)
         return
     run.screen.paragraph(str(run.settings.rules or "The default rules"), "strong")
     for bullet in bullets:
         run.screen.blank()
-        style = "task" if bullet.status == "enforced" else "alarm"
-        run.screen.row([(str(bullet.line), 4, "quiet"), (bullet.status, 10, style)], bullet.text, f"→ {bullet.reading}")
+        _show_bullet(run, bullet.line, bullet.status, bullet.text, bullet.reading)
+        if tried and bullet.status == "enforced":
+            wins = f", wins {bullet.wins:,}" if bullet.wins < bullet.matches else ""
+            run.screen.paragraph(f"Matches {count(bullet.matches, 'message')}{wins}.", indent=14)
     advice = sum(bullet.status == "advice" for bullet in bullets)
     run.screen.blank()
     run.screen.paragraph(f"{count(len(bullets), 'bullet')}: {len(bullets) - advice} enforced, {advice} advice.")
+    if tried:
+        run.screen.paragraph(f"Tried on your latest {count(tried, 'received message')}.")
+    if losers := [f"line {bullet.line}" for bullet in bullets if bullet.matches and not bullet.wins]:
+        run.screen.paragraph(f"Never wins, because a stronger bullet always does: {series(losers)}.", "alarm")
+
+
+def _verdict(triage: Triage) -> str:
+    return f"{triage.category} {triage.priority}" + ", reply" * triage.needs_reply
+
+
+def _show_differences(run: Run, found: Sequence[ruling.Difference], most: int) -> None:
+    for one in found[:most]:
+        title = f"{one.sender.name or one.sender.email}: {one.subject}"
+        run.screen.row([("", 2, "")], title, f"{_verdict(one.before)} → {_verdict(one.after)}", one.short_id)
+    cut = f" The newest {most} are shown." * (len(found) > most)
+    run.screen.paragraph(f"{count(len(found), 'stored message')} would change.{cut}")
+
+
+@rules.command("diff", example="mailday rules diff edited-SKILL.md")
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+def diff(run: Run, file: Path) -> None:
+    """Show the stored mail that an edited file would sort otherwise."""
+    edited = load_rules(file)
+    found = ruling.differences(run.workspace, edited)
+    if run.json:
+        run.emit(found)
+        return
+    known = {bullet.text for bullet in run.workspace.rules.bullets}
+    for bullet in edited.bullets:
+        if bullet.text not in known:
+            _show_bullet(run, bullet.line, bullet.status, bullet.text, bullet.reading)
+            run.screen.blank()
+    _show_differences(run, found, 50)
+
+
+@rules.command("add", example="mailday rules add 'Mail from \"shop.example\" is marketing.'")
+@click.argument("words", nargs=-1, required=True, metavar="SENTENCE")
+@click.option("-y", "--yes", is_flag=True, help="Save without asking.")
+def add(run: Run, words: Sequence[str], yes: bool) -> None:
+    """Show how a sentence is read, then add it to your rules."""
+    edited, bullet = ruling.with_bullet(run.workspace.rules, " ".join(words))
+    if not run.json:
+        _show_bullet(run, bullet.line, bullet.status, bullet.text, bullet.reading)
+        run.screen.blank()
+        if bullet.status == "enforced" and not run.workspace.is_empty():
+            _show_differences(run, ruling.differences(run.workspace, edited), 5)
+    if not yes and (run.json or not sys.stdin.isatty()):
+        raise MaildayError("The rule was not saved, as there is nobody to ask", "Add --yes to save it")
+    enforced = bullet.status == "enforced"
+    if yes or click.confirm("Save it?" if enforced else "Save it as advice?", default=enforced):
+        run.tell(bullet, f"Saved on line {bullet.line} of {ruling.save(run.workspace, edited)}.")

@@ -1,7 +1,6 @@
-"""Text for a terminal. Whatever comes from mail passes through `clean`."""
+"""Text for a terminal. Whatever comes from mail passes through `printable`."""
 
 import os
-import re
 import shutil
 import sys
 import textwrap
@@ -11,8 +10,8 @@ from typing import Any
 
 import click
 
-# Control characters, and the marks that reorder a line.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+from mailday.phrasing import printable
+
 _WIDEST = 100
 _NARROWEST = 60
 _ID_WIDTH = 8
@@ -31,11 +30,6 @@ STYLES: dict[str, dict[str, Any]] = {
 Cell = tuple[str, int, str]  # text, width, style
 
 
-def clean(text: str, *, lines: bool = False) -> str:
-    text = _UNSAFE.sub("", text)
-    return text if lines else " ".join(text.split())
-
-
 class Screen:
     def __init__(self) -> None:
         self.width = max(_NARROWEST, min(shutil.get_terminal_size((80, 24)).columns, _WIDEST))
@@ -51,7 +45,7 @@ class Screen:
     def filled(self, text: str, indent: int = 0) -> str:
         margin = " " * indent
         return textwrap.fill(
-            clean(text), self.width, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False
+            printable(text), self.width, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False
         )
 
     def paragraph(self, text: str, style: str = "", indent: int = 0) -> None:
@@ -62,14 +56,14 @@ class Screen:
         self.paragraph(text, "strong")
 
     def verbatim(self, text: str, indent: int = 0) -> None:
-        for line in clean(text, lines=True).splitlines():
+        for line in printable(text, lines=True).splitlines():
             self.paragraph(line, indent=indent)
 
     def row(self, cells: Sequence[Cell], title: str, detail: str = "", id: str = "") -> None:
         """Short cells, then a title that wraps, its id at the right, and the detail below."""
         indent = sum(width for _, width, _ in cells)
-        first, *rest = textwrap.wrap(clean(title), self.width - indent - _ID_WIDTH * bool(id)) or [""]
-        lead = [(clean(text)[: width - 1].ljust(width), style) for text, width, style in cells]
+        first, *rest = textwrap.wrap(printable(title), self.width - indent - _ID_WIDTH * bool(id)) or [""]
+        lead = [(printable(text)[: width - 1].ljust(width), style) for text, width, style in cells]
         tail = [(id.rjust(self.width - indent - len(first)), "quiet")] if id else []
         self._write(*lead, (first, ""), *tail)
         for line in rest:

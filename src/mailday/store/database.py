@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -127,13 +127,16 @@ class Database:
         finally:
             self.rows(f"PRAGMA busy_timeout = {_PATIENCE_SECONDS * 1000}")
 
-    def back_up(self, target: Path) -> None:
+    def back_up(self, target: Path, files: Mapping[str, bytes] | None = None) -> None:
         partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
         create_private(partial)
         try:
             with explained(target), closing(sqlite3.connect(partial)) as copy:
                 self._connection.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")
+                with copy:
+                    copy.execute("DELETE FROM meta WHERE name LIKE 'file %'")
+                    copy.executemany("INSERT INTO meta VALUES ('file ' || ?, ?)", (files or {}).items())
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

@@ -28,3 +28,7 @@ def history(database: Database) -> list[Decision]:
 
 def standing(database: Database) -> list[Decision]:
     return [decision for decision in history(database) if not decision.undone]
+
+
+def length(database: Database) -> int:
+    return int(database.value("SELECT count(*) FROM decisions"))

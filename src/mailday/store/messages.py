@@ -31,7 +31,10 @@ def _listed(values: Iterable[object]) -> str:
 
 
 def is_empty(database: Database) -> bool:
-    return not database.value("SELECT EXISTS (SELECT 1 FROM messages) OR EXISTS (SELECT 1 FROM calendar_entries)")
+    return not database.value(
+        "SELECT EXISTS (SELECT 1 FROM messages) OR EXISTS (SELECT 1 FROM calendar_entries)"
+        " OR EXISTS (SELECT 1 FROM decisions)"
+    )
 
 
 def count(database: Database) -> int:
@@ -67,8 +70,23 @@ def keys_with_id(database: Database, message_id: str) -> list[int]:
     return [key for (key,) in exact or database.rows(started, message_id)]
 
 
+def keys_ending_in(database: Database, remainder: int, modulus: int) -> list[int]:
+    last = database.value("SELECT max(key) FROM messages") or 0
+    sql = "SELECT key FROM messages WHERE key IN (SELECT value FROM json_each(?)) LIMIT 6"
+    return [key for (key,) in database.rows(sql, _listed(range(remainder, last + 1, modulus)))]
+
+
 def source(database: Database, key: int) -> bytes:
     return zlib.decompress(database.value("SELECT data FROM sources WHERE message = ?", key))
+
+
+def sources(database: Database) -> Iterator[tuple[int, str, bytes]]:
+    """Key, time of writing and bytes of every message."""
+    last = 0
+    sql = "SELECT key, written, data FROM messages JOIN sources ON message = key WHERE key > ? ORDER BY key LIMIT 20"
+    while page := database.rows(sql, last):
+        yield from ((key, written, zlib.decompress(data)) for key, written, data in page)
+        last = page[-1][0]
 
 
 def live_keys(database: Database, since: datetime, bills_since: datetime, seeds: Collection[int]) -> set[int]:

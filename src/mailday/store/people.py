@@ -1,7 +1,6 @@
 """Who wrote to whom."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
 from mailday.store.database import Database
 
@@ -12,6 +11,12 @@ def envelopes(database: Database, limit: int) -> list[tuple[str, str, str, int]]
     return database.rows(sql, limit)
 
 
-def has_written(database: Database, authors: Sequence[str], recipient: str, before: datetime) -> bool:
-    sql = "SELECT 1 FROM letters WHERE author = ? AND recipient = ? AND at < ? LIMIT 1"
-    return any(database.value(sql, author, recipient, before.timestamp()) for author in authors)
+def letters(database: Database, authors: Sequence[str], recipient: str) -> list[tuple[float, int]]:
+    """When, and under which subject, any of the authors wrote to the recipient."""
+    sql = "SELECT at, topic FROM letters WHERE author = ? AND recipient = ?"
+    return [row for author in authors for row in database.rows(sql, author, recipient)]
+
+
+def written_by(database: Database, author: str) -> list[tuple[float, int]]:
+    """Time and subject of all that an address wrote."""
+    return database.rows("SELECT at, topic FROM messages WHERE author = ?", author)

@@ -1,25 +1,29 @@
 """Triage: the user's rules over Mailday's own judgement."""
 
-from collections.abc import Callable
-from datetime import datetime
+from msgspec import Struct, field
+from msgspec.structs import replace
 
-from msgspec import Struct
-
-from mailday.reading.reading import Mail
-from mailday.records import Triage
+from mailday.phrasing import sentence
+from mailday.reading.reading import Mail, Reading
+from mailday.records import Category, Triage
 from mailday.triage.asks import Ask, asks_of, is_bill
+from mailday.triage.corrections import Lesson, Lessons, name_of
 from mailday.triage.identity import Me
 from mailday.triage.judgement import Case, judge, live_outage
+from mailday.triage.learning import URGENT, History, NoHistory, corrected, drop_signal, habit_signals, shifted
 from mailday.triage.rules import Rules
-from mailday.triage.verdict import Facts, Verdict
+from mailday.triage.rules.ruling import Ruling
+from mailday.triage.verdict import Facts, Signal, Verdict
 
 NOISE = ("spam", "marketing")
+_DROPS_THAT_SILENCE = 2
 
 
 class Assessment(Struct, frozen=True):
     verdict: Verdict
     asks: list[Ask]
     unlearned_priority: int  # dates rest on this one, so that reading old mail never changes today's plan
+    uncorrected: Category
     matched: tuple[int, ...] = ()  # lines of the rules file
     applied: tuple[int, ...] = ()
 
@@ -29,22 +33,68 @@ class Assessment(Struct, frozen=True):
 
 
 class Judge(Struct, frozen=True):
+    """Own judgement, then the rules, then what was learned, then the user's word on this very message."""
+
     me: Me
     rules: Rules
-    has_written_to: Callable[[str, datetime], bool] = lambda _address, _before: False
+    history: History = field(default_factory=NoHistory)
+    lessons: Lessons = field(default_factory=Lessons)
+    stock_lines: frozenset[int] = frozenset()  # bullets that came with Mailday: corrections of like mail beat them
 
     def assess(self, mail: Mail) -> Assessment:
-        reading = mail.reading
-        known = reading.message.origin == "person" and self.has_written_to(reading.message.author.email, reading.at)
-        case = Case(mail, self.me, asks_of(reading, self.me), known)
+        reading, message = mail.reading, mail.message
+        past = self.history.with_address(message.author.email) if message.origin == "person" else None
+        case = Case(mail, self.me, asks_of(reading, self.me), bool(past and past.has_written(reading.at.timestamp())))
         own = judge(case)
         ruling = self.rules.apply(_facts(case), own)
-        verdict = ruling.verdict
         # A bullet about promotions or robots describes spam too, but is not meant to let it in.
-        if own.category == "spam" and verdict.category in ("marketing", "notification", "billing", "meeting"):
-            verdict = own
-        asks = [] if verdict.category in NOISE else case.asks
-        return Assessment(verdict, asks, verdict.priority, ruling.matched, ruling.applied)
+        if own.category == "spam" and ruling.verdict.category in ("marketing", "notification", "billing", "meeting"):
+            ruling = replace(ruling, verdict=own)
+        elif ruling.verdict.category == own.category and ruling.verdict.reason != own.reason:
+            # Where the rule only agrees, Mailday's own words say more about the message.
+            reason = f"{own.reason.rstrip('.')}; {ruling.verdict.reason[0].lower()}{ruling.verdict.reason[1:]}"
+            ruling = replace(ruling, verdict=replace(ruling.verdict, reason=reason))
+        verdict, asks, signals = self._taught(case, ruling)
+        unlearned = verdict.priority
+        if signals := signals + habit_signals(reading, verdict, self.history):
+            fixed = any(one.priority is not None for one in self._corrections(reading, ruling))
+            verdict = verdict if fixed else shifted(verdict, signals, ruling.floor, ruling.ceiling)
+        asks = [] if verdict.category in NOISE else asks
+        return Assessment(verdict, asks, unlearned, ruling.verdict.category, ruling.matched, ruling.applied)
+
+    def _corrections(self, reading: Reading, ruling: Ruling) -> list[Lesson]:
+        return self.lessons.carried(reading, ruling.verdict.category) + self.lessons.own(reading)
+
+    def _taught(self, case: Case, ruling: Ruling) -> tuple[Verdict, list[Ask], list[Signal]]:
+        reading, verdict, asks = case.reading, ruling.verdict, case.asks
+        if not self.lessons.of_sender(reading):
+            return verdict, asks, []
+        ruled = not self.stock_lines.issuperset(ruling.applied)
+        dropped, alike = self.lessons.drops(reading, verdict.category)
+        if alike >= _DROPS_THAT_SILENCE and verdict.priority < URGENT and not (ruled and ruling.decided_reply):
+            name = f"you dropped {alike} tasks like this one"
+            signals = (*verdict.signals, Signal(name))
+            verdict, asks = replace(verdict, needs_reply=False, reason=sentence(name), signals=signals), []
+        for lesson in self._corrections(reading, ruling):
+            direct = lesson.message == name_of(reading)
+            lesson = _within(lesson, ruling) if ruled and not direct else lesson
+            if (lesson.category, lesson.priority, lesson.needs_reply) != (None, None, None):
+                name = "you corrected this message" if direct else "you corrected mail like this"
+                verdict = corrected(verdict, lesson, reading, asks, name)
+                if not verdict.needs_reply and (lesson.needs_reply is False or lesson.category == "notification"):
+                    asks = [ask for ask in asks if ask.intent.kind in ("ask", "delegate")]
+        return verdict, asks, [drop_signal(dropped)] * bool(dropped)
+
+
+def _within(lesson: Lesson, ruling: Ruling) -> Lesson:
+    """The part of a lesson that the user's rules leave open."""
+    bounded = (ruling.floor, ruling.ceiling) != (0, 100)
+    return replace(
+        lesson,
+        category=None if ruling.decided_category or bounded else lesson.category,
+        priority=None if lesson.priority is None else min(max(lesson.priority, ruling.floor), ruling.ceiling),
+        needs_reply=None if ruling.decided_reply else lesson.needs_reply,
+    )
 
 
 def _facts(case: Case) -> Facts:

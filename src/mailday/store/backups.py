@@ -5,11 +5,16 @@ from contextlib import closing
 from pathlib import Path
 
 from mailday.errors import MaildayError
-from mailday.store.database import Database, check_version, create_private, explained
+from mailday.store.database import APPLICATION_ID, Database, check_version, create_private, explained
 
 
-def restore(backup: Path, path: Path) -> Path | None:
-    """Returns where the store that it replaces was saved."""
+def is_store(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(72)[68:] == APPLICATION_ID.to_bytes(4, "big")
+
+
+def restore(backup: Path, path: Path) -> tuple[Path | None, dict[str, bytes]]:
+    """Returns where the store that it replaces was saved, and the files that the backup holds."""
     remedy = "Give a file that `mailday backup` wrote"
     if not backup.is_file():
         raise MaildayError(f"There is no file {backup}", remedy)
@@ -20,12 +25,15 @@ def restore(backup: Path, path: Path) -> Path | None:
             sound = False
         if not sound:
             raise MaildayError(f"{backup} is not a whole Mailday backup", remedy)
+        if path.exists() and path.samefile(backup):
+            raise MaildayError(f"{backup} is the store itself", remedy)
+        files = dict(source.execute("SELECT substr(name, 6), value FROM meta WHERE name LIKE 'file %'"))
         saved = _set_aside(path) if path.exists() else None
         create_private(path)
         with explained(path), closing(sqlite3.connect(path, timeout=60)) as target:
             source.backup(target)
             target.execute("PRAGMA journal_mode = WAL")
-    return saved
+    return saved, files
 
 
 def _set_aside(path: Path) -> Path:

@@ -1,0 +1,145 @@
+"""The morning brief: the plan, and what else is worth a glance. Nothing is in it twice."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, date, datetime, timedelta
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from mailday.agenda.plan import bill_title, when_of
+from mailday.agenda.tracked import PENDING, Agenda, MailNote, Tracked, task_as_of
+from mailday.records import Bill, DailyPlan, Suggestion, Task
+from mailday.settings import Settings
+from mailday.times import DAY, day_of, day_words, instant, local, when_words
+
+_WORTH_READING = 50
+_NOTABLE_ALERT = 40  # routine notifications stay at or under 30
+_EXPIRY_MENTIONED = timedelta(days=7)
+
+
+class BriefMail(Struct, frozen=True):
+    email_id: str
+    short_id: str
+    date: datetime
+    sender: str
+    subject: str
+    priority: int
+    reason: str
+
+
+class LeftOut(Struct, frozen=True):
+    id: str
+    title: str
+    cause: Literal["expired", "snoozed", "later"]
+    why: str
+
+
+class Brief(Struct, frozen=True):
+    date: date
+    headline: str
+    plan: DailyPlan
+    worth_reading: tuple[BriefMail, ...]
+    replies_owed: tuple[Task, ...]
+    replies_arrived: tuple[BriefMail, ...]
+    undated_tasks: tuple[Task, ...]
+    suggestions: tuple[Suggestion, ...]
+    autopay: tuple[Bill, ...]
+    needs_nothing: int  # recent messages
+    left_out: tuple[LeftOut, ...]
+
+
+def recent_mail(agenda: Agenda, settings: Settings, today: date) -> list[MailNote]:
+    """Since the last working day began, so that Monday's brief covers Friday."""
+    day = today - DAY
+    while day.weekday() not in settings.work_days:
+        day -= DAY
+    return [note for note in agenda.recent if note.at >= instant(day, settings.tz)]
+
+
+def is_worth_reading(note: MailNote) -> bool:
+    least = _NOTABLE_ALERT if note.category == "notification" else _WORTH_READING
+    return note.priority >= least and not note.acted
+
+
+def _mails(notes: Iterable[MailNote], short_ids: dict[int, str], settings: Settings) -> tuple[BriefMail, ...]:
+    return tuple(
+        BriefMail(
+            note.id,
+            short_ids[note.key],
+            local(note.at, settings.tz),
+            note.sender,
+            note.subject,
+            note.priority,
+            f"Closes “{note.answers}”." if note.answers else note.reason,
+        )
+        for note in sorted(notes, key=lambda note: (-note.priority, -note.at.timestamp(), note.id))
+    )
+
+
+def build_brief(
+    agenda: Agenda,
+    plan: DailyPlan,
+    waiting: Sequence[Suggestion],
+    short_ids: dict[int, str],
+    settings: Settings,
+    now: datetime,
+) -> Brief:
+    """Without its headline, which is drawn from it."""
+    day, zone = plan.date, settings.tz
+    planned = {item.id for item in plan.items}
+    rest = [task for task in agenda.tasks_as_of(now) if task.status in PENDING and task.id not in planned]
+    awake = sorted(
+        (task for task in rest if not _is_snoozed(task, now)), key=lambda task: (task.title.casefold(), task.id)
+    )
+    owed = sorted((task for task in awake if task.reply_by), key=lambda task: task.reply_by or day)
+    undated = [task for task in awake if not task.wait_for and when_of(task, zone) is None]
+    undated.sort(key=lambda task: ("high", "medium", "low").index(task.priority))
+    horizon = day + timedelta(days=settings.bill_horizon_days)
+    autopay = [
+        t.record for t in agenda.bills if t.record.status == "autopay" and day <= day_of(t.record.due, zone) <= horizon
+    ]
+    listed = planned | {task.id for task in (*owed, *undated)}
+    recent = recent_mail(agenda, settings, day)
+    # A reply that asks for something is already here, as its task.
+    sources = {item.email_id for item in plan.items if item.kind == "task"} | {
+        task.email_id for task in (*owed, *undated)
+    }
+    worth = [note for note in recent if is_worth_reading(note)]
+    return Brief(
+        day,
+        "",
+        plan,
+        _mails(worth, short_ids, settings),
+        tuple(owed),
+        _mails((note for note in recent if note.answers and note.id not in sources), short_ids, settings),
+        tuple(undated),
+        tuple(waiting),
+        tuple(sorted(autopay, key=lambda bill: instant(bill.due, zone))),
+        sum(not note.acted for note in recent) - len(worth),
+        tuple(_left_out(agenda, listed, settings, now)),
+    )
+
+
+def _is_snoozed(record: Task | Bill, now: datetime) -> bool:
+    return record.snoozed_until is not None and instant(record.snoozed_until, now.tzinfo or UTC) > now
+
+
+def _left_out(agenda: Agenda, listed: set[str], settings: Settings, now: datetime) -> Iterator[LeftOut]:
+    today, zone = now.date(), settings.tz
+    later: list[tuple[datetime, LeftOut]] = []
+    everything: list[Tracked[Any]] = [*agenda.bills, *agenda.tasks]
+    for tracked in everything:
+        record: Task | Bill = task_as_of(tracked, now) if tracked.kind == "task" else tracked.record
+        title = bill_title(record) if isinstance(record, Bill) else record.title
+        if record.id in listed:
+            continue
+        if record.status == "expired" and tracked.expires and now - _EXPIRY_MENTIONED < tracked.expires <= now:
+            if not tracked.ends or tracked.ends > tracked.expires:
+                last = day_words(day_of(tracked.heard or now, zone), today)
+                yield LeftOut(record.id, title, "expired", f"expired: nothing has happened since {last}")
+        elif record.status in PENDING and record.snoozed_until and _is_snoozed(record, now):
+            yield LeftOut(record.id, title, "snoozed", f"snoozed until {when_words(record.snoozed_until, today)}")
+        elif record.status in PENDING and record.due and tracked.role != "preparation":
+            why = f"not due until {when_words(record.due, today)}"
+            later.append((instant(record.due, zone), LeftOut(record.id, title, "later", why)))
+    yield from (entry for _, entry in sorted(later, key=lambda pair: (pair[0], pair[1].id)))

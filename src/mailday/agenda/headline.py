@@ -1,0 +1,119 @@
+"""The brief's headline, computed from the plan."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+
+from mailday.agenda.brief import Brief
+from mailday.agenda.plan import clashes_with, events_on, is_pressing, takes_time
+from mailday.phrasing import count, money, series, shorten
+from mailday.records import Bill, Event, PlanItem, Slot
+from mailday.settings import Settings
+from mailday.times import day_of, day_words, local, span, when_words
+
+_URGENT_MAIL = 80
+_USEFUL_STRETCH = timedelta(minutes=45)
+_TITLE = 70
+
+
+def headline(brief: Brief, events: Iterable[Event], bills: Iterable[Bill], settings: Settings, now: datetime) -> str:
+    meetings = [event for event in events_on(brief.date, events, settings.tz) if takes_time(event)]
+    ahead = [event for event in meetings if span(event.start, event.end, settings.tz)[1] > now]
+    ahead.sort(key=lambda event: (span(event.start, event.end, settings.tz), event.title))
+    planned = {item.id for item in brief.plan.items}
+    sentences = [
+        _lead(brief, settings),
+        _first_meeting(ahead, len(ahead) < len(meetings), now),
+        _clash(ahead, settings),
+        _money_due([bill for bill in bills if bill.id in planned], brief.date, settings),
+        _free_stretch(ahead, brief.date, settings, now) if ahead else "",
+    ]
+    waiting = sum(item.kind == "followup" for item in brief.plan.items)
+    quiet = f"Nothing is due; you are waiting for {count(waiting, 'answer')}." if waiting else "Nothing is due today."
+    return " ".join(filter(None, sentences)) or (quiet if brief.plan.items else brief.plan.summary)
+
+
+def most_urgent(items: Sequence[PlanItem], day: date, settings: Settings) -> PlanItem | None:
+    """Money that is late, then pressing work, then work with an hour, then today's before what has long waited."""
+
+    def rank(item: PlanItem) -> tuple[int, int]:
+        days = (day_of(item.when, settings.tz) - day).days if item.when else 0
+        if item.kind == "bill":
+            return (0 if days < 0 else 2 if days <= 1 else 6), days
+        if item.kind == "followup":
+            return 7, -days
+        timed = isinstance(item.when, datetime) and days == 0
+        return (1 if is_pressing(item) else 3 if timed else 4 if days <= 0 else 5), abs(days)
+
+    due = [item for item in items if item.kind in ("bill", "task") or item.overdue]
+    return min(due, key=rank, default=None)
+
+
+def _lead(brief: Brief, settings: Settings) -> str:
+    item, mail = most_urgent(brief.plan.items, brief.date, settings), next(iter(brief.worth_reading), None)
+    read = f"“{shorten(mail.subject, _TITLE)}” from {mail.sender}" if mail else ""
+    if mail and item is None:
+        return f"{'Read first' if mail.priority >= _URGENT_MAIL else 'Worth reading'}: {read}."
+    if item is None or item.when is None:
+        return ""
+    when = when_words(item.when, brief.date)
+    timing = f"was {'expected' if item.kind == 'followup' else 'due'} {when}" if item.overdue else f"due {when}"
+    doubt = "; check it first, it may be forged" * item.detail.startswith("CHECK FIRST")
+    action = f"{shorten(item.title, _TITLE)} ({timing}{doubt})"
+    return f"Read first: {read}. Then: {action}." if mail and mail.priority >= _URGENT_MAIL else f"First: {action}."
+
+
+def _first_meeting(ahead: list[Event], some_are_over: bool, now: datetime) -> str:
+    if not ahead:
+        return ""
+    event = ahead[0]
+    assert isinstance(event.start, datetime)
+    title = f"“{shorten(event.title, _TITLE)}”"
+    if event.start < now:
+        return f"{title} is under way."
+    return f"Your {'next' if some_are_over else 'first'} meeting is {title} at {event.start:%H:%M}."
+
+
+def _clash(ahead: list[Event], settings: Settings) -> str:
+    pairs = [(one, other) for n, one in enumerate(ahead) for other in clashes_with(one, ahead[n + 1 :], settings.tz)]
+    if not pairs:
+        return ""
+    (one, other), more = pairs[0], f", and {count(len(pairs) - 1, 'more clash', 'more clashes')}" * (len(pairs) > 1)
+    return f"“{shorten(one.title, 40)}” clashes with “{shorten(other.title, 40)}” at {other.start:%H:%M}{more}."
+
+
+def _money_due(bills: list[Bill], day: date, settings: Settings) -> str:
+    if not bills:
+        return ""
+    totals: dict[str, Decimal] = defaultdict(Decimal)
+    for bill in bills:
+        if bill.amount is not None:
+            totals[bill.currency or ""] += bill.amount
+    sums = [money(total, currency) for currency, total in sorted(totals.items())]
+    if unread := sum(bill.amount is None for bill in bills):
+        sums.append(count(unread, "bill whose amount was not read", "bills whose amounts were not read"))
+    last = max(day_of(bill.due, settings.tz) for bill in bills)
+    return (
+        f"To pay{f' by {day_words(last, day)}' if last > day else ' now' if last < day else ' today'}: {series(sums)}."
+    )
+
+
+def free_stretches(events: Iterable[Event], day: date, settings: Settings, now: datetime) -> list[Slot]:
+    """What is left of the day's working hours between meetings."""
+    start, close = (local(datetime.combine(day, hour), settings.tz) for hour in settings.work_hours)
+    start, free = max(start, local(now, settings.tz).replace(second=0, microsecond=0)), []
+    for begins, ends in [*sorted(span(e.start, e.end, settings.tz) for e in events if takes_time(e)), (close, close)]:
+        if start < min(begins, close):
+            free.append(Slot(start, min(begins, close)))
+        start = max(start, ends)
+    return free
+
+
+def _free_stretch(ahead: list[Event], day: date, settings: Settings, now: datetime) -> str:
+    if day.weekday() not in settings.work_days:
+        return ""
+    longest = max(free_stretches(ahead, day, settings, now), key=lambda slot: slot.end - slot.start, default=None)
+    if longest is None or longest.end - longest.start < _USEFUL_STRETCH:
+        return ""
+    return f"Longest free stretch: {longest.start:%H:%M}-{longest.end:%H:%M}."

@@ -1,0 +1,110 @@
+"""Adding records in plain words, and editing them."""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+
+from mailday.app import deciding, lookup
+from mailday.cli.command import Command, Run, command
+from mailday.cli.verbs import report
+
+_words = click.argument("words", nargs=-1, required=True, metavar="WORDS")
+_id = click.argument("id")
+_title = click.option("--title", metavar="TEXT", help="A new title.")
+_note = click.option("--note", metavar="TEXT", help="A note, shown in the plan.")
+
+
+def _adder(kind: str, example: str, about: str) -> Command:
+    @command("add", f'mailday {kind}s add "{example}"')
+    @_words
+    def add(run: Run, words: Sequence[str]) -> None:
+        from mailday.app import wording
+
+        read: Callable[..., Any] = {"task": wording.read_task, "bill": wording.read_bill, "event": wording.read_event}[
+            kind
+        ]
+        report(run, deciding.add(run.workspace, read(" ".join(words), run.settings)))
+
+    add.help = about
+    return add
+
+
+add_task = _adder("task", "call the bank friday 3pm", "Add a task, in plain words.")
+add_bill = _adder("bill", "rent 1200 EUR due 1 April", "Add a bill: payee, amount and day, in plain words.")
+add_event = _adder("event", "dentist thursday 9-9:45am", "Add an event, in plain words.")
+
+
+@command("add", 'mailday followups add "the signed contract from Dana by friday"')
+@_words
+@click.option("--from", "who", metavar="NAME", help="Whom you wait for, if the words do not say.")
+def add_followup(run: Run, words: Sequence[str], who: str | None) -> None:
+    """Add something that you wait for, in plain words."""
+    from mailday.app import wording
+
+    report(run, deciding.add(run.workspace, wording.read_followup(" ".join(words), who, run.settings)))
+
+
+def _edit(run: Run, group: str, id: str, typed: dict[str, str | None]) -> None:
+    from mailday.app import wording
+
+    (tracked,) = lookup.find_records(run.workspace, [id], group)
+    given = {name: text for name, text in typed.items() if text is not None}
+    report(run, deciding.edit(run.workspace, tracked, wording.read_fields(tracked.record, given, run.settings)))
+
+
+def edit_task(group: str) -> Command:
+    @command("edit", f'mailday {group}s edit t4k9 --due "next tuesday" --priority high')
+    @_id
+    @_title
+    @click.option("--due", metavar="WHEN", help="A day or time in plain words, or `none`.")
+    @click.option("--priority", type=click.Choice(["high", "medium", "low"], case_sensitive=False))
+    @_note
+    def edit(run: Run, id: str, **typed: str | None) -> None:
+        """Change fields. No later mail changes them back."""
+        _edit(run, group, id, typed)
+
+    if group == "task":
+        edit.params.insert(3, click.Option(["--reply-by"], metavar="DAY", help="When you owe the reply, or `none`."))
+    return edit
+
+
+@command("edit", 'mailday bills edit b4k9 --amount "48.90 EUR" --due friday')
+@_id
+@click.option("--payee", metavar="NAME", help="Whom to pay.")
+@click.option("--amount", metavar="SUM", help="With or without a currency.")
+@click.option("--number", metavar="TEXT", help="The invoice number.")
+@click.option("--due", metavar="DAY", help="A day in plain words.")
+@_note
+def edit_bill(run: Run, id: str, **typed: str | None) -> None:
+    """Change fields. No later mail changes them back."""
+    _edit(run, "bill", id, typed)
+
+
+@command("edit", 'mailday events edit e4k9 --start "thursday 2pm"')
+@_id
+@_title
+@click.option("--start", metavar="WHEN", help="In plain words. The event keeps its length.")
+@click.option("--end", metavar="WHEN", help="In plain words.")
+@click.option("--location", metavar="TEXT", help="Where it is.")
+@_note
+def edit_event(run: Run, id: str, **typed: str | None) -> None:
+    """Change fields, in Mailday alone: not in your calendar."""
+    _edit(run, "event", id, typed)
+
+
+@command("edit", 'mailday suggestions edit s4k9 --body "Hi Dana, how about Monday?"')
+@_id
+@click.option("--subject", metavar="TEXT", help="The reply's subject.")
+@click.option("--body", metavar="TEXT", help="The reply's text; - reads standard input.")
+def edit_suggestion(run: Run, id: str, subject: str | None, body: str | None) -> None:
+    """Change a reply's text. With no option, opens your editor."""
+    if body == "-":
+        body = sys.stdin.read()
+    elif subject is None and body is None and sys.stdin.isatty():
+        from mailday.app.suggesting import as_of_now
+
+        (tracked,) = lookup.find_records(run.workspace, [id], "suggestion")
+        body = click.edit(as_of_now(tracked, run.workspace.agenda(), run.settings).body)
+    _edit(run, "suggestion", id, {"subject": subject, "body": body})

@@ -1,0 +1,129 @@
+"""Looking things up: why, show and search."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from mailday.app import lookup, searching
+from mailday.cli import listings
+from mailday.cli.command import Run, command
+from mailday.cli.terminal import Screen
+from mailday.phrasing import sentence, shorten
+from mailday.records import Contact
+from mailday.times import MONTHS, full_words
+
+if TYPE_CHECKING:
+    from mailday.app.explaining import MailReasons, RecordReasons
+
+
+def _address(contact: Contact) -> str:
+    return f"{contact.name} <{contact.email}>" if contact.name and contact.email else contact.name or contact.email
+
+
+def _quoted(words: str) -> str:
+    return f"“{shorten(words, 220)}”" if words.strip() else ""
+
+
+@command("why", "mailday why t4k9")
+@click.argument("id")
+def why(run: Run, id: str) -> None:
+    """Explain a record, or what came of a message."""
+    from mailday.app import explaining
+
+    found, workspace = lookup.find_any(run.workspace, id), run.workspace
+    reasons = (
+        explaining.explain_mail(workspace, found)
+        if isinstance(found, int)
+        else explaining.explain_record(workspace, found)
+    )
+    if run.json:
+        run.emit([reasons])
+    elif isinstance(reasons, explaining.RecordReasons):
+        _show_record(run, reasons)
+    else:
+        _show_triage(run.screen, reasons)
+        run.screen.heading("It made or changed" if reasons.records else "It made nothing")
+        for record in reasons.records:
+            listings.show_record(run, record)
+        if reasons.why_not:
+            run.screen.paragraph(reasons.why_not, indent=2)
+
+
+def _show_record(run: Run, reasons: "RecordReasons") -> None:
+    screen = run.screen
+    listings.show_record(run, reasons.record)
+    if reasons.changes:
+        screen.heading("What happened")
+    for change in reasons.changes:
+        when = f"{change.at.day} {MONTHS[change.at.month - 1][:3]} {change.at:%H:%M}"
+        by = f" ({change.sender})" if change.sender and not change.what.startswith("you ") else ""
+        screen.row([("", 2, ""), (when, 14, "strong")], f"{change.what}{by}", _quoted(change.quote))
+    if reasons.outlook:
+        screen.paragraph(reasons.outlook, indent=2)
+    if reasons.mail:
+        screen.blank()
+        _show_triage(screen, reasons.mail)
+
+
+def _show_triage(screen: Screen, mail: "MailReasons") -> None:
+    screen.row([], mail.subject or "(no subject)", f"{_address(mail.sender)}, {full_words(mail.date)}", mail.short_id)
+    if triage := mail.triage:
+        reply = "needs a reply" if triage.needs_reply else "needs no reply"
+        screen.paragraph(f"{triage.category}, priority {triage.priority}, {reply}", "strong", indent=2)
+    texts = {f"rule on line {bullet.line}": bullet.text for bullet in mail.rules}
+    for signal in mail.signals:
+        detail = " ".join(filter(None, [texts.get(signal.name), _quoted(signal.quote)]))
+        screen.row(
+            [("", 2, ""), (f"{signal.points:+4}" if signal.points else "", 6, "")], sentence(signal.name)[:-1], detail
+        )
+
+
+@command("show", "mailday show t4k9")
+@click.argument("id")
+def show(run: Run, id: str) -> None:
+    """Print a message, or the one that a record came from."""
+    letter = searching.letter(run.workspace, lookup.find_mail(run.workspace, id))
+    if run.json:
+        run.emit([letter])
+        return
+    headers = {
+        "From": _address(letter.sender),
+        "To": shorten(", ".join(map(_address, letter.to)), 400),
+        "Cc": shorten(", ".join(map(_address, letter.cc)), 400),
+        "Date": f"{full_words(letter.date.date())} {letter.date:%Y, %H:%M}",
+        "Subject": letter.subject,
+        "Files": ", ".join(letter.attachments),
+    }
+    for name, value in headers.items():
+        if value:
+            run.screen.row([(name, 9, "quiet")], value)
+    run.screen.blank()
+    run.screen.verbatim(letter.text)
+
+
+@command("search", 'mailday search forecast from:dana after:2026-03-01\nmailday search "purchase order" budg*')
+@click.argument("words", nargs=-1, required=True, metavar="WORDS...")
+@click.option("--limit", type=click.IntRange(1, 1_000_000), default=20, metavar="NUMBER", help="Default: 20.")
+def search(run: Run, words: Sequence[str], limit: int) -> None:
+    """Find stored mail, newest first.
+
+    Every word must be there; word* matches its start. Filters: from:, to:, subject:, after:, before: and on:.
+    """
+    hits = searching.search(run.workspace, " ".join(map(_as_typed, words)), limit)
+    if run.json:
+        run.emit(hits)
+    elif not hits and not run.say_if_empty():
+        run.screen.paragraph("No stored mail matches.")
+    else:
+        for hit in hits:
+            title = f"{hit.sender.name or hit.sender.email}: {hit.subject or '(no subject)'}"
+            run.screen.row([(f"{hit.date:%Y-%m-%d}", 12, "strong")], title, hit.excerpt, hit.short_id)
+        if len(hits) == limit:
+            run.screen.paragraph(f"These are the newest {limit}; --limit shows more.", "quiet")
+
+
+def _as_typed(argument: str) -> str:
+    """The shell took the quotes from `from:"Dana Ruiz"`."""
+    name, colon, value = argument.partition(":")
+    return f'{name}:"{value}"' if colon and name.isalpha() and " " in value and not set(value) & set(':"') else argument

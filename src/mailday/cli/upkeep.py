@@ -1,0 +1,110 @@
+"""Settings, exports and the care of the store."""
+
+import os
+from datetime import datetime, time
+from pathlib import Path
+
+import click
+
+from mailday.cli.command import Run, command
+from mailday.cli.terminal import progress
+from mailday.phrasing import count, printable
+from mailday.settings import OPTIONS, config_folder, load_settings
+from mailday.times import WEEKDAYS
+
+_file = click.Path(path_type=Path, readable=False)
+
+
+def _plain(name: str, value: object) -> object:
+    """As it would be written in config.toml."""
+    if isinstance(value, tuple):
+        if name == "work_hours":
+            return "-".join(time.strftime(hour, "%H:%M") for hour in value)
+        return ", ".join(WEEKDAYS[item][:3].lower() if name == "work_days" else item for item in value) or None
+    if isinstance(value, datetime):
+        return value.isoformat()
+    return value if value is None or isinstance(value, int) else str(value)
+
+
+@command("config", "mailday config")
+def config(run: Run) -> None:
+    """Show each setting and where its value came from.
+
+    An option beats a MAILDAY_ variable, which beats config.toml.
+    """
+    settings, origins = load_settings(run.given)
+    values = {name: _plain(name, getattr(settings, name)) for name in OPTIONS}
+    origins = {"tz": "the system"} | origins
+    if not settings.me and (guessed := run.workspace.addresses()):
+        values["me"], origins["me"] = ", ".join(guessed), "worked out from your mail"
+    rows = [
+        {"name": name, "value": values[name], "origin": origins.get(name, "default"), "about": option.about}
+        for name, option in OPTIONS.items()
+    ]
+    if run.json:
+        run.emit(rows)
+        return
+    click.echo(printable(f"Settings: {config_folder(settings.home) / 'config.toml'}"))
+    click.echo(printable(f"Store: {run.workspace.path}") + "\n")
+    for row in rows:
+        value = "not set" if row["value"] is None else f"{row['value']} ({row['origin']})"
+        run.screen.row([(str(row["name"]), 22, "strong")], value, str(row["about"]))
+
+
+@command("export", "mailday export calendar -o mailday.ics\nmailday export bills > bills.csv")
+@click.argument("what", type=click.Choice(["calendar", "tasks", "bills", "json"]), required=False)
+@click.option("-o", "--output", type=_file, metavar="FILE", help="Default: standard output.")
+def export(run: Run, what: str | None, output: Path | None) -> None:
+    """Write your records for other programs.
+
+    calendar: .ics, with dated tasks and bills. tasks: .ics to-dos. bills: CSV. json: every record and decision.
+    """
+    from mailday.app import exporting
+
+    if (what or "json") != "json" if run.json else what is None:
+        raise click.UsageError("Choose one of calendar, tasks, bills and json.", click.get_current_context())
+    write = {"calendar": exporting.calendar, "tasks": exporting.tasks, "bills": exporting.bills}
+    if run.json and not output:
+        run.emit([exporting.records(run.workspace)])
+    else:
+        run.deliver(write.get(what or "", exporting.everything)(run.workspace), output)
+
+
+@command("backup", "mailday backup ~/mailday.backup")
+@click.argument("file", type=_file)
+def backup(run: Run, file: Path) -> None:
+    """Copy mail, decisions, settings and rules into one file."""
+    from mailday.app import upkeep
+
+    written = upkeep.back_up(run.workspace, file)
+    run.tell({"backup": str(written)}, f"Saved {written}. It holds your mail: keep it private.")
+
+
+@command("restore", "mailday restore ~/mailday.backup")
+@click.argument("file", type=_file)
+def restore(run: Run, file: Path) -> None:
+    """Put a backup in place. What it replaces is kept."""
+    from mailday.app import upkeep
+
+    home = run.given.get("home") or os.environ.get("MAILDAY_HOME")
+    kept = list(map(str, upkeep.restore(file, Path(str(home)).expanduser() if home else None)))
+    run.tell(
+        {"restored": str(file), "kept": kept},
+        f"Restored {file}." + f" What it replaced is in {', '.join(kept)}." * bool(kept),
+    )
+
+
+@command("reprocess", "mailday reprocess")
+def reprocess(run: Run) -> None:
+    """Read all stored mail again, keeping every decision."""
+    from mailday.app import upkeep
+    from mailday.app.workers import all_cores
+    from mailday.store import messages
+
+    if run.say_if_empty():
+        return
+    with progress("Reading", lambda: messages.count(run.workspace.database())) as advance:
+        done, skipped = upkeep.reprocess(run.workspace, advance, all_cores())
+    for one in skipped:
+        run.skip(one)
+    run.tell({"messages": done}, f"Read {count(done, 'message')} again.")
