@@ -14,7 +14,7 @@ DATA = Path(__file__).parent.parent / "data" / "dates"
 
 # A text with no digit holds a date only if it has a word of one of these kinds.
 _ANCHORS = frozenset(
-    {"month", "weekday", "named_day", "holiday", "decade", "unit", "short_unit", "ends"}
+    {"month", "weekday", "weekdays", "named_day", "holiday", "decade", "unit", "short_unit", "ends"}
     | {"part", "day_part", "named_time", "spelled", "ordinal"}
 )
 _FOLD = bytes(
@@ -51,7 +51,7 @@ class Lexicon:
         for data in (read_data("shared"), own):
             for phrase, tag, value in _meanings(data):
                 self._add(phrase, tag, value)
-        for phrase, tag, value in (*_abbreviations(own), *_compounds(own)):
+        for phrase, tag, value in (*_abbreviations(own), *_compounds(own), *_careless_holidays(own)):
             self._add(phrase, tag, value)
         for suffix, tag, value in _meanings(own["suffixes"]):
             self.suffixes[suffix] = self.suffixes.get(suffix, UNKNOWN).plus((tag, 1, value))
@@ -120,6 +120,13 @@ def _abbreviations(data: dict[str, Any]) -> Iterator[tuple[str, str, object]]:
         for number, names in enumerate(data["values"][tag], 1):
             full, *others = listed(names)
             yield from ((f"{name}.", tag, number) for name in others if len(name) < len(full))
+
+
+def _careless_holidays(data: dict[str, Any]) -> Iterator[tuple[str, str, object]]:
+    """The apostrophe of "St Patrick's Day" is often left out, with or without its letter."""
+    for name, rule in _values(data, "holiday"):
+        if "'s " in name:
+            yield from ((name.replace("'s ", ending), "holiday", rule) for ending in ("s ", " "))
 
 
 def _compounds(data: dict[str, Any]) -> Iterator[tuple[str, str, object]]:

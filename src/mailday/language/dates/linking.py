@@ -5,7 +5,7 @@ from datetime import date
 from itertools import pairwise
 
 from mailday.language.dates.chart import Item
-from mailday.language.dates.periods import Period, day_of_month
+from mailday.language.dates.periods import Period, day_of_month, relative
 from mailday.language.dates.phrases import Phrase
 from mailday.language.dates.plausible import NEEDS_DAY, counts_something, is_free_standing, is_in_code
 from mailday.language.dates.times import Hours, Moment
@@ -14,6 +14,8 @@ from mailday.language.dates.tokens import Tokens
 _LINKS = frozenset({"or", "and", "comma", "slash"})
 _BETWEEN_ALTERNATIVES = _LINKS | {"on", "the", "hedge"}
 _NAMED_DAYS = ("weekday", "placed", "date", "full", "named")
+_SHIFTED = ("week", "weekend", "month", "quarter", "year")
+_APART_IN_FORM = 30  # tokens between a day and the line "Time: ..."
 _APART = 10  # tokens between a day and its time
 
 
@@ -23,6 +25,7 @@ def add_bare_alternatives(tokens: Tokens, chart: Sequence[Sequence[Item]], phras
     for phrase, limit in zip(phrases, [*(later.start for later in phrases[1:]), len(tokens)], strict=True):
         found += _bare_before(tokens, chart, phrase, found[-1].end if found else 0)
         found.append(phrase)
+        found += _unit_left_out(tokens, chart, phrase, limit)
         while (end := found[-1].end) + 1 < limit and (_offers(tokens, end) or _lists(tokens, end)):
             if not (bare := _bare_at(tokens, chart, end + 1, limit, _closing_kind(found[-1].moment))):
                 break
@@ -46,13 +49,24 @@ def _bare_before(tokens: Tokens, chart: Sequence[Sequence[Item]], phrase: Phrase
     return found[::-1]
 
 
+def _unit_left_out(tokens: Tokens, chart: Sequence[Sequence[Item]], phrase: Phrase, limit: int) -> list[Phrase]:
+    """ "This week or next"."""
+    period, place = phrase.moment.period, phrase.end + 1 + ("the" in tokens.tags_at(phrase.end + 1))
+    if place >= limit or not period or period.unit not in _SHIFTED or "shift" not in tokens.tags[phrase.start]:
+        return []
+    if not _offers(tokens, phrase.end) or not is_free_standing(tokens, place + 1):
+        return []
+    counts = [value for tag, size, value in chart[place] if tag == "shift" and size == 1 and value]
+    return [Phrase(place, place + 1, Moment(relative(period.unit, count))) for count in counts]
+
+
 def _offers(tokens: Tokens, index: int) -> bool:
     return "or" in tokens.tags[index] or "and" in tokens.tags[index]
 
 
 def _lists(tokens: Tokens, index: int) -> bool:
     """A comma in "10, 11 or 2"."""
-    return "comma" in tokens.tags[index] and not tokens.tags_at(index + 2).isdisjoint({"or", "comma"})
+    return "comma" in tokens.tags[index] and not tokens.tags_at(index + 2).isdisjoint({"or", "and", "comma"})
 
 
 def _closing_kind(moment: Moment) -> str:
@@ -115,6 +129,8 @@ def _anticipate(first: Moment, second: Moment, today: date) -> Moment:
     day, period = second.period, first.period
     if first.hours and second.hours:
         first = first._replace(hours=_with_setting(first.hours, second.hours))
+    if day and period and period.cycle == "year" and day.unit == period.unit and day.form == period.form:
+        first = _in_year_of(first, period, day, today)
     if not day or day.unit != "day" or first.from_now:
         return first
     if not period:
@@ -127,6 +143,14 @@ def _anticipate(first: Moment, second: Moment, today: date) -> Moment:
         end = day.settle(today).first
         return first._replace(period=Period(period.unit, lambda _: period.place(end), form=day.form))
     return first
+
+
+def _in_year_of(first: Moment, period: Period, later: Period, today: date) -> Moment:
+    """ "January and March 2025"."""
+    if later.cycle:
+        return first
+    end = later.place(today).last
+    return first._replace(period=Period(period.unit, lambda _: period.last_until(end), form=period.form))
 
 
 def _with_setting(hours: Hours, other: Hours) -> Hours:
@@ -172,5 +196,9 @@ def _neighbours(tokens: Tokens, phrases: list[Phrase], index: int) -> list[int]:
         gaps[index - 1] = range(phrases[index - 1].end, phrases[index].start)
     if index + 1 < len(phrases):
         gaps[index + 1] = range(phrases[index].end, phrases[index + 1].start)
+    start = phrases[index].start
+    is_labelled = "colon" in tokens.tags_at(start - 1) and "time_label" in tokens.tags_at(start - 2)
+    if index and is_labelled and len(gaps[index - 1]) <= _APART_IN_FORM:
+        return [index - 1]
     near = [place for place, gap in gaps.items() if len(gap) <= _APART and not any(map(tokens.ends_sentence, gap))]
     return sorted(near, key=lambda place: len(gaps[place]))

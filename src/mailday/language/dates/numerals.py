@@ -1,11 +1,13 @@
 """What a token of digits can mean: a count, a day, a year, a clock time or a whole date."""
 
 import re
+from datetime import date
 from functools import lru_cache
 
 from mailday.language.dates.chart import Item
 from mailday.language.dates.lexicon import Entry
 from mailday.language.dates.periods import Period, calendar_day, is_day_of_year
+from mailday.language.dates.spans import around
 from mailday.language.dates.times import Clock
 
 _DIGITS = re.compile("[0-9]+")
@@ -28,6 +30,8 @@ def read_numeral(token: str, day_first: bool) -> Entry:
         # 03.04.2026 is the European way of writing, whoever writes it.
         european = separator == "." and len(parts[0]) == len(parts[1]) == 2
         meanings = {"period": _full_date(parts, separator, day_first or european)}
+    elif len(parts) == 2 and len(parts[0]) == 4:
+        meanings = {"period": _year_and_month(*parts)}
     elif len(parts) == 2:
         meanings = (
             _dotted_pair(parts[0], parts[1], day_first)
@@ -55,7 +59,7 @@ def _whole_number(digits: str) -> dict[str, object]:
         }
     if width == 8:
         day = _full_date([digits[:4], digits[4:6], digits[6:]], "", day_first=False)
-        return {"period": day and day._replace(doubt="on")}
+        return {"period": day and day._replace(doubt="noun")}
     hour, minute = divmod(number, 100)
     return {
         "number": number if width <= 4 else None,
@@ -79,6 +83,12 @@ def _dotted_pair(left: str, right: str, day_first: bool) -> dict[str, object]:
         "dotted_date": found and calendar_day(*found),
         "number": float(f"{left}.{right}") if right in ("5", "25", "75") else None,
     }
+
+
+def _year_and_month(year: str, month: str) -> Period | None:
+    if not "1990" <= year <= "2039" or len(month) != 2 or not "01" <= month <= "12":
+        return None
+    return Period("month", lambda _: around(date(int(year), int(month), 1), "month"), doubt="lead")
 
 
 def _month_and_day(left: str, right: str, day_first: bool) -> tuple[int, int] | None:

@@ -32,6 +32,8 @@ def is_plausible(tokens: Tokens, start: int, end: int, moment: Moment) -> bool:
         return False
     if doubt in ("", "this"):
         return not _is_street_number(tokens, end, moment)
+    if doubt == "loose" and "comma" in tokens.tags_at(end) and "or" in tokens.tags_at(end + 2):
+        return False  # the last of "about 3, 4 or 5 May" tells what the numbers are
     if doubt == "last_word":
         return not tokens.tags_at(end).isdisjoint({"stop", "comma"})
     if end - start == 1 and _is_recent_year(tokens, start):
@@ -45,6 +47,8 @@ def _is_led(tokens: Tokens, start: int, moment: Moment) -> bool:
     doubt = moment.doubt
     if doubt in NEEDS_DAY and tokens.tags[start].isdisjoint(_TIME_LEADS):
         return False
+    if tokens.words[start] == "@" and "digits" in tokens.tags_at(start - 1):  # so many at such a price
+        return False
     if doubt == "count" or doubt in NEEDS_DAY:
         return not any("amount" in tokens.tags_at(index) for index in range(start - 3, start))
     lead = tokens.tags_at(start - 1) | tokens.tags[start]
@@ -56,8 +60,10 @@ def _is_led(tokens: Tokens, start: int, moment: Moment) -> bool:
 def _is_recent_year(tokens: Tokens, index: int) -> bool:
     """These numbers are years unless they are part of a name: "the 2027 budget", but not "Office 2016"."""
     word = tokens.words[index]
-    if len(word) != 4 or not "2001" <= word <= "2039" or not index or not tokens.words[index - 1].isalpha():
+    if len(word) != 4 or not "1950" <= word <= "2039" or not index or not tokens.words[index - 1].isalpha():
         return False
+    if word <= "2000":
+        return word != "2000" and "determiner" in tokens.tags[index - 1]
     in_name = (index > 1 and tokens.capitalised(index - 1)) or tokens.capitalised(index + 1)
     return "determiner" in tokens.tags[index - 1] or not (in_name or tokens.tags_at(index + 1) & _COUNTED)
 
@@ -82,6 +88,8 @@ def is_free_standing(tokens: Tokens, end: int) -> bool:
 def counts_something(tokens: Tokens, end: int) -> bool:
     """Whether the phrase's last number belongs to the next word: "in March 5 people came"."""
     last, after = tokens.tags[end - 1], tokens.tags_at(end)
+    if "number" in last and "ordinal_suffix" in after and "month" in tokens.tags_at(end + 1):  # "bis 18. März"
+        return True
     is_number = "number" in last or "spelled" in last or "dotted_date" in last or "clock" in last
     if not is_number or after.isdisjoint(_COUNTED) or "\n" in tokens.gap_before(end):
         return False
@@ -140,8 +148,17 @@ def _ambiguous_words_fit(tokens: Tokens, start: int, end: int) -> bool:
     if last > start:
         return not plain or stands
     before = tokens.tags_at(start - 1)
+    if not plain and "month" in tags and _opens_list_of_months(tokens, last):
+        return True
     if "determiner" in before:
         return not plain and "month" in tags
     if ("or" in before or "and" in before) and not tokens.tags_at(start - 2).isdisjoint({"month", "weekday"}):
         before = tokens.tags_at(start - 3) if "name" in tokens.tags[start - 2] else _LED  # "in April or May"
-    return stands and ("day_lead" in before or ("in" in before and "month" in tags))
+    return stands and ("day_lead" in before or ("month" in tags and not before.isdisjoint({"in", "of"})))
+
+
+def _opens_list_of_months(tokens: Tokens, index: int) -> bool:
+    """ "Jan and Feb". "April and June" could be two people."""
+    following = tokens.tags_at(index + 2)
+    is_linked = not tokens.tags_at(index + 1).isdisjoint({"comma", "and", "or", "slash"})
+    return is_linked and "month" in following and "name" not in following

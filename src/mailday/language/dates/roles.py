@@ -19,6 +19,10 @@ def worded_role(tokens: Tokens, phrase: Phrase) -> str:
         return "passing"
     if "figure" in tokens.tags[phrase.end - 1] and "comma" in tokens.tags_at(phrase.end):
         return "passing"
+    if phrase.moment.period and phrase.moment.period.form == "vague":
+        return "passing"
+    if "lasting" in lead and any("absence" in tags for tags in tokens.tags[max(phrase.start - 6, 0) : phrase.start]):
+        return ""  # "away until Friday"
     if "deadline" in lead or "within" in tokens.tags[phrase.start]:
         return "deadline"
     if _describes_noun(tokens, phrase) or _is_vague(tokens, phrase):
@@ -32,6 +36,8 @@ def tense_of(tokens: Tokens, phrase: Phrase) -> Tense:
         return "past"
     if phrase.moment.due:  # in "return the form that I sent by 5pm", the nearest verb is not the deadline's
         return ""
+    if _is_told_afterwards(tokens, phrase):
+        return "past"
     for index in range(phrase.start - 1, max(phrase.start - 1 - _REACH, -1), -1):
         tags = tokens.tags[index]
         if "future" in tags:
@@ -57,6 +63,17 @@ def hinted_part(tokens: Tokens, phrase: Phrase) -> str:
 def offers_room(tokens: Tokens, phrase: Phrase) -> bool:
     """ "I am free 2 to 5" offers a window, where "let's meet 2 to 5" sets a time."""
     return any("any_time" in tags or "free" in tags for tags in tokens.tags[max(phrase.start - 4, 0) : phrase.end])
+
+
+def _is_told_afterwards(tokens: Tokens, phrase: Phrase) -> bool:
+    """ "The bank on Monday announced", "On Monday, we spoke"."""
+    if "reported" in tokens.tags_at(phrase.end):
+        return True
+    opens = tokens.ends_sentence(phrase.start - 1 - ("on" in tokens.tags_at(phrase.start - 1)))
+    subject = phrase.end + ("comma" in tokens.tags_at(phrase.end))
+    is_past = not tokens.tags_at(subject + 1).isdisjoint({"past_tense", "reported"})
+    is_planned = not tokens.tags_at(subject + 2).isdisjoint({"future", "tense_break"})
+    return opens and "subject" in tokens.tags_at(subject) and is_past and not is_planned
 
 
 def _is_awaited(tokens: Tokens, verb: int) -> bool:
@@ -90,9 +107,9 @@ def _describes_noun(tokens: Tokens, phrase: Phrase) -> bool:
 
 
 def _is_vague(tokens: Tokens, phrase: Phrase) -> bool:
-    """ "The next day", "my last week", "during the week"."""
+    """ "My last week", "during the week"."""
     period, before = phrase.moment.period, tokens.tags_at(phrase.start - 1)
     if not period or phrase.moment.hours:
         return False
     owned = "determiner" in before and "the" not in before and "shift" in tokens.tags[phrase.start]
-    return period.form == "vague" or owned or (period.doubt == "for" and "for" not in before)
+    return owned or (period.doubt == "for" and "for" not in before)

@@ -85,7 +85,8 @@ class Tokens:
         if word[0] == "\n":
             self._set(index, _BREAK)
         elif word in "-/." and self.glued(index) and self.glued(after):
-            self.items[index] += (_JOINT,)
+            if "spelled" not in self.tags_at(index - 1):  # the dash of "ninety-nine" joins no parts of a date
+                self.items[index] += (_JOINT,)
         elif word[0].isdigit():
             entry = UNKNOWN if "idiom" in self.tags[index] else read_numeral(word, day_first)
             self._set(index, _MERE_NUMBER if self._names_something(index, entry) else entry)

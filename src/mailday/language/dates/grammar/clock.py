@@ -8,7 +8,7 @@ rule = Rules()
 rule.same("clock", "Hour")
 rule.same("zone", "Place time_word", "zone_lead Place", "open Zone close")
 rule.same("minutes", "Number minute?", "a? Fraction")
-rule.same("spoken_minutes", "Spelled minute?", "zero Spelled", "and? Fraction_after")
+rule.same("spoken_minutes", "Spelled minute?", "and? Fraction_after")
 
 
 @rule("clock", "Named_time")
@@ -26,6 +26,12 @@ def with_meridiem(clock: Clock, hours: int) -> Clock | None:
     if clock.hour > 12:
         return clock._replace(doubt="") if hours else None
     return Clock(clock.hour % 12 + hours, clock.minute, fixed=True)
+
+
+@rule("clock", "Clock Spaced_meridiem")
+def with_spaced_letter(clock: Clock, hours: int) -> Clock | None:
+    """ "7:30 p". After a bare number the letter could be pence or pages."""
+    return None if clock.doubt else with_meridiem(clock, hours)
 
 
 @rule("clock", "Clock oclock", "Clock dash? ish")
@@ -54,6 +60,11 @@ def spoken(clock: Clock, minute: int) -> Clock | None:
     return clock._replace(minute=minute) if clock.hour <= 12 and (10 <= minute < 60 or minute < 0) else None
 
 
+@rule("clock", "Hour zero Spelled")
+def spoken_with_zero(clock: Clock, minute: int) -> Clock | None:
+    return clock._replace(minute=minute) if minute < 10 else None
+
+
 @rule("clock", "Minutes past Hour")
 def minutes_past(minutes: int, clock: Clock) -> Clock | None:
     return clock._replace(minute=minutes, doubt="h") if minutes in range(5, 31, 5) else None
@@ -62,6 +73,12 @@ def minutes_past(minutes: int, clock: Clock) -> Clock | None:
 @rule("clock", "a? Fraction minutes_to Hour", "Number minute minutes_to Hour")
 def minutes_to(minutes: int, clock: Clock) -> Clock | None:
     return clock._replace(minute=-minutes, doubt="h") if minutes in range(5, 30, 5) else None
+
+
+@rule("clock", "Spelled minutes_to Hour")
+def spoken_minutes_to(minutes: int, clock: Clock) -> Clock | None:
+    """ "Twenty to nine". With five or ten it could as well be a range of hours."""
+    return minutes_to(minutes, clock) if minutes >= 20 else None
 
 
 @rule("clock", "Half_hour Hour")
@@ -105,7 +122,7 @@ def any_time_before(clock: Clock) -> Hours | None:
 
 @rule("hours", "Clock to Clock")
 def time_range(start: Clock, end: Clock) -> Hours | None:
-    if "odd" in (start.doubt, end.doubt):
+    if "odd" in (start.doubt, end.doubt) or (start.doubt == "alone" and start.hour >= 20 and 5 < end.hour <= 12):
         return None
     return Hours(start, end, doubt="loose" if start.doubt and end.doubt == "alone" else "")
 

@@ -5,7 +5,15 @@ from datetime import date, timedelta
 from mailday.language.dates.chart import Rules
 from mailday.language.dates.holidays import holiday_in
 from mailday.language.dates.numerals import full_year
-from mailday.language.dates.periods import Period, calendar_day, day_of_month, is_day_of_year, relative, weekday_period
+from mailday.language.dates.periods import (
+    Period,
+    calendar_day,
+    day_of_month,
+    is_day_of_year,
+    relative,
+    weekday_period,
+    year_period,
+)
 from mailday.language.dates.spans import Span, around, one_day, shift, weekday_in_week
 
 rule = Rules()
@@ -46,7 +54,7 @@ def weekday_after_next(weekday: int) -> Period:
     return shifted_weekday(2, weekday)
 
 
-@rule("period", "Month joint|the? Dom|Nth")
+@rule("period", "Month joint|the? Dom|Nth", "Month dot Digit_nth")
 def month_and_day(month: int, day: int) -> Period | None:
     return calendar_day(month, day) if is_day_of_year(month, day) else None
 
@@ -71,6 +79,17 @@ def year_before_day(month: int, year: int, day: int) -> Period:
     return calendar_day(month, day, year)
 
 
+@rule("period", "Dom Dom Year")
+def spaced_date(left: int, right: int, year: int) -> Period | None:
+    day = dashed_date(left, right)
+    return day and day.inside(year_period(year))._replace(doubt="on")
+
+
+@rule("period", "Year Dom Dom")
+def spaced_date_from_year(year: int, month: int, day: int) -> Period | None:
+    return calendar_day(month, day, year)._replace(doubt="on") if is_day_of_year(month, day) else None
+
+
 @rule("period", "Month joint Dom joint Two_digits")
 def with_short_year(month: int, day: int, year: int) -> Period:
     return calendar_day(month, day, full_year(year))
@@ -81,12 +100,12 @@ def day_first_with_short_year(day: int, month: int, year: int) -> Period:
     return with_short_year(month, day, year)
 
 
-@rule("period", "Dom Month Two_digits")
+@rule("period", "Dom|Nth Month comma? Two_digits")
 def with_spaced_short_year(day: int, month: int, year: int) -> Period:
     return with_short_year(month, day, year)._replace(doubt="noun")
 
 
-@rule("period", "Dom joint Two_digits")
+@rule("period", "Dom joint|slash Two_digits")
 def dashed_date(left: int, right: int) -> Period | None:
     """ "On 4-22". Where both orders would do, it is more likely a range."""
     day = month_and_day(min(left, right), max(left, right)) if max(left, right) > 12 else None
@@ -106,7 +125,13 @@ def the_nth(day: int) -> Period:
     return day_of_month(day, doubt="noun")
 
 
-@rule("period", "the Ordinal|Dom", "Digit_nth")
+@rule("period", "the Ordinal")
+def the_spelled_nth(day: int) -> Period | None:
+    """ "The first" and "the second" are seldom days; "the thirty-first" seldom anything else."""
+    return the_nth(day) if day > 12 else bare_nth(day)
+
+
+@rule("period", "the Dom", "Digit_nth")
 def bare_nth(day: int) -> Period:
     return day_of_month(day, doubt="lead")
 
@@ -156,7 +181,13 @@ def weekday_and_dotted(weekday: int, day: Period) -> Period:
     return Period("day", lambda today: _agreed(day.settle(today), named, today), form="full")
 
 
-@rule("period", "Period comma|dash? Period", "Period open Period close")
+@rule("period", "Weekday comma? Dom joint Dom")
+def weekday_and_dashed(weekday: int, month: int, day: int) -> Period | None:
+    """ "Friday 3-27". Numbers that can be a range of hours are read as one."""
+    return weekday_and_dotted(weekday, calendar_day(month, day)) if month <= 12 else None
+
+
+@rule("period", "Period comma|dash? Period", "Period open Period close", "Period comma a Period")
 def said_twice(first: Period, second: Period) -> Period | None:
     """A day by two of its names: "Friday 13 March", "tomorrow (Tuesday)". A date that comes second is trusted."""
     if first.form in _SPOKEN and second.form == "date" and second.cycle != "month" and second.doubt != "on":

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from mailday.language.dates.chart import Rules
-from mailday.language.dates.grammar.units import current
+from mailday.language.dates.grammar.units import current, decade
 from mailday.language.dates.periods import Period, relative
 from mailday.language.dates.spans import (
     FRIDAY,
@@ -77,6 +77,8 @@ def section(name: str, whole: Period) -> Period | None:
     def cut(span: Span) -> Span:
         days = (span.last - span.first).days + 1
         first, last = (span.first + timedelta(min(int(days * edge + 0.01), days - 1)) for edge in (begin, end))
+        if whole.unit in ("decade", "century"):
+            return Span(around(first + timedelta(2), "year").first, around(last, "year").last)
         if whole.unit == "year":
             return Span(around(first, "month").first, around(last, "month").last)
         return Span(span.first + timedelta(15) if (whole.unit, name) == ("month", "late") else first, last)
@@ -84,7 +86,13 @@ def section(name: str, whole: Period) -> Period | None:
     return whole.derive("span", cut)
 
 
-@rule("period", "later in? Whole")
+@rule("period", "Section dash? Decade", "Section dash? apostrophe? Two_digits plural|possessive")
+def section_of_decade(name: str, year: int) -> Period | None:
+    whole = decade(year)
+    return whole and section(name, whole)
+
+
+@rule("period", "later in Whole", "later Period")
 def later_in(whole: Period) -> Period | None:
     late = section("late", whole)
     return (
@@ -94,14 +102,14 @@ def later_in(whole: Period) -> Period | None:
     )
 
 
-@rule("period", "earlier in? Whole")
+@rule("period", "earlier in Whole", "earlier Period")
 def earlier_in(whole: Period) -> Period | None:
     if whole.cycle or whole.unit == "day":
         return section("early", whole)
     return Period("span", lambda today: _not_after(today, whole.place(today)))
 
 
-@rule("period", "the? rest of? Whole")
+@rule("period", "the? rest of? own? Whole")
 def rest_of(whole: Period) -> Period:
     return Period("day" if whole.unit == "day" else "span", lambda today: _not_before(today, whole.settle(today)))
 

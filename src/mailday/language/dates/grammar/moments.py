@@ -1,12 +1,16 @@
 """A day with its time."""
 
+from datetime import date, timedelta
+
 from mailday.language.dates.chart import Rules
 from mailday.language.dates.grammar.clock import part_of_day
 from mailday.language.dates.grammar.units import in_year, weekday_of
 from mailday.language.dates.periods import Period, relative, weekday_period
-from mailday.language.dates.times import Clock, Hours, Moment
+from mailday.language.dates.times import Clock, Hours, Length, Moment
 
 rule = Rules()
+
+_ANY_DAY = date(2000, 1, 1)
 
 
 @rule(
@@ -36,6 +40,11 @@ def time_then_day(hours: Hours, period: Period) -> Moment | None:
     return moment and moment._replace(time_first=True)
 
 
+@rule("period", "Period comma? whole_of day", "whole_of day on? Period")
+def all_day(day: Period) -> Period | None:
+    return day if day.unit == "day" else None
+
+
 @rule("moment", "Day_part")
 def day_part(meaning: str) -> Moment:
     """ "Tonight", "dinsdagmiddag"."""
@@ -48,6 +57,18 @@ def day_part(meaning: str) -> Moment:
 def shifted_part(days: int, part: str) -> Moment | None:
     """ "This afternoon", "last night"."""
     return None if part == "lunch" else Moment(relative("day", days), part_of_day(part))
+
+
+@rule("moment", "the Part before_last")
+def part_before_last(part: str) -> Moment | None:
+    return shifted_part(-2, part)
+
+
+@rule("moment", "Period comma? Ahead")
+def today_in(day: Period, length: Length) -> Moment | None:
+    """ "Today, in three hours"."""
+    is_today = day.form == "named" and day.place(_ANY_DAY).first == _ANY_DAY
+    return Moment(from_now=(length, 1)) if is_today and length.on_clock else None
 
 
 @rule("moment", "Period Meridiem")
@@ -141,3 +162,24 @@ def across_days(first: Moment, last: Moment) -> Moment | None:
     if any(not end.hours or end.hours.end or end.until for end in (first, last)):
         return None
     return first._replace(until=last)
+
+
+@rule("moment", "from Clock to Moment", "between Clock and Moment")
+def until_another_day(start: Clock, last: Moment) -> Moment | None:
+    """ "From 2pm till tomorrow 4pm"."""
+    return None if start.doubt or last.time_first else across_days(Moment(relative("day", 0), Hours(start)), last)
+
+
+@rule("moment", "Length after Moment")
+def after_time(length: Length, moment: Moment, sign: int = 1) -> Moment | None:
+    """ "Half an hour after noon tomorrow"."""
+    hours = moment.hours
+    if not length.on_clock or not hours or not hours.start or hours.end or hours.window:
+        return None
+    minutes = hours.start.likely(hours.part) + length.elapsed(_ANY_DAY, sign) // timedelta(minutes=1)
+    return moment._replace(hours=hours._replace(start=Clock(*divmod(minutes, 60), fixed=True)))
+
+
+@rule("moment", "Length before Moment")
+def before_time(length: Length, moment: Moment) -> Moment | None:
+    return after_time(length, moment, -1)

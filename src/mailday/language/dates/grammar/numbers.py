@@ -22,6 +22,21 @@ def tens_and_ones(tens: int, ones: int) -> int | None:
     return tens + ones if tens >= 20 and tens % 10 == 0 and ones < 10 else None
 
 
+@rule("count", "Spelled hundred and? Spelled?")
+def hundreds(count: int, rest: int | None) -> int | None:
+    return count * 100 + (rest or 0) if count < 10 else None
+
+
+@rule("count", "a hundred and? Spelled?")
+def a_hundred(rest: int | None) -> int | None:
+    return hundreds(1, rest)
+
+
+@rule("count", "a dozen", "Spelled dozen")
+def dozens(count: int = 1) -> int:
+    return 12 * count
+
+
 @rule("dom", "Spelled")
 def spelled_day(number: int) -> int | None:
     return number if number <= 31 else None
@@ -50,6 +65,16 @@ def short_year(digits: int) -> int:
 @rule("length", "Count dash|more? Unit", "Count Short_unit", "Count Unit_letter")
 def counted(count: float, unit: str) -> Length | None:
     return None if unit in ("half", "weekend") else Length(((count, unit),))
+
+
+@rule("length", "Spoken_length")
+def so_many_minutes(minutes: int) -> Length | None:
+    return counted(minutes, "minute")
+
+
+@rule("length", "Number hour_letter Two_digits")
+def hours_and_minutes(hours: int, minutes: int) -> Length | None:
+    return so_many_minutes(hours * 60 + minutes)
 
 
 @rule("length", "a Unit")

@@ -170,3 +170,49 @@ def allowed_minutes(length: Length) -> Moment | None:
 @rule("moment", "within the Unit")
 def within_the_hour(unit: str) -> Moment | None:
     return minutes_ahead(Length(((1, unit),)))
+
+
+@rule("period", "the? same_day of|in? Shift Unit")
+def same_day(count: int, unit: str) -> Period | None:
+    """ "The same day next week", "this day last year"."""
+    return days_ahead(Length(((count, unit),)))
+
+
+@rule("period", "Number Weekdays from now", "in Number Weekdays")
+def weekdays_ahead(count: int, weekday: int) -> Period:
+    return Period("day", lambda today: one_day(shift(weekday_period(weekday).settle(today).first, "week", count - 1)))
+
+
+@rule("period", "Number Weekdays ago")
+def weekdays_ago(count: int, weekday: int) -> Period:
+    day = weekday_period(weekday)
+    return Period("day", lambda today: one_day(shift(day.settle(today, "past").first, "week", 1 - count)))
+
+
+@rule("period", "Period week")
+def day_week(day: Period) -> Period | None:
+    """ "Tuesday week" is a week after Tuesday."""
+    later = week_on(day)
+    return later and later._replace(doubt="last_word")
+
+
+@rule("period", "Count Unit ago")
+def weekends_ago(count: int, unit: str) -> Period | None:
+    return relative(unit, -count) if unit == "weekend" else None
+
+
+@rule("period", "Behind Named_day")
+def anniversary(length: Length, days: int) -> Period | None:
+    """ "Three years ago today"."""
+    return before_day(length, relative("day", days))
+
+
+@rule("period", "the? same Unit of|in? Shift Unit")
+def same_unit(inner: str, count: int, outer: str) -> Period | None:
+    day = None if inner in MINUTES_IN else same_day(count, outer)
+    return day and day.derive(inner, lambda span: around(span.first, inner))
+
+
+@rule("period", "on? the eve_of Period")
+def eve_of(day: Period) -> Period | None:
+    return unit_before("day", day)

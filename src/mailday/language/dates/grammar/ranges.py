@@ -65,6 +65,12 @@ def month_and_days(number: int, days: tuple[int, int]) -> Period | None:
     return days_in_month(days, month(number))
 
 
+@rule("period", "Shift Unit comma? Days")
+def shifted_month_and_days(count: int, unit: str, days: tuple[int, int]) -> Period | None:
+    period = days_in_month(days, relative(unit, count)) if unit == "month" else None
+    return period and period._replace(doubt="noun")
+
+
 @rule("period", "between Month Dom|Nth and Dom|Nth")
 def between_days(number: int, first: int, last: int) -> Period | None:
     return month_and_days(number, (first, last)) if first < last else None
@@ -90,3 +96,11 @@ def for_days(length: Length, first: Period) -> Period | None:
 def for_days_from(length: Length, first: Period) -> Period | None:
     """ "Away for 3 days from Monday" is a span, but "set for two weeks from today" is a day."""
     return day_for(first, length) if length.unit in ("day", "workday") else None
+
+
+@rule("period", "Year joint Two_digits")
+def two_years(first: int, last: int) -> Period | None:
+    """ "2024-25". Up to 12, the second number is a month."""
+    if last <= 12 or last != (first + 1) % 100:
+        return None
+    return Period("span", lambda _: Span(date(first, 1, 1), date(first + 1, 12, 31)), form="range")

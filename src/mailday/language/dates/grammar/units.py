@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from mailday.language.dates.chart import Rules
 from mailday.language.dates.numerals import full_year
-from mailday.language.dates.periods import Period, relative, year_period
+from mailday.language.dates.periods import Period, day_of_month, relative, year_period
 from mailday.language.dates.spans import (
     MINUTES_IN,
     MONTHS_IN,
@@ -13,6 +13,7 @@ from mailday.language.dates.spans import (
     nth_unit,
     nth_weekday,
     one_day,
+    shift,
 )
 
 rule = Rules()
@@ -29,7 +30,8 @@ def month(number: int) -> Period:
 
 @rule("period", "Year")
 def bare_year(year: int) -> Period | None:
-    return year_period(year, doubt="lead") if year >= 1900 else None
+    """ "1830" is more likely a time."""
+    return year_period(year, doubt="lead") if year >= 1900 or year % 100 not in (0, 15, 30, 45) else None
 
 
 @rule("period", "Month of|joint Two_digits")
@@ -62,7 +64,7 @@ def in_year(period: Period, year: int) -> Period | None:
     return period.inside(year_period(year)) if period.cycle == "year" else None
 
 
-@rule("period", "Year comma|joint? Period")
+@rule("period", "Year comma|joint|possessive? Period")
 def year_first(year: int, period: Period) -> Period | None:
     return in_year(period, year) if period.form != "range" and not period.doubt else None
 
@@ -73,12 +75,25 @@ def within_unit(inner: Period, outer: Period) -> Period | None:
     return inner.inside(outer) if inner.cycle == outer.unit and inner.doubt not in ("this", "lead") else None
 
 
-@rule("period", "Period comma|on|colon|in? Period")
+@rule("period", "Digit_nth Shift Unit")
+def nth_in_shifted_month(day: int, count: int, unit: str) -> Period | None:
+    return day_of_month(day).inside(relative(unit, count)) if unit == "month" else None
+
+
+@rule("period", "Period comma|on|colon|in|possessive? Period")
 def unit_first(outer: Period, inner: Period) -> Period | None:
     return within_unit(inner, outer) if not outer.doubt and (not outer.cycle or outer.unit == "week") else None
 
 
-@rule("period", "Shift|Nearest Unit|Short_unit", "Shift|Nearest whole_of Unit")
+@rule("period", "Nearest Unit|Short_unit")
+def nearest_unit(direction: int, unit: str) -> Period | None:
+    """On a weekday, the coming weekend is this week's."""
+    if unit == "weekend" and direction > 0:
+        return Period(unit, lambda today: around(today + timedelta(2), unit))
+    return shifted_unit(direction, unit)
+
+
+@rule("period", "Shift Unit|Short_unit", "Shift|Nearest whole_of Unit")
 def shifted_unit(count: int, unit: str) -> Period | None:
     if unit in MINUTES_IN or unit == "half":
         return None
@@ -134,6 +149,11 @@ def quarter_of_short_year(nth: int, year: int) -> Period | None:
     return period and period.inside(year_period(full_year(year)))._replace(doubt="noun")
 
 
+@rule("period", "in? Dom half_suffix Year")
+def half_then_year(nth: int, year: int) -> Period | None:
+    return half_of_year(year, nth)
+
+
 @rule("period", "Year joint? half_letter Dom")
 def half_of_year(year: int, nth: int) -> Period | None:
     period = half_year(nth)
@@ -179,6 +199,11 @@ def unit_of(nth: int, unit: str, whole: Period) -> Period | None:
     return whole.derive("day" if unit == "workday" else unit, lambda span: nth_unit(span, unit, nth))
 
 
+@rule("period", "week_word Dom of|in Whole")
+def numbered_week_of(nth: int, whole: Period) -> Period | None:
+    return unit_of(nth, "week", whole)
+
+
 @rule("period", "the? Rank Count Unit of|in Whole")
 def units_of(end: int, count: int, unit: str, whole: Period) -> Period | None:
     """ "The last three weeks of the year"."""
@@ -204,6 +229,13 @@ def unit_around(unit: str, period: Period) -> Period | None:
     # A working week that is said to start on a Sunday is the week after that Sunday.
     ahead = timedelta(1 if unit == "week" else 0)
     return period.derive(unit, lambda span: around(span.first + ahead, unit))
+
+
+@rule("period", "the? Unit ending on? Period")
+def unit_ending(unit: str, day: Period) -> Period | None:
+    if day.unit != "day" or unit == "day" or unit in MINUTES_IN:
+        return None
+    return day.derive("span", lambda end: Span(shift(end.last + timedelta(1), unit, -1), end.last))
 
 
 @rule("period", "week_commencing Period")
