@@ -10,7 +10,8 @@ from mailday.records import Contact
 
 NOW = datetime(2026, 3, 9, 9, tzinfo=UTC)
 LANGUAGES = {"de": "de", "fr": "fr", "es": "es", "nl": "nl"}
-EXAMPLES = Path(__file__).with_name("examples.txt").read_text(encoding="utf-8").split("\n== ")[1:]
+FILES = sorted(Path(__file__).parent.glob("*examples.txt"))
+EXAMPLES = [example for path in FILES for example in path.read_text(encoding="utf-8").split("\n== ")[1:]]
 
 
 def fields_of(billing):

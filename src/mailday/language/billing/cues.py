@@ -13,7 +13,7 @@ from mailday.language.money import find_figures
 
 # These tell of something as a fact, which a condition or a question takes back.
 _FACTS = frozenset({"overdue", "failed", "autopay", "paid", "refund", "remittance"})
-_CLAIMS = _FACTS | {"presents", "statement", "demands", "owing", "elsewhere"}
+_CLAIMS = _FACTS | {"presents", "statement", "demands", "owing", "charge", "elsewhere"}
 _QUALIFIERS = frozenset({"negation", "supposition", "condition", "earlier", "future", "invitation"})
 _NEGATION_REACH = 3
 _LONGEST_SENTENCE = 600

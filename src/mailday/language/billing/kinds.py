@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from mailday.language.billing.amounts import OWED, TOTALS, labelled_sum
+from mailday.language.billing.amounts import OWED, TOTALS, labelled_sum, sum_owed
 from mailday.language.billing.cues import Cue, Cues
 from mailday.language.billing.sheet import Sheet
+from mailday.language.facts import Mention
 from mailday.language.money import Money
 
 BillingKind = Literal["bill", "reminder", "failed", "autopay", "receipt", "refund", "remittance"]
@@ -36,6 +37,7 @@ class Evidence:
     has_number: bool
     billing_sender: bool = False
     is_reply: bool = False  # then the subject tells of the earlier mail, not of this one
+    deadline: Mention | None = None  # of a brief mail that names a sum
 
     def says(self, *groups: str) -> list[Cue]:
         return self.body.of(*groups) + self.headlines(*groups)
@@ -60,9 +62,26 @@ class Evidence:
 
 def kind_of(evidence: Evidence) -> BillingKind | None:
     kind = _likeliest(evidence)
-    if kind is None or (kind in TO_PAY and _is_denied(evidence)):
+    if kind in TO_PAY and _is_denied(evidence):
         return None
-    return kind if _support(evidence, kind) - _doubt(evidence, kind) >= _ENOUGH else None
+    if kind and _support(evidence, kind) - _doubt(evidence, kind) >= _ENOUGH:
+        return kind
+    return "bill" if kind in (None, "bill") and _is_charge_with_deadline(evidence) else None
+
+
+def _is_charge_with_deadline(evidence: Evidence) -> bool:
+    """However it is worded: a sum, a word for a charge and a last day, with nothing that speaks against a bill."""
+    says = evidence.says
+    if not evidence.deadline or evidence.is_reply or not says("charge"):
+        return False
+    if says("promotion", "offer", "news", "deal", "elsewhere", "handling", "quote", "denial") or _is_fortune(evidence):
+        return False
+    is_for_reader = evidence.owed or says("reader", "request") or evidence.headlines("named", "topic", "charge")
+    return bool(is_for_reader and sum_owed(evidence.sheet, ""))
+
+
+def _is_fortune(evidence: Evidence) -> bool:
+    return any(money.amount >= _FORTUNE and money.currency in ("USD", "EUR", "GBP") for money in evidence.sheet.figures)
 
 
 def _likeliest(evidence: Evidence) -> BillingKind | None:
@@ -74,7 +93,11 @@ def _likeliest(evidence: Evidence) -> BillingKind | None:
     if owed and owed.amount <= 0:
         return "refund" if owed.amount < 0 or says("refund") else "receipt"
     if says("paid", "refund") and not _still_asks(evidence):
-        return "receipt" if evidence.headlines("paid") or not says("refund") else "refund"
+        return (
+            "receipt"
+            if evidence.headlines("paid") or not evidence.says_apart(("refund",), ("reader_paid",))
+            else "refund"
+        )
     if says("autopay"):
         return "autopay"
     if says("overdue"):
@@ -140,7 +163,7 @@ def _support(evidence: Evidence, kind: BillingKind) -> int:
         (1, evidence.has_number),
         (1, any(figure.currency for figure in sheet.figures)),
         (1, evidence.owed or labelled_sum(sheet, *TOTALS, "total_paid", "paid")),
-        (1, says("terms", "terms_now")),
+        (1, says("terms", "terms_now") or (kind in TO_PAY and evidence.deadline)),
         (1, evidence.billing_sender),
         (1, len(sheet.text) < _SHORT),
     )
@@ -160,13 +183,13 @@ def _doubt(evidence: Evidence, kind: BillingKind) -> int:
     is_elsewhere = any(cue.place <= first + _NEARBY for cue in says("elsewhere"))
     is_plainly_owed = (handed_over and evidence.is_formal) or (evidence.owed and evidence.has_number)
     pitches = len({cue.words.lower() for cue in says("promotion", "news")})
-    is_fortune = any(figure.amount >= _FORTUNE and figure.currency in ("USD", "EUR", "GBP") for figure in sheet.figures)
     signs = (
         (min(pitches, 3) * 2 - 1, pitches and is_loose),
         (2, subject.of("promotion")),
         (2, is_loose and any("?" in cue.sentence for cue in evidence.headlines("named", "topic"))),
-        (4, is_fortune and not (evidence.has_number or evidence.owed)),
-        (2, is_loose and not (is_announced or is_addressed or handed_over)),
+        (4, says("deal") and is_loose and not (is_announced or is_addressed or handed_over)),
+        (4, _is_fortune(evidence) and not (evidence.has_number or evidence.owed)),
+        (2, is_loose and not (is_announced or is_addressed or handed_over or evidence.deadline)),
         (2, first > _OPENING and not is_announced),
         (5, kind != "remittance" and is_elsewhere and not is_plainly_owed),
         (4, kind in TO_PAY and says("handling") and not says("demands", "own") and not evidence.billing_sender),

@@ -11,7 +11,7 @@ from mailday.language.billing.payee import is_billing_sender, payee_of
 from mailday.language.billing.sheet import Sheet
 from mailday.language.billing.vocabulary import mentions_billing
 from mailday.language.facts import Billing, Context, Mention
-from mailday.language.money import named_currency
+from mailday.language.money import find_money, named_currency
 from mailday.language.sentences import split_sentences
 from mailday.records import Contact
 
@@ -40,14 +40,14 @@ def read_billing(subject: str, text: str, sender: Contact, context: Context) -> 
     # The subject goes last, so that the body's own labels win.
     sheet = Sheet(f"{text[:_LONGEST_TEXT]}\n\n{subject}", domain)
     numbers = numbers_on(Sheet(subject)) or numbers_on(sheet)
-    evidence = Evidence(
-        heading, Cues(sentences), sheet, bool(numbers), is_billing_sender(sender), bool(_REPLY.match(subject))
-    )
+    body = Cues(sentences)
+    deadline, is_reply = _deadline(sheet, body, context), bool(_REPLY.match(subject))
+    evidence = Evidence(heading, body, sheet, bool(numbers), is_billing_sender(sender), is_reply, deadline)
     kind = kind_of(evidence)
     if kind is None:
         return None
     is_open = kind in TO_PAY or kind == "autopay"
-    grounds = evidence.says(*GROUNDS[kind])
+    grounds = evidence.says(*GROUNDS[kind]) or evidence.body.of("charge")
     money = (sum_owed if is_open else sum_settled)(sheet, "\n".join({cue.sentence for cue in grounds}))
     due = _due(evidence, kind, context) if is_open else None
     return Billing(
@@ -64,7 +64,18 @@ def read_billing(subject: str, text: str, sender: Contact, context: Context) -> 
 
 
 def _speaks_of_paying(text: str) -> bool:
+    if len(text) < _OPENING and find_money(text):
+        return bool(Cues(split_sentences(text)).of("numbered", "charge", *_ALL_GROUNDS))
     return bool(Cues(filter(mentions_billing, split_sentences(text))).of("numbered", *_ALL_GROUNDS))
+
+
+def _deadline(sheet: Sheet, body: Cues, context: Context) -> Mention | None:
+    """The last day for paying. In a long mail, a deadline need have nothing to do with the sum."""
+    if len(sheet.text) > _OPENING or not any(figure.currency for figure in sheet.figures):
+        return None
+    of_paying = dict.fromkeys(cue.sentence for cue in body.of("charge", "handover", "demands", "owing"))
+    statements = [sentence for sentence in of_paying if not sentence.endswith("?")]
+    return labelled_day(sheet, context, "new_due", "due") or day_in(statements, context, ("deadline",))
 
 
 def _terms(evidence: Evidence, kind: BillingKind) -> int | None:
@@ -79,10 +90,12 @@ def _due(evidence: Evidence, kind: BillingKind, context: Context) -> Mention | N
     sentences = list(dict.fromkeys(cue.sentence for cue in evidence.says(*GROUNDS[kind])))[:_MOST_SENTENCES_FOR_DATES]
     if kind == "autopay":
         charged = day_in(sentences, context, ("deadline", "plain", "passing"))
-        return charged or labelled_day(sheet, context, "charge_day", "due")
+        day = charged or labelled_day(sheet, context, "charge_day", "due")
+        return day or day_in([cue.sentence for cue in evidence.body.of("trial_ends")], context, ("deadline",))
     if kind == "failed":
         sentences = [cue.sentence for cue in evidence.says("demands", "mend")][:_MOST_SENTENCES_FOR_DATES]
-    return labelled_day(sheet, context, "new_due", "due", *OWED) or day_in(sentences, context, ("deadline",))
+    stated = labelled_day(sheet, context, "new_due", "due", *OWED) or day_in(sentences, context, ("deadline",))
+    return stated or evidence.deadline
 
 
 def asks_payment(text: str) -> bool:
