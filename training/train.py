@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -17,38 +18,57 @@ from mailday.language.intents.lexicon import DATA, read_sections
 from mailday.language.intents.model import BIAS, Head, features, score, term_value
 from mailday.language.intents.tokens import Sentence
 
-FOLDS = 10
+FOLDS = 5
 INVERSE_PENALTY = 6.0
 CUE_SCALE = 0.15  # a smaller scale penalises the cues' weights more than the terms'
 FEWEST_SIGHTINGS = 2
-SMALLEST_WEIGHT = 0.1
+SMALLEST_WEIGHT = 0.15
+OWN_WEIGHT = 0.5  # the project's sentences are picked to be hard, so they are no fair sample
 
 
 class Example(NamedTuple):
     sentence: Sentence
     clauses: list[Clause]
     label: bool
+    weight: float = 1.0
 
 
-def example(text: str, label: bool) -> Example:
+def example(text: str, label: bool, weight: float = 1.0) -> Example:
     sentence = Sentence(" ".join(text.split()))
-    return Example(sentence, find_clauses(sentence), label)
+    return Example(sentence, find_clauses(sentence), label, weight)
+
+
+def leaning(positives: int, count: int, odds: float) -> float:
+    """Grows with how far a feature's odds of a positive label are from the `odds` of all features."""
+    return 0.3 + 0.7 * abs(math.log((positives + 1) / (count - positives + 1) / odds))
 
 
 def fit(examples: list[Example]) -> dict[str, float]:
-    """Logistic regression, less the rare features and the weights that hardly count."""
+    """Logistic regression, less the rare features and the weights that hardly count.
+
+    A feature that leans clearly to one label is scaled up, so that its weight is penalised less.
+    """
     found = [features(each.sentence, each.clauses) for each in examples]
     sightings = Counter(feature for terms, cues in found for feature in terms + cues)
-    rows = [dict.fromkeys(terms, term_value(len(terms))) | dict.fromkeys(cues, CUE_SCALE) for terms, cues in found]
+    in_positives = Counter(
+        feature for each, (terms, cues) in zip(examples, found, strict=True) if each.label for feature in terms + cues
+    )
+    all_cues = {cue for _, cues in found for cue in cues}
+    odds = in_positives.total() / (sightings.total() - in_positives.total())
+    scales = {
+        feature: leaning(in_positives[feature], count, odds) * (CUE_SCALE if feature in all_cues else 1)
+        for feature, count in sightings.items()
+        if count >= FEWEST_SIGHTINGS
+    }
+    rows = [dict.fromkeys(terms, term_value(len(terms))) | dict.fromkeys(cues, 1.0) for terms, cues in found]
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform(
-        [{feature: value for feature, value in row.items() if sightings[feature] >= FEWEST_SIGHTINGS} for row in rows]
+        [{feature: value * scales[feature] for feature, value in row.items() if feature in scales} for row in rows]
     )
     model = LogisticRegression(C=INVERSE_PENALTY, max_iter=1000)
-    model.fit(matrix, [each.label for each in examples])
-    all_cues = {cue for _, cues in found for cue in cues}
+    model.fit(matrix, [each.label for each in examples], sample_weight=[each.weight for each in examples])
     weights = {
-        feature: weight * (CUE_SCALE if feature in all_cues else 1)
+        feature: weight * scales[feature]
         for feature, weight in zip(vectorizer.feature_names_, model.coef_[0], strict=True)
         if abs(weight) >= SMALLEST_WEIGHT
     }
@@ -92,7 +112,7 @@ def load(parakweet: Path) -> tuple[list[Example], list[Example], list[Example]]:
     rows = map(json.loads, parakweet.read_text(encoding="utf-8").splitlines())
     public = [example(row["text"], row["request"]) for row in rows]
     labelled = list(read_sections(Path(__file__).with_name("sentences.txt")))
-    own = [example(text, label == "ask") for label, text in labelled]
+    own = [example(text, label == "ask", OWN_WEIGHT) for label, text in labelled]
     promises = [
         Example(each.sentence, [clause], label == "promise")
         for each, (label, _) in zip(own, labelled, strict=True)

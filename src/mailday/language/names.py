@@ -5,14 +5,39 @@ import re
 from mailday.records import Contact
 
 _HONORIFICS = frozenset({"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "sir", "herr", "frau", "mme", "dhr", "mevr"})
-_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "phd", "md", "esq", "cpa", "mba", "inc", "ltd", "llc", "llp", "gmbh"})
+_SUFFIXES = frozenset(
+    {
+        "jr",
+        "sr",
+        "ii",
+        "iii",
+        "phd",
+        "md",
+        "esq",
+        "cpa",
+        "cfp",
+        "cfa",
+        "pmp",
+        "rn",
+        "dds",
+        "mba",
+        "inc",
+        "ltd",
+        "llc",
+        "llp",
+        "gmbh",
+    }
+)
 # A name with one of these words is a team's or a firm's: it has no first name.
 _GROUP_WORDS = frozenset(
     {"the", "team", "support", "billing", "accounts", "accounting", "office", "services", "service", "desk", "hr", "it"}
     | {"department", "dept", "group", "sales", "payroll", "admin", "info", "bank", "school", "clinic", "dental", "&"}
     | {"inc", "ltd", "llc", "llp", "gmbh", "corp", "company", "ops", "operations", "security", "legal", "finance"}
 )
-_NAMELESS_BOXES = frozenset({"info", "hello", "contact", "mail", "office", "admin", "noreply", "donotreply", "me"})
+_NAMELESS_BOXES = frozenset(
+    {"info", "hello", "contact", "mail", "office", "admin", "noreply", "donotreply", "noaddress", "me"}
+)
+_NO_NAMES = frozenset({"no address", "no reply", "noreply", "no-reply", "do not reply", "unknown"})
 _LONGEST_NAME = 80
 _REMARK = re.compile(r" ?[(\[<|]| (?:-|–|via|from|at|@) ")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -21,7 +46,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 def full_name(contact: Contact) -> str:
     """The name as it is spoken: "Whitfield, Dana (Sales)" is "Dana Whitfield". Empty if the contact is."""
     name = _REMARK.split(contact.name[:_LONGEST_NAME], maxsplit=1)[0].strip(" '\"")
-    if not name or "@" in name:
+    if not name or "@" in name or name.lower() in _NO_NAMES:
         return _name_in_address(contact.email or name)
     last, _, rest = name.partition(",")
     given = rest.partition(",")[0].strip()

@@ -1,9 +1,10 @@
 """The grammar of asking and promising: which clauses of a sentence have the form of one."""
 
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from mailday.language.intents.lexicon import END, FUNCTION_WORDS, WORDS, Hit
-from mailday.language.intents.meetings import asks_to_meet, offers_meeting, suggests_meeting
+from mailday.language.intents.meetings import asks_to_meet, names_day, names_time, offers_meeting, suggests_meeting
 from mailday.language.intents.tokens import PAUSES, Sentence
 
 Form = Literal[
@@ -38,15 +39,21 @@ _OBJECT_STARTS = WORDS["object_starts"] - {"i", "we", "he", "she", "they"}
 _NOT_VERBS = FUNCTION_WORDS - {"do", "have", "go", "not", "back"}
 _SUBJECT_STARTS = WORDS["subjects"] | WORDS["determiners"]
 _LONGEST_SUBJECT = 10
+_BEFORE_OFFERED = frozenset({"you", "either", "this", "next", "any", "time", "anytime", "on", "at", "after", "early"})
+_REMINDS_THAT = (["reminder", "that"], ["remember", "that"], ["note", "that"])
+_LONGEST_SPAN = 5  # "about half an hour"
 _WHOLE_FORMS: dict[str, Form] = {"availability": "proposal", "wondering": "question", "chase": "chase"}
 _OPENERS = frozenset(
-    {"request", "suggestion", "need", "bare_need", "joint", "promise", "bare_promise", "due", *_WHOLE_FORMS}
+    {"request", "bare_request", "reminder", "suggestion", "need", "bare_need", "due", "joint", "offer", "invitation"}
+    | {"promise", "bare_promise", "will_have", "under_way", *_WHOLE_FORMS}
 )
 
 
 def find_clauses(sentence: Sentence) -> list[Clause]:
     """The clauses that have a form of their own, in order; one `statement` if there are none."""
     labels = sentence.labels
+    if not any(word[0].isalpha() for word in sentence.words) and len(sentence) < 3:
+        return [Clause("statement", 0, 0, len(sentence))]
     if "foreign_request" in labels or "foreign_proposal" in labels or (sentence.is_question and "foreign" in labels):
         return [Clause("foreign", 0, 0, len(sentence))]
     starts = clause_starts(sentence)
@@ -81,7 +88,7 @@ def _imperative(sentence: Sentence, at: int) -> Clause | None:
     is_polite = "please" in words[-4:]
     takes_object = following in _OBJECT_STARTS or is_polite or words[at] == "lmk"
     if takes_object or (sentence.is_capitalised(at + 1) and following not in WORDS["times"]):
-        return _with_verb(sentence, "request" if is_polite else "imperative", at, at)
+        return _request(sentence, "request" if is_polite else "imperative", at, at)
     return None
 
 
@@ -93,20 +100,62 @@ def _opened(sentence: Sentence, opener: Hit, starts: list[int]) -> Clause | None
     match label:
         case "request" | "suggestion":
             return _request(sentence, label, start, body)
+        case "bare_request":
+            return _request(sentence, "request", start, body) if sentence.words[body].endswith("ing") else None
+        case "reminder":
+            is_thing = sentence.words[end] in WORDS["determiners"] - {"that"} or sentence.is_capitalised(end)
+            return Clause("request", start, end - 1, len(sentence)) if is_thing and sentence.words[end] != "i" else None
+        case "offer" | "invitation":
+            return Clause("proposal", start, end - 1, len(sentence)) if _offers_time(sentence, opener) else None
         case "joint":
             return _joint(sentence, opener, _past_padding(sentence, body), starts)
-        case "promise" | "bare_promise":
-            body = _past_padding(sentence, body)
-            is_verb = sentence.words[body] in WORDS["verbs"] and not sentence.phrase_at("tell", start)
-            return Clause("promise", start, body, len(sentence)) if is_verb else None
+        case "promise" | "bare_promise" | "will_have" | "under_way":
+            return _promise(sentence, opener, _past_padding(sentence, body))
         case "need" | "bare_need":
+            if sentence.has("your_time", end, end + _LONGEST_SPAN):
+                return Clause("proposal", start, end, len(sentence))
             is_thing = sentence.words[end] not in WORDS["not_needed"] and sentence.words[end] not in PAUSES
             return Clause("need", start, end, len(sentence)) if is_thing and sentence.words[end] != END else None
         case "due":
-            subject = max((at for at in starts if 0 < start - at <= _LONGEST_SUBJECT), default=None)
-            is_cause = sentence.words[end - 1 : end + 1] == ["due", "to"]
-            return None if subject is None or is_cause else Clause("due", subject, subject, len(sentence))
+            return _due(sentence, opener, starts)
     return Clause(_WHOLE_FORMS[label], start, end, len(sentence))
+
+
+def _due(sentence: Sentence, opener: Hit, starts: list[int]) -> Clause | None:
+    reminded = (at + 2 for at in range(opener.start) if sentence.words[at : at + 2] in _REMINDS_THAT)
+    subject = max((at for at in (*starts, *reminded) if 0 < opener.start - at <= _LONGEST_SUBJECT), default=None)
+    is_cause = sentence.words[opener.end - 1 : opener.end + 1] == ["due", "to"]
+    is_arrival = subject is not None and not WORDS["arrivals"].isdisjoint(sentence.words[subject : opener.start])
+    return None if subject is None or is_cause or is_arrival else Clause("due", subject, subject, len(sentence))
+
+
+def _offers_time(sentence: Sentence, opener: Hit) -> bool:
+    rest = sentence.words[opener.end - 1 :]
+    if opener.label == "invitation":
+        return names_day(rest) and (sentence.is_question or "would" in sentence.words[: opener.start])
+    if rest[0] in ("do", "offer", "say", "try"):  # "I can do Friday", but not "I can do the slides on Friday"
+        first = sentence.skip(opener.end, _BEFORE_OFFERED)
+        return names_day(rest) and (
+            names_time(sentence.words[first : first + 1]) or names_day(sentence.words[first : first + 1])
+        )
+    return names_day(rest)
+
+
+def _promise(sentence: Sentence, opener: Hit, body: int) -> Clause | None:
+    label, start, end = opener
+    rest = sentence.words[end:]
+    if label == "will_have":
+        is_promise = ("from", "me") in pairwise(rest) or (
+            rest[0] in ("my", "it") and "you" in sentence.words[start:end] and "deadline" in sentence.labels
+        )
+        body = end - 1
+    elif label == "under_way":  # without a day to come, it tells what this very mail does
+        is_promise = not (WORDS["days"] - {"today"}).isdisjoint(rest) and rest[0] not in ("this", "these")
+        body = end - 1
+    else:
+        verb = sentence.words[body]
+        is_promise = verb in WORDS["verbs"] and not sentence.phrase_at("tell", start)
+    return Clause("promise", start, body, len(sentence)) if is_promise else None
 
 
 def _past_padding(sentence: Sentence, at: int) -> int:
@@ -119,12 +168,11 @@ def _past_padding(sentence: Sentence, at: int) -> int:
 def _request(sentence: Sentence, form: Form, start: int, body: int) -> Clause | None:
     body = _past_padding(sentence, body)
     verb = sentence.words[body]
-    return _with_verb(sentence, form, start, body) if verb not in _NOT_VERBS and verb[0].isalpha() else None
-
-
-def _with_verb(sentence: Sentence, form: Form, start: int, verb: int) -> Clause:
-    is_proposal = form == "request" and asks_to_meet(sentence, verb)
-    return Clause("proposal" if is_proposal else form, start, verb, len(sentence))
+    asks_state = verb == "be" and sentence.words[start] in ("will", "would")  # "Will you be in?" is a question
+    if verb in _NOT_VERBS or not verb[0].isalpha() or asks_state:
+        return None
+    is_proposal = form == "request" and asks_to_meet(sentence, body)
+    return Clause("proposal" if is_proposal else form, start, body, len(sentence))
 
 
 def _joint(sentence: Sentence, opener: Hit, body: int, starts: list[int]) -> Clause | None:
@@ -168,7 +216,9 @@ def opens_question(sentence: Sentence, at: int) -> bool:
 def _covers(clause: Clause, question: Clause, sentence: Sentence) -> bool:
     """Whether a clause already tells what a question asks: "Could you send it?", but not "What do we need?"."""
     if clause.form == "request":
-        return clause.start != question.start + 1 or sentence.words[clause.start] in ("please", "kindly")
+        lead = sentence.words[question.start : clause.start]
+        is_inside = len(lead) == 1 or (bool(lead) and lead[0] in WORDS["question_words"] and PAUSES.isdisjoint(lead))
+        return not is_inside or sentence.words[clause.start] in ("please", "kindly")
     if clause.form == "imperative":
         return clause.start < question.start and not sentence.is_question
     if clause.form in ("need", "suggestion"):
@@ -182,7 +232,8 @@ def _separate(sentence: Sentence, found: list[Clause], starts: list[int]) -> lis
     for clause in found[1:]:
         last = clauses[-1]
         is_plainer = clause.form in ("request", "proposal") and last.form in ("due", "joint")
-        if is_plainer or (clause.start == last.start and clause.form == "proposal"):
+        is_plainer |= clause.form == "request" and last.form == "need" and clause.start < last.body
+        if is_plainer or (clause.form == "proposal" and clause.start in (last.start, last.body)):
             clauses[-1] = clause
         elif clause.start > last.body and _stands_beside(sentence, clause, last, starts):
             clauses[-1] = last._replace(end=clause.start)
@@ -192,6 +243,8 @@ def _separate(sentence: Sentence, found: list[Clause], starts: list[int]) -> lis
 
 def _stands_beside(sentence: Sentence, clause: Clause, last: Clause, starts: list[int]) -> bool:
     if clause.form == "imperative":  # a bare verb goes on with the clause before it, unless that asked for nothing
-        is_after_nothing = sentence.phrase_at("idle", last.body) or sentence.has("courtesy", last.start, clause.start)
-        return bool(is_after_nothing) or sentence.words[clause.start - 1] in (";", "-")
+        is_after_nothing = any(
+            sentence.has(label, last.body, last.body + 1) for label in ("idle", "prohibition")
+        ) or sentence.has("courtesy", last.start, clause.start)
+        return is_after_nothing or sentence.words[clause.start - 1] in (";", "-")
     return clause.start in starts or (clause.form == "request" and last.form not in ("request", "proposal"))

@@ -1,15 +1,19 @@
 """Reads a message's sentences together, from clauses to intents."""
 
 from mailday.language.facts import Context, Intent
+from mailday.language.intents.forms import Clause
 from mailday.language.intents.judge import Finding, judge
 from mailday.language.intents.lexicon import WORDS
+from mailday.language.intents.meetings import names_hour_of_meeting
 from mailday.language.intents.merge import merge
-from mailday.language.intents.nouns import list_under, topic_of
+from mailday.language.intents.nouns import list_under
 from mailday.language.intents.people import People
+from mailday.language.intents.phrasing import Phrasing
 from mailday.language.intents.timing import Timing
-from mailday.language.intents.titles import Titler
+from mailday.language.intents.titles import describe
 from mailday.language.intents.tokens import Sentence
-from mailday.language.names import first_name
+from mailday.language.intents.topics import topic_of
+from mailday.language.names import first_name, full_name
 from mailday.language.sentences import split_paragraphs
 from mailday.records import Contact
 
@@ -20,6 +24,7 @@ _LONGEST_SUBJECT = 200
 _GREETING = 4  # tokens
 _RETRACTION = 12
 _NOTE_UNDER_SUBJECT = 40
+_IMPLIED_CONFIDENCE = 0.6
 _SUBJECT_FORMS = frozenset({"request", "need", "due"})
 
 
@@ -43,12 +48,13 @@ def gather(
         _place(finding, sentences, people)
         finding.dates = timing.dates_of(finding)
     waives_reply = any("no_reply" in sentence.labels for sentence in sentences)
-    topic = topic_of(subject[:_LONGEST_SUBJECT])
+    names = frozenset(word for each in (author, *recipients[:1]) for word in full_name(each).lower().split())
+    topic = topic_of(subject[:_LONGEST_SUBJECT], names)
     intents = []
     for finding in merge(findings):
         finding.wants_reply &= not waives_reply
         other = _other_party(finding, author, recipients)
-        title, matter = Titler(finding, sentences, timing.mentions(finding.index), topic, other).describe()
+        title, matter = describe(Phrasing(finding, sentences, timing.mentions(finding.index), topic, other))
         intents.append(_intent(finding, title, matter))
     return intents
 
@@ -63,9 +69,22 @@ def _find(sentences: list[Sentence]) -> list[Finding]:
             findings = [finding for finding in findings if finding.index != index - 1]
         for finding in judge(sentence, among=len(sentences)):
             finding.index = index
+            if offer := _offer_before(sentences, index, findings):
+                findings.append(offer)
             findings.append(finding)
             listed_until = index + len(list_under(sentences, index))
     return findings
+
+
+def _offer_before(sentences: list[Sentence], index: int, findings: list[Finding]) -> Finding | None:
+    """ "Does that suit?" makes a proposal of the day and hour in the sentence before it."""
+    if not index or "does_it_suit" not in sentences[index].labels or (findings and findings[-1].index >= index - 1):
+        return None
+    sentence = sentences[index - 1]
+    if not names_hour_of_meeting(sentence):
+        return None
+    clause = Clause("proposal", 0, 0, len(sentence))
+    return Finding(sentence, clause, "proposal", _IMPLIED_CONFIDENCE, firm=True, wants_reply=True, index=index - 1)
 
 
 def _subject_ask(subject: str, sentences: list[Sentence]) -> Finding | None:

@@ -1,12 +1,14 @@
 """Decides whether a clause asks or promises anything, and how firmly."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
 from mailday.language.facts import Mention
-from mailday.language.intents.forms import Clause, Form, find_clauses
-from mailday.language.intents.manner import asks_nothing, is_firm, wants_reply
+from mailday.language.intents.forms import Clause, Form, find_clauses, opens_question
+from mailday.language.intents.manner import asks_nothing, is_aside, is_firm, wants_reply
+from mailday.language.intents.meetings import names_day
 from mailday.language.intents.model import Head, probability
 from mailday.language.intents.tokens import Sentence
 from mailday.records import Contact
@@ -21,14 +23,16 @@ _FIRM_FROM: dict[Form, float] = {
     "proposal": 0.3,
     "chase": 0.3,
     "question": 0.4,
-    "due": 0.45,
-    "need": 0.5,
+    "due": 0.35,
+    "need": 0.35,
     "promise": 0.55,
     "imperative": 0.6,
 }
+_WHOLE_QUESTION = 0.12  # its word order and its question mark say enough
+_FRAGMENT = 0.6
 # Each further sentence is one more chance of a false alarm, so the longer the message, the surer the model must
 # be of what is not firm. Pairs of the most sentences and the probability needed.
-_SOFT_FROM = ((1, 0.35), (3, 0.6), (12, 0.8))
+_SOFT_FROM = ((1, 0.42), (3, 0.6), (12, 0.8))
 # In a long text, bare imperatives and impersonal questions are its style: they are not put to the reader.
 _LONG_TEXT = 18
 _FEW_SENTENCES = 3
@@ -59,7 +63,7 @@ def judge(sentence: Sentence, among: int, scorer: Scorer = probability) -> list[
         return []
     findings: list[Finding] = []
     for clause in clauses:
-        if asks_nothing(sentence, clause):
+        if asks_nothing(sentence, clause) or (among > 1 and is_aside(sentence, clause)):
             continue
         if clause.form != "promise":
             confidence = _FOREIGN_CONFIDENCE if clause.form == "foreign" else scorer("asks", sentence, clauses)
@@ -76,12 +80,23 @@ def judge(sentence: Sentence, among: int, scorer: Scorer = probability) -> list[
 
 
 def _weigh(sentence: Sentence, clause: Clause, confidence: float, among: int) -> list[Finding]:
-    firm = clause.form in _FIRM_FROM and confidence >= _FIRM_FROM[clause.form] and is_firm(sentence, clause)
+    firm = confidence >= _firm_from(sentence, clause) and is_firm(sentence, clause)
     if firm and among > _LONG_TEXT and clause.form in ("imperative", "question"):
         firm = not {"me", "i", "we", "us"}.isdisjoint(sentence.words) or sentence.words[clause.start + 1] == "you"
+    elif firm and among > _LONG_TEXT and clause.form == "need":
+        firm = "you" in sentence.words or "your" in sentence.words or names_day(sentence.words)
     if not firm and not any(among <= most and confidence >= needed for most, needed in _SOFT_FROM):
         return []
     return [Finding(sentence, clause, _kind(sentence, clause), confidence, firm, wants_reply(sentence, clause))]
+
+
+def _firm_from(sentence: Sentence, clause: Clause) -> float:
+    if clause.form == "question" and sentence.is_question:
+        if opens_question(sentence, clause.start):
+            return _WHOLE_QUESTION
+        if "you" not in sentence.words and "wondering" not in sentence.labels:
+            return _FRAGMENT
+    return _FIRM_FROM.get(clause.form, math.inf)
 
 
 def _kind(sentence: Sentence, clause: Clause) -> Kind:

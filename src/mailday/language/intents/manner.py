@@ -1,33 +1,52 @@
 """How a clause is meant: as courtesy, as an option or in earnest, and whether it waits for an answer."""
 
 from mailday.language.intents.forms import Clause, clause_starts, opens_question
-from mailday.language.intents.lexicon import WORDS
-from mailday.language.intents.meetings import names_time
+from mailday.language.intents.lexicon import END, WORDS
+from mailday.language.intents.meetings import names_day, names_time
 from mailday.language.intents.tokens import PAUSES, Sentence
 
 _WITH_VERB = frozenset({"request", "imperative", "suggestion", "promise", "joint"})
 _NEAR = 5  # words
 _SHORT_QUESTION = 10
+_RUN_ON = 75  # tokens: a page of links or small print with no full stop
 
 
 def asks_nothing(sentence: Sentence, clause: Clause) -> bool:
-    """Boilerplate, courtesy, small talk, a prohibition, or an ask that is withdrawn or someone else's."""
+    """Boilerplate, courtesy, small talk, or an ask that is withdrawn or someone else's."""
     form, start, body, end = clause
     if "legal" in sentence.labels or sentence.has("reported", start - _NEAR + 1, start):
         return True
     if sentence.has("withdrawn", start, end) and not sentence.has("no_reply", start, end):
         return True
-    if form in ("question", "statement") and "social" in sentence.labels:
+    if form in ("question", "statement") and "social" in sentence.labels and WORDS["things"].isdisjoint(sentence.words):
         return True
     if form in _WITH_VERB and sentence.phrase_at("idle", body):
         return True
+    words = sentence.words
+    if words[body] == "find" and not WORDS["pointing_words"].isdisjoint(words[body:end]):
+        return True
+    if form == "question" and words[1:] == ["?", "?", END]:  # "Newport??" is surprise
+        return True
+    if form == "question" and words[start] == "how" and not WORDS["small_talk"].isdisjoint(words):
+        return True
+    if form == "promise" and words[body] in WORDS["no_commitment"] and not sentence.has("purposeful", body, body + 1):
+        return True
+    if form in _WITH_VERB and words[body] in WORDS["contact_verbs"] and sentence.has("open_door", body, end):
+        return not _has_deadline(sentence)
     return "courtesy" in sentence.labels and _is_courtesy(sentence, clause)
 
 
-def _is_courtesy(sentence: Sentence, clause: Clause) -> bool:
+def is_aside(sentence: Sentence, clause: Clause) -> bool:
+    """A prohibition or a pointer: nothing to do, though a mail that says nothing else was written for it."""
+    if clause.form in _WITH_VERB and sentence.phrase_at("prohibition", clause.body):
+        return True
+    return "aside" in sentence.labels and _is_courtesy(sentence, clause, "aside")
+
+
+def _is_courtesy(sentence: Sentence, clause: Clause, label: str = "courtesy") -> bool:
     """ "Send the form, and call if you have questions" still asks for the form."""
     words = sentence.words
-    courtesy = next(hit for hit in sentence.hits if hit.label == "courtesy")
+    courtesy = next(hit for hit in sentence.hits if hit.label == label)
     if courtesy.start > clause.body:
         between = words[clause.body : courtesy.start]
         has_own_matter = "and" in between or "," in between or courtesy.start >= clause.end
@@ -37,11 +56,17 @@ def _is_courtesy(sentence: Sentence, clause: Clause) -> bool:
 
 def is_firm(sentence: Sentence, clause: Clause) -> bool:
     """Whether a person would put it on a list: it is no option, hangs on no condition, and has a plain form."""
-    if "optional" in sentence.labels:
+    is_quoted = sentence.words[: clause.start].count('"') % 2 and clause.start > 1
+    if is_quoted or is_aside(sentence, clause) or len(sentence) > _RUN_ON:
+        return False
+    if "optional" in sentence.labels and not (clause.form == "proposal" and names_day(sentence.words)):
         return False
     if clause.form == "question":
         return _is_real_question(sentence, clause)
-    if clause.form in ("proposal", "chase", "foreign"):
+    if clause.form == "proposal":  # "we could talk about that" fixes nothing
+        is_musing = sentence.words[clause.start : clause.start + 2] in (["we", "could"], ["we", "can"])
+        return not is_musing or sentence.is_question or names_time(sentence.words)
+    if clause.form in ("chase", "foreign"):
         return True
     return _is_plain(sentence, clause) and not any(_is_condition(sentence, clause, at) for at in range(clause.end))
 
@@ -60,21 +85,41 @@ def _is_plain(sentence: Sentence, clause: Clause) -> bool:
     words = sentence.words
     if form == "promise":
         is_asked = sentence.is_question and end == len(sentence)
-        is_main = start < 3 or start in clause_starts(sentence)
+        is_main = start < 3 or start in clause_starts(sentence) or (words[start] == "and" and words[0] in ("i", "we"))
+        is_main &= not (start > 2 and words[start - 1] == "and" and words[start - 3] == "that")  # "that Bo and I will"
         return is_main and not is_asked and not sentence.has("hedge", start, body)
     if form == "due":
         return "your" in words or "you" in words or names_time(words)
     if form == "need":
-        return "to" not in words[body : body + 3] or not sentence.is_capitalised(body)  # waiting for Ann to call
-    if words[0] in ("to", "for") and start > 2:  # "To enrol, please call" is for those who want to
-        return False
+        return _is_needed_from_reader(sentence, clause)
+    is_mannerly = bool(sentence.phrase_at("polite_condition", 0))
+    if words[0] in ("to", "for") and start > 2 and not is_mannerly and not _has_deadline(sentence):
+        return False  # "To enrol, please call" is for those who want to
     if words[body] in WORDS["browsing_verbs"] and words[start] not in WORDS["auxiliaries"]:
-        return names_time(words[body:end]) or sentence.has("purposeful", body, body + 1)
+        is_timed = _has_deadline(sentence) or (form == "request" and names_day(words[body:end]))
+        return is_timed or sentence.has("purposeful", body, body + 1)
     if form == "request":
         return True
-    opens = start < 2 or (words[start - 1] in PAUSES and start <= _NEAR)
+    opens = start < 2 or (words[start - 1] in PAUSES and (start <= _NEAR or is_mannerly))
     is_advert = "sales" in sentence.labels or any("://" in word or word.startswith("www.") for word in words)
     return opens and not is_advert and (words[body] in WORDS["deeds"] or bool(sentence.phrase_at("tell", body)))
+
+
+def _has_deadline(sentence: Sentence) -> bool:
+    return any(hit.label == "deadline" and hit.end - hit.start > 1 for hit in sentence.hits)
+
+
+def _is_needed_from_reader(sentence: Sentence, clause: Clause) -> bool:
+    """Not "we need a better process", nor "we are waiting on word from the bank"."""
+    _, start, body, end = clause
+    words = sentence.words[body:end]
+    if not WORDS["reader"].isdisjoint(words) or sentence.words[start] in WORDS["auxiliaries"]:
+        return True
+    is_waiting = "waiting" in sentence.words[start:body]
+    if is_waiting and ("from" in words or (sentence.is_capitalised(body) and "to" in words[:3])):
+        return False
+    is_pressing = "urgency" in sentence.labels or names_time(words)
+    return is_pressing or sentence.words[start] != "we" or not (WORDS["things"] | WORDS["verdicts"]).isdisjoint(words)
 
 
 def _is_condition(sentence: Sentence, clause: Clause, at: int) -> bool:

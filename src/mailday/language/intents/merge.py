@@ -67,7 +67,8 @@ def _is_same_matter(first: Finding, second: Finding) -> bool:
 def _belongs_to_proposal(finding: Finding) -> bool:
     if finding.kind == "question":
         words = finding.sentence.words
-        return _is_vague(finding) or "suits" in finding.sentence.labels or not WORDS["meeting_words"].isdisjoint(words)
+        is_about_time = not finding.sentence.labels.isdisjoint(("suits", "does_it_suit"))
+        return _is_vague(finding) or is_about_time or not WORDS["meeting_words"].isdisjoint(words)
     return _is_vague(finding) and (_verb(finding) in _VAGUE_VERBS or finding.clause.form != "request")
 
 

@@ -6,19 +6,25 @@ from itertools import combinations, pairwise, repeat
 from typing import Literal
 
 from mailday.language.intents.forms import Clause
-from mailday.language.intents.lexicon import DATA, WORDS, read_lines
+from mailday.language.intents.lexicon import DATA, FUNCTION_WORDS, WORDS, read_lines
 from mailday.language.intents.meetings import names_time
 from mailday.language.intents.tokens import Sentence
 
 Head = Literal["asks", "promises"]
 BIAS = "<bias>"
 _CUE_CLASSES = ("reader", "author", "others", "wishing", "meeting_words", "moments", "things")
+_SHAPES = {word: name.upper() for name in ("times", "verbs", "deeds", "meeting_words") for word in WORDS[name]}
 
 
 def features(sentence: Sentence, clauses: list[Clause]) -> tuple[list[str], list[str]]:
-    """The sentence's words and word pairs, and its grammar cues; each once, in a fixed order."""
+    """The sentence's terms and its grammar cues; each once, in a fixed order.
+
+    Terms are words, pairs of words next to each other or one apart, and runs of three words' classes.
+    """
     words = sentence.words
-    terms = [*words, *map(" ".join, pairwise(words))]
+    shapes = ["^", *map(_shape, words)]
+    terms = [*words, *map(" ".join, pairwise(words)), *map(" _ ".join, zip(["^", *words], words[1:], strict=False))]
+    terms += map("~".join, zip(shapes, shapes[1:], shapes[2:], strict=False))
     cues = [BIAS, f"<first>{words[0]}", f"<length>{len(words).bit_length()}"]
     cues += [f"<phrase>{hit.label}" for hit in sentence.hits]
     classes = [name for name in _CUE_CLASSES if not WORDS[name].isdisjoint(words)]
@@ -34,6 +40,12 @@ def features(sentence: Sentence, clauses: list[Clause]) -> tuple[list[str], list
                 cues.append(f"<{form}>time")
             cues += [f"<{form}>{word}" for word in ("me", "you", "we", "if") if word in words]
     return list(dict.fromkeys(terms)), list(dict.fromkeys(cues))
+
+
+def _shape(word: str) -> str:
+    if word in FUNCTION_WORDS or not word[0].isalnum():
+        return word
+    return _SHAPES.get(word) or ("NUMBER" if word[0].isdigit() else "WORD")
 
 
 def term_value(count: int) -> float:

@@ -14,7 +14,10 @@ _TAKE_CLAUSES = WORDS["knowing_verbs"] | {"about", "on", "of"}
 _PHRASE_STARTS = WORDS["prepositions"] - {"of", "off", "over"} | WORDS["relatives"]
 _MAY_END = WORDS["particles"] - {"on", "in"} | WORDS["pronouns"] | WORDS["auxiliaries"] | {"this", "that"}
 _LOOSE_ENDS = (FUNCTION_WORDS - _MAY_END) | PAUSES
+_UNFINISHED = WORDS["unfinished"] - WORDS["things"] - WORDS["verbs_and_nouns"]
+_OVERRUN = 1.3
 _LONGEST_ASIDE = 14
+_PHONE_DIGITS = 7
 
 
 def phrase_end(sentence: Sentence, start: int, end: int) -> int:
@@ -38,10 +41,16 @@ def _ends_phrase(sentence: Sentence, start: int, at: int) -> bool:
         return following == END or not (len(before) == 1 or before in WORDS["abbreviations"])
     if word in ("and", "or"):
         return following in _NEW_CLAUSE or bool(sentence.phrase_at("tell", at + 1))
+    if word == "at" and (following == "(" or sum(map(str.isdigit, following)) >= _PHONE_DIGITS):
+        return True
+    if word in ("he", "she", "they") and sentence.is_capitalised(at - 1):  # a run-on sentence
+        return True
+    if word == "instead":
+        return True
     if word == "as":
         return following in WORDS["subjects"]
     if word == "to":
-        return following in ("see", "make", "ensure") and at > start + 2
+        return following in ("see", "make", "ensure", "keep", "avoid") and at > start + 2
     if word in _STOPS or "://" in word:
         return True
     is_manners = before != "know" and bool(sentence.phrase_at("polite_condition", at))
@@ -51,7 +60,7 @@ def _ends_phrase(sentence: Sentence, start: int, at: int) -> bool:
 def _is_list_comma(sentence: Sentence, start: int, at: int) -> bool:
     """As in "review, sign and return" or "your name, rank and number"."""
     ahead = sentence.words[at + 1 : at + 5]
-    if sentence.words[at - 1] in WORDS["deeds"] and at <= start + 3:
+    if sentence.words[at - 1] in WORDS["deeds"] and at <= start + 3 and sentence.words[at - 2] != "a":
         return ahead[0] in WORDS["deeds"] or ahead[0] == "and"
     return ahead[0] not in FUNCTION_WORDS and "and" in ahead[1:] and not sentence.is_capitalised(at + 1)
 
@@ -87,18 +96,26 @@ def reword(
     for at in range(start, end):
         word, token = words[at], sentence.tokens[at]
         in_aside = word == "(" or (in_aside and words[at - 1] != ")")
-        if in_aside or at in dropped or word in WORDS["manners"]:
+        points_into_mail = word in WORDS["pointing_words"] and not _is_no_noun(words[at + 1]) and words[at + 1] != END
+        if in_aside or at in dropped or word in WORDS["manners"] or points_into_mail:
             continue
         if _is_swapped_subject(words, at, swaps) and sentence.content(start + 1, at):
             break  # a name in its place would not agree with the verb
         if referent and is_pointer(sentence, at):
             pieces.append(f" {referent}")
             referent = ""
-        elif word in swaps and token.strip() != "US":
+        elif word in swaps and token.strip() != "US" and not _keeps_pointing(sentence, at):
             pieces.append(f" {swaps[word]}")
         elif word != "one" or words[at - 1] not in ("this", "that"):
             pieces.append(token.lower() if is_shouted else token)
     return _tidy("".join(pieces).split())
+
+
+def _keeps_pointing(sentence: Sentence, at: int) -> bool:
+    """ "This form" can become "the form", but neither "this week" nor a bare "this" can."""
+    return sentence.words[at] in ("this", "these") and (
+        is_pointer(sentence, at) or sentence.words[at + 1] in WORDS["times"]
+    )
 
 
 def _is_swapped_subject(words: list[str], at: int, swaps: Mapping[str, str]) -> bool:
@@ -129,16 +146,18 @@ def _is_no_noun(word: str) -> bool:
 
 
 def shorten(title: str, limit: int = LONGEST_TITLE) -> str:
-    """Drops whole trailing phrases until the title fits; with none to drop, marks the cut."""
+    """Drops whole trailing phrases until the title fits; with none to drop, runs over a little, or marks the cut."""
     if len(title) <= limit:
         return title
     words = title[: 2 * limit].split()
     counts = [count for count in range(len(words) - 1, 1, -1) if len(" ".join(words[:count])) <= limit]
     for starts_phrase in (_starts_second_verb, _starts_phrase, _starts_conjunct):
         for count in counts:
-            is_whole = words[count - 1].lower() not in WORDS["unfinished"]
+            is_whole = words[count - 1].lower() not in _UNFINISHED and words[count - 2] not in WORDS["question_words"]
             if is_whole and starts_phrase(words, count) and len(kept := _tidy(words[:count])) >= limit // 3:
                 return kept
+    if len(title) <= limit * _OVERRUN:
+        return title
     return _tidy(words[: max(counts, default=2)])[: limit - 1] + "…"
 
 
@@ -148,7 +167,8 @@ def _starts_second_verb(words: list[str], at: int) -> bool:
 
 
 def _starts_phrase(words: list[str], at: int) -> bool:
-    return words[at] in _PHRASE_STARTS or words[at - 1].endswith(",")
+    is_participle = words[at].endswith("ing") and words[min(at + 1, len(words) - 1)] in WORDS["determiners"] and at > 4
+    return words[at] in _PHRASE_STARTS or words[at - 1].endswith(",") or words[at][0] == "(" or is_participle
 
 
 def _starts_conjunct(words: list[str], at: int) -> bool:
