@@ -39,6 +39,7 @@ def resolve(moment: Moment, context: Context, tense: Tense, deadline: bool) -> R
         final = end[1] or end[0]
         return Resolved(start, final if final > start else None, not hours.window, final < context.now)
     start, stop = _instants(first, hours, context)
+    stop = stop if stop and stop > start else None
     return Resolved(start, stop, not hours.window, moment.period is not None and (stop or start) < context.now)
 
 

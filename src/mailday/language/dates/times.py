@@ -85,7 +85,7 @@ class Hours(NamedTuple):
         if not self.start:
             return PARTS[self.part]
         start = self.start.likely(self.part)
-        return start, (_WORK_ENDS if start < _WORK_ENDS else max(start, LAST_MINUTE)) if self.window else None
+        return start, (_WORK_ENDS if start < _WORK_ENDS else LAST_MINUTE) if self.window else None
 
     def _range(self, first: Clock, second: Clock) -> tuple[int, int]:
         """The end that says its half of the day settles the other: the range is the shortest that fits."""
