@@ -168,6 +168,17 @@ OPTIONS = {
 _NOT_IN_FILE = ("home", "now")
 
 
+def written_form(name: str, value: object) -> object:
+    """A setting's value as it would be written in config.toml."""
+    if isinstance(value, tuple):
+        if name == "work_hours":
+            return "-".join(time.strftime(hour, "%H:%M") for hour in value)
+        return ", ".join(WEEKDAYS[item][:3].lower() if name == "work_days" else item for item in value) or None
+    if isinstance(value, datetime):
+        return value.isoformat()
+    return value if value is None or isinstance(value, int) else str(value)
+
+
 def _read_config(path: Path) -> dict[str, object]:
     try:
         text = decode(path.read_bytes())

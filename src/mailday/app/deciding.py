@@ -178,12 +178,19 @@ def undo(workspace: Workspace, number: int | None = None) -> Decision:
             cause = "There is nothing to undo" if number is None else f"No decision {number} stands"
             raise MaildayError(cause, "`mailday history` lists your decisions")
         now = instant(workspace.settings.clock(), workspace.settings.tz)
-        journal.append(database, Decision(now, "undo", decision.summary), voids=decision.number)
+        for voided in [decision, *_resting_on(decision, standing)]:
+            journal.append(database, Decision(now, "undo", voided.summary), voids=voided.number)
     if decision.verb == "approve":
         from mailday.app.drafts import withdraw
 
         withdraw(workspace, decision)
     return replace(decision, undone=True)
+
+
+def _resting_on(decision: Decision, standing: list[Decision]) -> list[Decision]:
+    """When an add is taken back, what was later decided about that record alone goes with it."""
+    added = {target.anchors for target in decision.targets if decision.verb == "add"}
+    return [d for d in standing if d.number > decision.number and all(t.anchors in added for t in d.targets)]
 
 
 def entry_of(decision: Decision) -> HistoryEntry:

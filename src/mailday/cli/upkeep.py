@@ -1,7 +1,6 @@
 """Settings, exports and the care of the store."""
 
 import os
-from datetime import datetime, time
 from pathlib import Path
 
 import click
@@ -9,21 +8,9 @@ import click
 from mailday.cli.command import Run, command
 from mailday.cli.terminal import progress
 from mailday.phrasing import count, printable
-from mailday.settings import OPTIONS, config_folder, load_settings
-from mailday.times import WEEKDAYS
+from mailday.settings import OPTIONS, config_folder, load_settings, written_form
 
 _file = click.Path(path_type=Path, readable=False)
-
-
-def _plain(name: str, value: object) -> object:
-    """As it would be written in config.toml."""
-    if isinstance(value, tuple):
-        if name == "work_hours":
-            return "-".join(time.strftime(hour, "%H:%M") for hour in value)
-        return ", ".join(WEEKDAYS[item][:3].lower() if name == "work_days" else item for item in value) or None
-    if isinstance(value, datetime):
-        return value.isoformat()
-    return value if value is None or isinstance(value, int) else str(value)
 
 
 @command("config", "mailday config")
@@ -33,7 +20,7 @@ def config(run: Run) -> None:
     An option beats a MAILDAY_ variable, which beats config.toml.
     """
     settings, origins = load_settings(run.given)
-    values = {name: _plain(name, getattr(settings, name)) for name in OPTIONS}
+    values = {name: written_form(name, getattr(settings, name)) for name in OPTIONS}
     origins = {"tz": "the system"} | origins
     if not settings.me and (guessed := run.workspace.addresses()):
         values["me"], origins["me"] = ", ".join(guessed), "worked out from your mail"
