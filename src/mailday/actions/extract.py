@@ -4,10 +4,12 @@ from datetime import datetime
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mailday.actions.priority import priority_of
 from mailday.calendars.entries import Entry
 from mailday.codec import digest, short_id
+from mailday.language.cues import cue_names
 from mailday.language.facts import Billing, Intent
 from mailday.language.names import first_name
 from mailday.phrasing import shorten
@@ -21,6 +23,7 @@ from mailday.triage.judge import NOISE, Assessment
 Role = Literal["ask", "reply", "promise", "proposal", "invitation", "bill", "info"]
 
 _MOST_TASKS = 4
+_LARGEST_MEETING = 25
 _BODY_LENGTH = 1000
 _TITLE_LENGTH = 70
 # Under the planner's line of 0.5: a mere suggestion gets no date in the plan.
@@ -80,7 +83,17 @@ def sent_actions(mail: Mail, me: Me) -> list[Found]:
     reading = mail.reading
     other = next(iter(me.others(reading.recipients)), Contact())
     intents = [intent for intent in reading.own.of_kind("promise", "proposal") if intent.firm and not reading.entries]
-    return [_from_intent(reading, intent, other) for intent in intents[:_MOST_TASKS]] or [info(reading)]
+    return [_from_intent(reading, _with(other, intent, reading), other) for intent in intents[:_MOST_TASKS]] or [
+        info(reading)
+    ]
+
+
+def _with(other: Contact, intent: Intent, reading: Reading) -> Intent:
+    """A proposal is titled for its reader, so the user's own is a meeting with the user."""
+    author, name = first_name(reading.message.author), first_name(other)
+    if intent.kind != "proposal" or not (author and name):
+        return intent
+    return replace(intent, title=intent.title.replace(f"with {author}", f"with {name}", 1))
 
 
 def _priority(reading: Reading, sentence: str, urgent: bool) -> Priority:
@@ -178,8 +191,11 @@ def _fixed_time(mail: Mail) -> Found | None:
     cue = reading.own.cue("confirm")
     if not cue or mail.message.origin != "person" or not any(date.exact for date in cue.dates):
         return None
+    if len(reading.recipients) not in range(1, _LARGEST_MEETING):
+        return None  # a public notice
     author = mail.message.author
-    title = shorten(f"Meeting with {first_name(author)}: {reading.topic}".removesuffix(": "), _TITLE_LENGTH)
+    about = reading.topic if "meeting" in cue_names(reading.topic) else f"Meeting about {reading.topic}"
+    title = f"{shorten(about if reading.topic else 'Meeting', _TITLE_LENGTH)}, with {first_name(author)}"
     intent = Intent("proposal", cue.sentence, title, reading.topic, 0.7, cue.dates, wants_reply=False)
     return _from_intent(reading, intent, author)
 

@@ -31,6 +31,10 @@ def busy_memory(events: Iterable[Tracked[Event]], pending: Iterable[Tracked[Task
 
 def carry_out(ledger: Ledger, meetings: Meetings, turn: Turn, found: Found) -> Tracked[Task] | None:
     """Returns the task that the action made or repeated, if any."""
+    if found.role == "info" and not found.action.body:
+        return None  # sent mail and noise: their talk of payments is no debt
+    if meetings.has_taken(turn, found):
+        return None
     if found.role == "proposal":
         found = meetings.hear_proposal(turn, found)
     related = {t.record.id: t for t in (*ledger.pending(turn), *ledger.pending_with(turn, found.who.email))}

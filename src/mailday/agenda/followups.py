@@ -4,18 +4,23 @@ from datetime import datetime, timedelta
 
 from mailday.actions.extract import anchor_of
 from mailday.agenda.bills import same_number
-from mailday.agenda.ledger import Ledger, Turn
+from mailday.agenda.ledger import Ledger, Turn, likeness
+from mailday.agenda.threads import quotes
 from mailday.agenda.tracked import Tracked
-from mailday.language.cues import key_words
+from mailday.language.cues import cue_names, key_words, words
 from mailday.language.facts import Billing, Intent
 from mailday.language.names import first_name, full_name
 from mailday.mail.addresses import organisation
 from mailday.phrasing import money, shorten
 from mailday.records import Contact, Task, When
-from mailday.times import full_words
+from mailday.times import full_words, span
 from mailday.triage.asks import is_bill
 
 _ANNOUNCEMENT = 8  # recipients: beyond this the user informs, and waits for nobody in particular
+_SAME_MATTER = 0.6
+_QUOTE_LENGTH = 70
+_TELLING_WORDS = 4
+_BARE_REPLY = 5  # words
 _BOUNCE_DELAY = timedelta(days=7)
 
 
@@ -30,21 +35,42 @@ def hear_user(ledger: Ledger, turn: Turn, *, settled: bool) -> None:
         return
     kinds = ("ask", "question", "delegate") if settled else ("ask", "question", "delegate", "proposal")
     asks = [intent for intent in turn.own.of_kind(*kinds) if intent.firm and not turn.own.cue("no_reply")]
-    ask = next((intent for intent in asks if intent.dates and intent.kind != "proposal"), asks[0] if asks else None)
+    ask = max(asks, key=_weight, default=None)
     withdrawn = None if ask else turn.own.cue("withdraw", "cancel")
     for tracked in waiting:
         if withdrawn and tracked.role == "followup":
             ledger.change(turn, tracked, "you withdrew it", withdrawn.sentence, status="dropped")
         elif turn.reaches(tracked.people) or ask:
             _nudge(ledger, turn, tracked, ask)
-    if ask and not waiting and len(others) <= _ANNOUNCEMENT and ledger.may_open(turn, _due(ask)):
+    if not ask or waiting or len(others) > _ANNOUNCEMENT:
+        return
+    if earlier := _asked_before(ledger, turn, others[0], ask):
+        _nudge(ledger, turn, earlier, ask)
+    elif ledger.may_open(turn, _due(ask)):
         _await_answer(ledger, turn, others, ask)
+
+
+def _asked_before(ledger: Ledger, turn: Turn, who: Contact, ask: Intent) -> Tracked[Task] | None:
+    """A nudge is often a fresh mail. It repeats the ask, or chases its matter."""
+    for tracked in ledger.pending_with(turn, who.email, waiting=True):
+        repeats = len(key_words(ask.sentence)) > 1 and key_words(ask.sentence) == key_words(tracked.quote)
+        chases = turn.own.cue("chase", "subject chase") and likeness(tracked, turn.message.text) >= _SAME_MATTER
+        if tracked.role == "followup" and (repeats or chases):
+            return tracked
+    return None
+
+
+def _weight(ask: Intent) -> tuple[bool, int]:
+    """One ask stands for its mail: the first with a deadline, else the first that says what it is about."""
+    return _due(ask) is not None, min(len(key_words(ask.sentence)), _TELLING_WORDS)
 
 
 def _due(ask: Intent) -> When | None:
     if not ask.dates or ask.kind == "proposal":
         return None
     date = ask.dates[0]
+    if date.role != "deadline" and date.text not in ask.sentence:
+        return None  # a date nearby, which the user did not ask for
     if date.exact:
         return date.start
     last = date.end or date.start
@@ -56,11 +82,35 @@ def _asked_on(ledger: Ledger, turn: Turn, verb: str) -> str:
     return f"{verb} {full_words(ledger.day(turn.at))}{subject}"
 
 
-def _await_answer(ledger: Ledger, turn: Turn, others: tuple[Contact, ...], ask: Intent) -> None:
+def _asked_person(others: tuple[Contact, ...], ask: Intent) -> Contact:
     named = {name.lower() for name in ask.addressees}
-    who = next((contact for contact in others if first_name(contact).lower() in named), others[0])
+    if who := next((contact for contact in others if first_name(contact).lower() in named), None):
+        return who
+    # The greeting knows a name that the bare address does not.
+    is_nameless = not others[0].name or "@" in others[0].name
+    return Contact(ask.addressees[0], others[0].email) if is_nameless and named else others[0]
+
+
+def _awaited(ask: Intent, topic: str) -> str:
+    """What is waited for, in words that stand alone. A bare noun ("the deal") needs its subject or its sentence."""
+    named = key_words(ask.matter)
+    if ask.kind == "proposal":
+        return f"a time for “{shorten(topic, _QUOTE_LENGTH)}”" if topic else "a time to meet"
+    if len(named) > 1 and ask.kind != "question" and ask.matter != topic:
+        return ask.matter
+    if topic and (ask.kind != "question" or len(ask.sentence) > _QUOTE_LENGTH or len(key_words(ask.sentence)) < 2):
+        subject = f"“{shorten(topic, _QUOTE_LENGTH)}”"
+        if not named or ask.matter == topic or ask.kind == "question":
+            return f"an answer about {subject}"
+        return ask.matter if key_words(topic) <= named else f"{ask.matter} ({subject})"
+    return f"“{shorten(ask.sentence, _QUOTE_LENGTH + 20)}”"
+
+
+def _await_answer(ledger: Ledger, turn: Turn, others: tuple[Contact, ...], ask: Intent) -> None:
+    who = _asked_person(others, ask)
     matter = ask.matter or turn.reading.topic or shorten(ask.sentence, 50)
-    task = Task("", f"Waiting for {first_name(who)}: {matter}", due=_due(ask), wait_for=who.email or who.name)
+    title = f"Waiting for {first_name(who)}: {_awaited(ask, turn.reading.topic)}"
+    task = Task("", title, due=_due(ask), wait_for=who.email or who.name)
     tracked = Tracked(
         task,
         [anchor_of(turn.reading, ask.sentence)],
@@ -73,8 +123,8 @@ def _await_answer(ledger: Ledger, turn: Turn, others: tuple[Contact, ...], ask: 
         in_reply_to=(*turn.message.references, turn.message.id),
     )
     tracked.set(note=_asked_on(ledger, turn, "asked"))
-    if ask.kind == "proposal" and ask.dates and all(date.exact for date in ask.dates):
-        tracked.ends = max(date.start for date in ask.dates if isinstance(date.start, datetime))
+    if ask.kind == "proposal" and ask.dates:
+        tracked.ends = max(span(date.start, date.end, ledger.zone)[not date.exact] for date in ask.dates)
     ledger.open(turn, tracked, "you asked")
 
 
@@ -127,6 +177,8 @@ def hear_other(ledger: Ledger, turn: Turn) -> str:
     if origin not in ("person", "list"):
         return ""
     closed = ""
+    theirs = ledger.pending_with(turn, turn.message.author.email, waiting=True)
+    waiting = waiting or [tracked for tracked in theirs if quotes(turn.reading, tracked.quote)]
     writer, day = full_name(turn.message.author), full_words(ledger.day(turn.at))
     for tracked in waiting:
         if held := _holding(turn, tracked):
@@ -136,8 +188,8 @@ def hear_other(ledger: Ledger, turn: Turn) -> str:
         else:
             ledger.change(turn, tracked, "answered", turn.message.text, status="done")
             closed = tracked.record.title
-    for tracked in ledger.pending_with(turn, turn.message.author.email, waiting=True):
-        if tracked.thread != turn.thread and tracked.role == "followup":
+    for tracked in theirs:
+        if tracked not in waiting and tracked.role == "followup":
             note = f"possibly answered: {writer} wrote on {day}, “{shorten(turn.reading.topic, 40)}”"
             ledger.change(turn, tracked, "possibly answered in another thread", turn.reading.topic, note=note)
     return closed
@@ -147,10 +199,13 @@ def _holding(turn: Turn, tracked: Tracked[Task]) -> str:
     """The words with which a reply puts the user off, if it does."""
     if tracked.role == "invoice":
         return turn.message.text or "a reply"
-    if turn.delivers or turn.own.cue("decline"):
+    if turn.delivers or turn.own.cue("refuse"):
         return ""
     if holding := turn.own.cue("holding"):
         return holding.sentence
+    noted = turn.own.cue("noted") if len(words(turn.message.text)) <= _BARE_REPLY else None
+    if noted and tracked.wants_work and "sending" in cue_names(tracked.quote):
+        return noted.sentence
     promises = turn.own.of_kind("promise") if tracked.wants_work else []
     about_it = (p for p in promises if p.matter == turn.reading.topic or key_words(p.title) & key_words(tracked.quote))
     return next((promise.sentence for promise in about_it), "")

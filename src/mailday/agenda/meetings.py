@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from mailday.actions.extract import Found, anchor_of
 from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.tracked import Tracked
-from mailday.language.cues import Cue
+from mailday.language.cues import Cue, cue_names, words
 from mailday.language.facts import Mention
 from mailday.language.names import full_name
 from mailday.records import Contact, Event, Slot, When
@@ -31,28 +31,46 @@ class Meetings:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._offers: dict[int, Offer] = {}
+        self._vacated: dict[int, Tracked[Event]] = {}  # by thread: called off, and so free to be given a new time
 
     def hear(self, turn: Turn) -> bool:
         """Apply what a person's words do to the thread's meeting. True if they settle its time."""
         own, offer = turn.own, self._offers.get(turn.thread)
         proposal = next((intent for intent in own.of_kind("proposal") if intent.firm), None)
-        new_time = proposal is not None and any(date.exact for date in proposal.dates)
-        if (cancel := own.cue("cancel", "subject cancel")) and not new_time:
+        answers = offer is not None and offer.by_user != turn.sent
+        if answers and offer and (choice := self._choice(turn, offer)):
+            return self._accept(turn, offer, choice, choice.dates)
+        if cancel := own.cue("cancel", "subject cancel"):
             self._cancel(turn, cancel)
         elif decline := own.cue("decline"):
             self._decline(turn, offer, decline)
-        elif offer and offer.by_user != turn.sent and (accept := own.cue("accept")):
+        elif answers and offer and (accept := own.cue("accept")):
             asks_anew = proposal is not None and proposal.sentence.endswith("?") and bool(proposal.dates)
             if not asks_anew:
-                return self._accept(turn, offer, accept, proposal.dates if proposal else ())
-        if not proposal and (move := own.cue("move")) and move.dates and not own.of_kind("promise"):
+                said = tuple(date for cue in own.said("accept") for date in cue.dates)
+                return self._accept(turn, offer, accept, said or (proposal.dates if proposal else ()))
+        move = next((cue for cue in reversed(own.said("move")) if cue.dates), None)
+        is_proposed = proposal is not None and any(date.exact for date in proposal.dates)
+        if move and not is_proposed and "sending" not in cue_names(move.sentence):
             self._move_by_statement(turn, move)
         return False
+
+    def has_taken(self, turn: Turn, found: Found) -> bool:
+        """Whether an ask ("could you do 3pm instead?") was read as a new time for the meeting, and so is no work."""
+        offer = self._offers.get(turn.thread)
+        return offer is not None and found.role in ("ask", "promise") and offer.quote == found.action.description
+
+    def _choice(self, turn: Turn, offer: Offer) -> Cue | None:
+        """ "I can't do Wednesday. Thursday works": a yes to one of several times outweighs a no to another."""
+        if len(offer.dates) < 2 or not (decline := turn.own.cue("decline")):
+            return None
+        yeses = (cue for cue in turn.own.said("accept") if cue.sentence != decline.sentence)
+        return next((cue for cue in yeses if any(self._picks(a, b) for a in cue.dates for b in offer.dates)), None)
 
     def hear_proposal(self, turn: Turn, found: Found) -> Found:
         """Note the offer, and return it with bare clock times put on the day that is being talked about."""
         assert found.intent
-        dates = tuple(self._on_known_day(turn, date) for date in found.intent.dates)
+        dates = self._new_times(turn, found.intent.dates)
         action = found.action
         self._offers[turn.thread] = Offer(turn.sent, found.who, action.title, action.description, found.anchor, dates)
         return replace(found, action=replace(action, dates=tuple(date.public() for date in dates)))
@@ -99,8 +117,25 @@ class Meetings:
         first, last = span(date.start, date.end, self._ledger.zone)
         return first <= instant(moment, self._ledger.zone) < last
 
+    def _movable(self, turn: Turn) -> Tracked[Event] | None:
+        vacated = self._vacated.get(turn.thread)
+        is_ahead = vacated and instant(vacated.record.start, self._ledger.zone) > turn.at
+        return self._event(turn) or (vacated if is_ahead else None)
+
+    def _new_times(self, turn: Turn, said: tuple[Mention, ...]) -> tuple[Mention, ...]:
+        """In "from 2 to 3pm" and "3pm rather than 2", the meeting's own time is the one to leave."""
+        dates = tuple(self._on_known_day(turn, date) for date in said)
+        if not (event := self._movable(turn)):
+            return dates
+        old, move = event.record, turn.own.cue("move")
+        if len(dates) == 1 and dates[0].start == old.start and dates[0].end not in (None, old.end):
+            is_journey = move is not None and "from" in words(move.sentence)
+            return (replace(dates[0], start=dates[0].end, end=None),) if is_journey and dates[0].end else dates
+        others = tuple(date for date in dates if date.start != old.start)
+        return others if others and (move or old.status == "cancelled") else dates
+
     def _on_known_day(self, turn: Turn, date: Mention) -> Mention:
-        event, offer = self._event(turn), self._offers.get(turn.thread)
+        event, offer = self._movable(turn), self._offers.get(turn.thread)
         known = event.record.start if event else offer.dates[0].start if offer and offer.dates else None
         if date.has_day or known is None or not isinstance(date.start, datetime):
             return date
@@ -112,12 +147,12 @@ class Meetings:
 
     def _place(self, turn: Turn, offer: Offer, start: When, end: When | None, quote: str, *, agreed: bool) -> None:
         ledger, status = self._ledger, "confirmed" if agreed else "tentative"
-        if tracked := self._event(turn):
+        if tracked := self._movable(turn):
             old = tracked.record
             ledger.join(turn, tracked, offer.anchor)
             if old.start == start:
-                if agreed:
-                    ledger.change(turn, tracked, "agreed", quote, status=status)
+                if agreed or old.status == "cancelled":
+                    ledger.change(turn, tracked, "agreed" if agreed else "proposed again", quote, status=status)
                 return
             before = Slot(*span(old.start, old.end, ledger.zone))
             end = end or (start + (before.end - before.start) if isinstance(start, datetime) else None)
@@ -132,9 +167,8 @@ class Meetings:
             tracked = Tracked(event, [offer.anchor], who=offer.who, people=(offer.who.email,), quote=offer.quote)
             ledger.open(turn, tracked, "agreed" if agreed else "proposed").set(status=status)
 
-    def _accept(self, turn: Turn, offer: Offer, cue: Cue, proposed: tuple[Mention, ...]) -> bool:
-        said = [date for hit in turn.own.cues if hit.name == "accept" for date in hit.dates] or list(proposed)
-        event, offered = self._event(turn), [date for date in offer.dates if date.exact]
+    def _accept(self, turn: Turn, offer: Offer, cue: Cue, said: tuple[Mention, ...]) -> bool:
+        event, offered = self._movable(turn), [date for date in offer.dates if date.exact]
         picked = [date for date in offered if any(self._picks(answer, date) for answer in said)]
         named = [self._on_known_day(turn, date) for date in said if date.exact]
         if time := next(iter(picked or named or offered), None):
@@ -161,13 +195,15 @@ class Meetings:
         return local(datetime.combine(day.start, event.start.time()), self._ledger.zone)
 
     def _move_by_statement(self, turn: Turn, cue: Cue) -> None:
-        if not (event := self._event(turn, cue.dates[:-1])):
+        if not (event := self._event(turn, cue.dates[:-1]) or self._movable(turn)):
             return
-        date = self._on_known_day(turn, cue.dates[-1])
-        start = date.start if date.exact else self._same_hour(event.record, date) if turn.own.cue("meeting") else None
-        if start:
+        date = self._new_times(turn, cue.dates)[-1]
+        keeps_hour = turn.own.cue("meeting") or "same" in words(cue.sentence)
+        start = date.start if date.exact else self._same_hour(event.record, date) if keeps_hour else None
+        if start and start != event.record.start:
             anchor, asks = anchor_of(turn.reading, cue.sentence), cue.sentence.endswith("?")
-            offer = Offer(turn.sent, event.who, event.record.title, cue.sentence, anchor, (date,), event.record)
+            dates = (replace(date, start=start, exact=True),)
+            offer = Offer(turn.sent, event.who, event.record.title, cue.sentence, anchor, dates, event.record)
             self._offers[turn.thread] = offer
             self._place(turn, offer, start, date.end, cue.sentence, agreed=not asks)
 
@@ -190,6 +226,7 @@ class Meetings:
             del self._offers[turn.thread]
         elif not cue.dates or any(self._is_about(date, tracked.record) for date in cue.dates):
             self._ledger.change(turn, tracked, "declined", cue.sentence, status="cancelled")
+            self._vacated[turn.thread] = tracked
 
     def _is_about(self, date: Mention, event: Event) -> bool:
         return not date.has_day or self._ledger.day(date.start) == self._ledger.day(event.start)
@@ -199,6 +236,7 @@ class Meetings:
         offer = self._offers.pop(turn.thread, None)
         if tracked := self._event(turn, cue.dates) or self._named_event(turn, cue):
             ledger.change(turn, tracked, "cancelled", cue.sentence, status="cancelled")
+            self._vacated[turn.thread] = tracked
         if tracked or offer:
             for task in ledger.pending(turn):
                 if task.role in ("reply", "rsvp"):

@@ -4,8 +4,8 @@ from datetime import date
 
 from mailday.actions.extract import Found
 from mailday.agenda.ledger import Ledger, Turn, likeness, spoken_of
-from mailday.agenda.tracked import Role, Tracked
-from mailday.language.cues import key_words
+from mailday.agenda.tracked import PENDING, Role, Tracked
+from mailday.language.cues import cue_names, key_words
 from mailday.language.names import full_name
 from mailday.records import Task, When
 from mailday.times import full_words
@@ -51,6 +51,8 @@ def _same_work(ledger: Ledger, turn: Turn, found: Found) -> Tracked[Task] | None
     for tracked in reversed(earlier + (elsewhere if chasing or found.role == "promise" else [])):
         if tracked.role not in _ANSWERED_BY_WORDS and _same_matter(tracked, found, text):
             return tracked
+    if found.role != "promise" and (again := _asked_before(found, earlier, elsewhere)):
+        return again
     if found.role == "promise":
         # "I'll do it by Friday" names nothing, and so means what was asked.
         vague = not found.intent or found.intent.matter in ("", turn.reading.topic)
@@ -61,6 +63,15 @@ def _same_work(ledger: Ledger, turn: Turn, found: Found) -> Tracked[Task] | None
     if found.role == "reply":
         return next((t for t in reversed(earlier) if t.record.reply_by or t.role in _ANSWERED_BY_WORDS), None)
     return None
+
+
+def _asked_before(found: Found, earlier: list[Tracked[Task]], elsewhere: list[Tracked[Task]]) -> Tracked[Task] | None:
+    """ "Can you send it today?" in the thread of an ask, or the same words from the same person in another."""
+    asked = [tracked for tracked in earlier if tracked.role in ("ask", "promise")]
+    if asked and "same_thing" in cue_names(found.action.description) and found.action.type == "task":
+        return asked[-1]
+    title = found.action.title
+    return next((t for t in elsewhere if found.role == "ask" and t.record.title == title), None)
 
 
 def _same_matter(tracked: Tracked[Task], found: Found, text: str) -> bool:
@@ -114,12 +125,15 @@ def hear_user(ledger: Ledger, turn: Turn) -> None:
         cue = turn.own.cue("deliver")
         for tracked in delivered:
             ledger.change(turn, tracked, "you delivered it", cue.sentence if cue else "", status="done", reply_by=None)
+    elif (refusal := turn.own.cue("refuse")) and not turn.own.of_kind("promise", "question"):
+        for tracked in spoken_of(reached, turn.message.text):
+            ledger.change(turn, tracked, "you turned it down", refusal.sentence, status="dropped", reply_by=None)
     for tracked in reached:
-        if tracked.record.status != "done":
+        if tracked.record.status in PENDING:
             answered(ledger, turn, tracked, "you replied")
     if turn.message.forward:
         for tracked in earlier:
-            if tracked.record.status != "done" and _is_passed_on(tracked, turn):
+            if tracked.record.status in PENDING and _is_passed_on(tracked, turn):
                 ledger.change(turn, tracked, "you passed it on", status="done", reply_by=None)
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from mailday.codec import digest
+from mailday.language.cues import words
+from mailday.mail.addresses import organisation
 from mailday.mail.subjects import is_forward, reply_depth
 from mailday.reading.reading import Mail, Reading
 
@@ -12,6 +14,9 @@ _NO_SUBJECT_MEMORY = timedelta(days=7)
 _NO_CONVERSATION = ("bulk", "robot")
 _MOST_REFERENCES = 20
 _MOST_RECIPIENTS = 20
+_QUOTED_REACH = 300
+_QUOTED_WORDS = 12
+_LEAST_QUOTED_WORDS = 5
 _CONVERSATION_PREFIX = 29  # base64 characters that hold nothing but the conversation's 22 bytes
 
 
@@ -57,9 +62,22 @@ def _continues(reply: Reading, earlier: Reading) -> bool:
         return True
     if reply.message.author.email == author:
         return not recipients.isdisjoint(contact.email for contact in earlier.recipients)
-    return author in recipients and (
-        bool(reply.topic) or reply.message.author.email in {c.email for c in earlier.recipients}
-    )
+    return author in recipients and _was_reached(reply, earlier)
+
+
+def _was_reached(reply: Reading, earlier: Reading) -> bool:
+    """Whether the one who replies had the earlier mail: they or their firm got it, or they quote it."""
+    address = reply.message.author.email
+    reached = {contact.email for contact in earlier.recipients}
+    if address in reached or quotes(reply, earlier.message.text):
+        return True
+    firms = {organisation(other) for other in reached} - {""}
+    return bool(reply.topic) and (not reached or organisation(address) in firms)
+
+
+def quotes(reply: Reading, text: str) -> bool:
+    opening = words(text[:_QUOTED_REACH])[:_QUOTED_WORDS]
+    return len(opening) >= _LEAST_QUOTED_WORDS and " ".join(opening) in " ".join(words(reply.message.history))
 
 
 def thread_numbers(mails: Sequence[Mail]) -> list[int]:

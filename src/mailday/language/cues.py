@@ -2,25 +2,20 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
-from itertools import product
-from typing import Any
 
 from msgspec import Struct
 
 from mailday.language.facts import Mention
+from mailday.language.phrase_automaton import State, compile_phrases
 
 _WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?|%")
-_CHOICE = re.compile(r"\(([^()]*)\)")
-_GAP, _START, _END = "*", "^", "$"
-_LONGEST_GAP = 3
+_PAUSE = re.compile(r"[,;:.!?](?!\w)|[–—]| -+ ")
+_START, _END = "^", "$"
 _LONGEST_SENTENCE = 600
 _NEGATION_REACH = 3
-
-# Words lead to further nodes; the key "" holds the labels of the phrases that end here.
-Trie = dict[str, Any]
 
 
 class Cue(Struct, frozen=True, omit_defaults=True):
@@ -29,68 +24,68 @@ class Cue(Struct, frozen=True, omit_defaults=True):
     dates: tuple[Mention, ...] = ()
 
 
-class _Book(Struct):
-    trie: Trie
-    negations: frozenset[str]
-    statements: frozenset[str]
-    negatable: frozenset[str]
+class _Group(Struct, frozen=True, order=True):
+    """Phrases that give one cue under the same conditions."""
+
+    name: str
+    number: int
+    statement: bool
+    negatable: bool
+
+
+# A phrase's group, and whether the phrase gives the cue or cancels it.
+_Label = tuple[_Group, bool]
 
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text.lower().replace("’", "'"))
 
 
-def _spellings(phrase: str, lists: dict[str, str]) -> Iterator[list[str]]:
-    pieces = _CHOICE.split(phrase.format_map(lists))
-    choices = [piece.split("|") if index % 2 else [piece] for index, piece in enumerate(pieces)]
-    for chosen in product(*choices):
-        yield "".join(chosen).split()
-
-
 @cache
-def _book() -> _Book:
+def _book() -> tuple[State[_Label], frozenset[str]]:
     data = tomllib.loads(files("mailday.language").joinpath("data/cues.toml").read_text(encoding="utf-8"))
-    trie: Trie = {}
-    for name, cue in data["cue"].items():
-        for label, phrases in ((name, cue["phrases"]), (f"not {name}", cue.get("unless", []))):
-            for phrase in phrases:
-                for spelling in _spellings(phrase, data["lists"]):
-                    node = trie
-                    for word in spelling:
-                        node = node.setdefault(word, {})
-                    node.setdefault("", set()).add(label)
-    statements, negatable = (
-        frozenset(name for name, cue in data["cue"].items() if cue.get(key)) for key in ("statement", "negatable")
-    )
-    return _Book(trie, frozenset(data["negations"]), statements, negatable)
+    phrases = []
+    for name, groups in data["cue"].items():
+        for number, given in enumerate(groups):
+            group = _Group(name, number, given.get("statement", False), given.get("negatable", False))
+            phrases += [(phrase, (group, True)) for phrase in given["phrases"]]
+            phrases += [(phrase, (group, False)) for phrase in given.get("unless", ())]
+    return compile_phrases(phrases, data["lists"]), frozenset(data["negations"])
 
 
-def _labels(node: Trie, tokens: list[str], position: int) -> set[str]:
-    found = set(node.get("", ()))
-    if position < len(tokens) and (following := node.get(tokens[position])):
-        found |= _labels(following, tokens, position + 1)
-    if gap := node.get(_GAP):
-        for skipped in range(position, min(position + _LONGEST_GAP + 1, len(tokens))):
-            if following := gap.get(tokens[skipped]):
-                found |= _labels(following, tokens, skipped + 1)
+def _labels(state: State[_Label] | None, tokens: list[str], position: int, pauses: set[int]) -> set[_Label]:
+    """Of the phrases that go on from `state` at this position."""
+    found: set[_Label] = set()
+    while state:
+        found |= state.labels
+        if position in pauses and (ended := state.after(_END, is_mark=True)):
+            found |= ended.labels
+        state = state.after(tokens[position]) if position < len(tokens) else None
+        position += 1
     return found
 
 
 def cue_names(sentence: str) -> list[str]:
     """The cues in one sentence, once for each place where one starts."""
-    book = _book()
-    tokens = [_START, *words(sentence[:_LONGEST_SENTENCE]), _END]
-    hits: list[str] = []
+    root, negations = _book()
+    tokens: list[str] = []
+    pauses = {0}
+    for clause in _PAUSE.split(sentence[:_LONGEST_SENTENCE]):
+        tokens += words(clause)
+        pauses.add(len(tokens))
+    hits: list[_Label] = []
+    opening = 0
     for position, token in enumerate(tokens):
-        if (node := book.trie.get(token)) and (labels := _labels(node, tokens, position + 1)):
-            if not book.negations.isdisjoint(tokens[max(0, position - _NEGATION_REACH) : position]):
-                labels -= book.negatable
-            hits += sorted(labels)
+        labels = _labels(state, tokens, position + 1, pauses) if (state := root.after(token)) else set()
+        if position in pauses:
+            opening = position
+            labels |= _labels(root.after(_START, is_mark=True), tokens, position, pauses)
+        if labels:
+            negated = not negations.isdisjoint(tokens[max(opening, position - _NEGATION_REACH) : position])
+            hits += sorted((group, gives) for group, gives in labels if not (gives and negated and group.negatable))
     asks = sentence.rstrip().endswith("?")
     return [
-        name
-        for name in hits
-        if not name.startswith("not ") and f"not {name}" not in hits and not (asks and name in book.statements)
+        group.name for group, gives in hits if gives and (group, False) not in hits and not (asks and group.statement)
     ]
 
 

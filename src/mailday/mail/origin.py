@@ -10,6 +10,7 @@ from mailday.records import Contact
 
 _NO_REPLY = phrases("origin", "no reply")
 _ROBOTS = frozenset(words("origin", "robot"))
+_ROBOT_TEXT = phrases("origin", "robot text")
 _MASS_SENDERS = frozenset(words("origin", "mass sender"))
 _CAMPAIGN_WORDS = frozenset(words("origin", "campaign address"))
 _MASS_HEADERS = frozenset(words("origin", "mass headers"))
@@ -56,8 +57,13 @@ def origin_of(headers: Headers, sender: Contact, subject: str, text: str) -> Ori
         return "bulk"
     if no_reply or headers.raw("return-path") == "<>":
         return "robot"
-    is_answer = "in-reply-to" in headers.names or subjects.reply_depth(subject)
-    return "bulk" if not is_answer and _reads_as_mass_mailing(sender.email, text) else "person"
+    if "in-reply-to" in headers.names or subjects.reply_depth(subject):
+        return "person"
+    edges = text if len(text) < 2 * _EDGE_CHARS else f"{text[:_EDGE_CHARS]} {text[-_EDGE_CHARS:]}"
+    edges = " ".join(edges.lower().split())
+    if _reads_as_mass_mailing(sender.email, text, edges):
+        return "bulk"
+    return "robot" if _ROBOT_TEXT.search(edges) and not subjects.is_forward(subject) else "person"
 
 
 def _prefix(subject: str) -> str:
@@ -99,10 +105,10 @@ def _has_mass_headers(headers: Headers, precedence: str) -> bool:
     return not headers.names.isdisjoint(_MASS_HEADERS)
 
 
-def _reads_as_mass_mailing(address: str, text: str) -> bool:
+def _reads_as_mass_mailing(address: str, text: str, edges: str) -> bool:
     """A way to unsubscribe is not enough: people have that in their signatures."""
-    edges = text if len(text) < 2 * _EDGE_CHARS else f"{text[:_EDGE_CHARS]} {text[-_EDGE_CHARS:]}"
-    edges = " ".join(edges.lower().split())
+    if edges.startswith("[image]") and edges.count("[image]") > 1:  # a laid-out page, flattened to text
+        return True
     has_way_out = "unsubscribe" in edges or _UNSUBSCRIBE.search(edges)
     local_part, _, host = address.partition("@")
     is_campaign = not _CAMPAIGN_WORDS.isdisjoint(_WORD.findall(address)) or _SERIAL.search(local_part)

@@ -1,5 +1,6 @@
 """Running the language layer over one message."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from msgspec import Struct
@@ -8,15 +9,15 @@ from msgspec.structs import replace
 from mailday.calendars.entries import Entry
 from mailday.invoices import with_attachments
 from mailday.language.billing import read_billing
-from mailday.language.cues import Cue, cue_names, find_cues
+from mailday.language.cues import Cue, cue_names, find_cues, words
 from mailday.language.dates import find_mentions
-from mailday.language.facts import Billing, Context
+from mailday.language.facts import Billing, Context, Intent
 from mailday.language.intents import find_intents
 from mailday.language.locale import day_first, guess_language, zone_is_day_first
 from mailday.language.sentences import split_sentences
 from mailday.mail.addresses import domain
 from mailday.mail.message import Message
-from mailday.mail.subjects import topic
+from mailday.mail.subjects import reply_depth, topic
 from mailday.reading.reading import Passage, Reading
 from mailday.records import Contact, Skipped
 from mailday.settings import Settings
@@ -96,15 +97,26 @@ def _passage(message: Message, writer: Contact, subject: str, text: str, context
     cues = find_cues(split_sentences(text[:_CUE_REACH]))
     cues = [_dated(cue, context) if cue.name in _DATED_CUES else cue for cue in cues]
     # A reply repeats its subject, so the subject speaks only for the mail that began with it.
-    if not message.references or message.origin != "person":
+    is_reply = bool(message.references or reply_depth(message.subject))
+    if not is_reply or message.origin != "person":
         cues += [Cue(f"subject {name}", heading) for name in cue_names(heading)]
     if heading:
         footer = message.signature[:_SIGNATURE_REACH]
         cues += [cue for cue in find_cues(footer.splitlines()) if cue.name in ("sales", "mailing")]
     if message.origin == "bulk":
         return Passage(cues=tuple(cues))
-    intents = find_intents(text, context, subject=subject, author=writer, recipients=message.to)
-    return Passage(tuple(intents), tuple(cues))
+    intents = find_intents(
+        text, context, subject=subject, author=writer, recipients=message.to, is_reply=is_reply or not heading
+    )
+    return Passage(tuple(_in_earnest(intents)), tuple(cues))
+
+
+def _in_earnest(intents: list[Intent]) -> Iterator[Intent]:
+    """Small talk and a stray question mark ask nothing, and an offer need not be taken up."""
+    for intent in intents:
+        names = cue_names(intent.sentence)
+        if words(intent.sentence) and ("small_talk" not in names or (intent.firm and intent.kind != "question")):
+            yield replace(intent, firm=False) if "offer" in names else intent
 
 
 def _dated(cue: Cue, context: Context) -> Cue:

@@ -22,8 +22,11 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     def cue(self, *names: str) -> Cue | None:
         return next((cue for cue in self.cues if cue.name in names), None)
 
+    def said(self, name: str) -> list[Cue]:
+        return [cue for cue in self.cues if cue.name == name]
+
     def count(self, name: str) -> int:
-        return sum(cue.name == name for cue in self.cues)
+        return len(self.said(name))
 
     def of_kind(self, *kinds: str) -> list[Intent]:
         return [intent for intent in self.intents if intent.kind in kinds]

@@ -2,13 +2,17 @@
 
 from msgspec import Struct
 
-from mailday.language.cues import cue_names
+from mailday.language.cues import Cue, cue_names
 from mailday.language.facts import Intent
+from mailday.language.names import first_name
+from mailday.phrasing import shorten
 from mailday.reading.reading import Passage, Reading
 from mailday.records import Contact
 from mailday.triage.identity import Audience, Me
 
 OWED = ("bill", "reminder", "failed")
+
+_TITLE_LENGTH = 70
 
 
 class Ask(Struct, frozen=True):
@@ -30,6 +34,16 @@ def is_bill(reading: Reading) -> bool:
     return reading.billing is not None and reading.billing.kind in OWED
 
 
+def live_fault(reading: Reading, *names: str) -> Cue | None:
+    """The sentence in which a person reports that something is broken now."""
+    passage = reading.main
+    if reading.message.origin != "person" or is_mass_mail(passage) or passage.count("sales") >= 2:
+        return None
+    if passage.cue("outage_over", "subject outage_over") or reading.own.cue("outage_over"):
+        return None
+    return passage.cue(*names)
+
+
 def asks_of(reading: Reading, me: Me) -> list[Ask]:
     message = reading.message
     if reading.entries and any(entry.method not in ("", "PUBLISH") for entry in reading.entries):
@@ -38,12 +52,19 @@ def asks_of(reading: Reading, me: Me) -> list[Ask]:
         return _robot_asks(reading)
     asks = [Ask(intent, message.author, me.audience(reading, intent)) for intent in _requests(reading, reading.own)]
     if not any(ask.intent.firm for ask in asks):
-        asks += _forwarded_asks(reading, me)
+        asks += _forwarded_asks(reading, me) + _unspoken_asks(reading, me)
     return [ask for ask in asks if _concerns_user(ask)]
 
 
 def _requests(reading: Reading, passage: Passage) -> list[Intent]:
     requests = passage.of_kind("ask", "question", "delegate", "proposal")
+    # "Please take it off your calendar" is the cancellation itself.
+    cancellations = {cue.sentence for cue in passage.said("cancel") if not cue.sentence.endswith("?")}
+    requests = [
+        intent
+        for intent in requests
+        if (intent.dates and intent.kind == "proposal") or intent.sentence not in cancellations
+    ]
     if reading.billing:
         # "Please pay by Friday" is the bill itself.
         return [intent for intent in requests if intent.firm and "pay" not in cue_names(intent.sentence)]
@@ -52,7 +73,9 @@ def _requests(reading: Reading, passage: Passage) -> list[Intent]:
 
 def _concerns_user(ask: Ask) -> bool:
     if ask.audience == "crowd":
-        return ask.intent.firm and ask.intent.kind in ("ask", "proposal") and bool(ask.intent.dates)
+        intent = ask.intent
+        has_deadline = intent.kind == "ask" and any(date.role == "deadline" for date in intent.dates)
+        return intent.firm and (has_deadline or (intent.kind == "proposal" and bool(intent.dates)))
     return ask.audience != "other"
 
 
@@ -66,12 +89,30 @@ def _forwarded_asks(reading: Reading, me: Me) -> list[Ask]:
     return [Ask(intent, forward.sender, "group") for intent in _requests(reading, reading.forwarded) if intent.firm]
 
 
+def _unspoken_asks(reading: Reading, me: Me) -> list[Ask]:
+    """Statements that ask all the same: something waits for approval, or a customer reports a fault."""
+    author = reading.message.author
+    if reading.forwarded or reading.billing or not me.is_alone(reading):
+        return []
+    intents = _awaited_approval(reading)
+    if not intents and not me.is_colleague(author) and (fault := live_fault(reading, "outage", "fault")):
+        title = shorten(f"Look into {first_name(author)}'s report: {fault.sentence.rstrip('.!')}", _TITLE_LENGTH)
+        intents = [Intent("ask", fault.sentence, title, reading.topic, 0.6)]
+    return [Ask(intent, author, "user") for intent in intents]
+
+
+def _awaited_approval(reading: Reading) -> list[Intent]:
+    if not (waiting := reading.own.cue("awaits_you", "subject awaits_you")):
+        return []
+    deadlines = tuple(date for date in waiting.dates if date.role == "deadline")
+    title = f"Act on “{shorten(reading.topic or waiting.sentence, _TITLE_LENGTH)}”"
+    return [Intent("ask", waiting.sentence, title, reading.topic, 0.8, deadlines, wants_reply=False)]
+
+
 def _robot_asks(reading: Reading) -> list[Ask]:
     """A robot's imperatives are boilerplate, unless something waits on the user or has a deadline."""
-    if reading.billing or is_mass_mail(reading.own):
+    if reading.billing or is_mass_mail(reading.own) or not reading.recipients:
         return []
     dated = [intent for intent in reading.own.of_kind("ask") if intent.firm and intent.dates]
-    if waiting := reading.own.cue("awaits_you", "subject awaits_you"):
-        deadlines = tuple(date for date in waiting.dates if date.role == "deadline")
-        dated = dated or [Intent("ask", waiting.sentence, f"Act on “{reading.topic}”", reading.topic, 0.8, deadlines)]
+    dated = dated or _awaited_approval(reading)
     return [Ask(intent, reading.message.author, "crowd") for intent in dated[:1]]

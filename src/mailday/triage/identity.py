@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
+from mailday.language.cues import cue_names
 from mailday.language.facts import Intent
 from mailday.mail.addresses import organisation
 from mailday.mail.message import Flag
@@ -75,10 +76,13 @@ class Me:
         if place == "to":
             if len(message.to) > SMALL_GROUP:
                 return "crowd"
-            return "user" if len(message.to) == 1 and not intent.to_anyone else "group"
+            is_personal = len(message.to) == 1 or "each" in cue_names(intent.sentence)
+            return "user" if is_personal and not intent.to_anyone else "group"
         if place == "cc":
             return "other"
         to_team = len(message.to) == 1 and self.is_colleague(message.to[0])
         if to_team and not self.is_colleague(message.author):
             return "group"
-        return "crowd" if self.is_colleague(message.author) or not on_list else "other"
+        # An outsider's circular may set a deadline, but its invitations are advertisements.
+        is_circular = not on_list and intent.kind != "proposal"
+        return "crowd" if self.is_colleague(message.author) or is_circular else "other"

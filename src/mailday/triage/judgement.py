@@ -8,9 +8,9 @@ from mailday.language.cues import Cue
 from mailday.mail.message import Flag
 from mailday.mail.subjects import reply_depth
 from mailday.phrasing import sentence, series
-from mailday.reading.reading import Mail, Reading
+from mailday.reading.reading import Mail, Passage, Reading
 from mailday.records import Category
-from mailday.triage.asks import Ask, is_bill, is_mass_mail
+from mailday.triage.asks import Ask, is_bill, is_mass_mail, live_fault
 from mailday.triage.identity import SMALL_GROUP, Me
 from mailday.triage.verdict import Signal, Verdict
 
@@ -57,13 +57,11 @@ def _quote(cue: Cue | None) -> str:
 
 
 def live_outage(reading: Reading) -> Cue | None:
-    """The sentence in which a person reports that something is broken now."""
-    passage = reading.main
-    if reading.message.origin != "person" or is_mass_mail(passage) or passage.count("sales") >= 2:
-        return None
-    if passage.cue("outage_over", "subject outage_over") or reading.own.cue("outage_over"):
-        return None
-    return passage.cue("outage", "subject outage")
+    """An outage by name, or a fault together with the harm that it does."""
+    names = ["outage", "subject outage"]
+    if reading.main.cue("impact", "subject impact"):
+        names += ["fault", "subject fault"]
+    return live_fault(reading, *names)
 
 
 def _spam(case: Case) -> Finding | None:
@@ -180,12 +178,18 @@ def _meeting(case: Case) -> Finding | None:
         return Finding("meeting", Signal("proposes a meeting", 62, proposal.intent.sentence), bool(case.awaited))
     if case.mail.message.origin == "list" or not (own.cue("meeting", "subject meeting") or own.cue("accept")):
         return None
-    if cancel := own.cue("cancel", "subject cancel"):
+    if cancel := own.cue("cancel", "subject cancel") or _regrets(own):
         return Finding("meeting", Signal("cancels a meeting", 60, cancel.sentence), bool(case.awaited))
     for cue in own.cues:
         if cue.name in ("move", "confirm", "accept") and any(date.exact for date in cue.dates):
             return Finding("meeting", Signal("fixes the time of a meeting", 60, cue.sentence), bool(case.awaited))
     return None
+
+
+def _regrets(passage: Passage) -> Cue | None:
+    """ "I can't make our lunch": a refusal that names the meeting."""
+    about_meetings = {cue.sentence for cue in passage.said("meeting")}
+    return next((cue for cue in passage.said("decline") if cue.sentence in about_meetings), None)
 
 
 def _long_chain(case: Case) -> Finding | None:
@@ -196,7 +200,9 @@ def _long_chain(case: Case) -> Finding | None:
 
 
 def _personal(case: Case) -> Finding:
-    colleague = case.me.is_colleague(case.reading.original_sender) and not case.mail.message.failed_dmarc
+    # A forward is the original sender's mail, unless the forwarder asks for something.
+    sender = case.mail.message.sender if case.reading.own.intents and case.asks else case.reading.original_sender
+    colleague = case.me.is_colleague(sender) and not case.mail.message.failed_dmarc
     signal = Signal("from a colleague" if colleague else "from a person", 26)
     return Finding("internal" if colleague else "other", signal, bool(case.awaited))
 

@@ -1,0 +1,82 @@
+"""Matches many phrases at once, one step for each word. Choices are never multiplied out, so loading is quick."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Generic, TypeVar
+
+Label = TypeVar("Label")
+
+_SLOT = re.compile(r"\(([^()]*)\)|(\S+)")
+_GAP, _ANY_WORD = "*", "?"
+_GAP_CHOICES = "|?|? ?|? ? ?"
+
+
+class _Place(Generic[Label]):
+    """A point inside one phrase."""
+
+    __slots__ = ("label", "skips", "steps")
+
+    def __init__(self, label: Label | None = None) -> None:
+        self.label = label
+        self.steps: dict[str, list[_Place[Label]]] = {}
+        self.skips: list[_Place[Label]] = []  # reached without a word
+
+
+class State(Generic[Label]):
+    """All the points that the words so far can have reached. States are made when a text first needs them."""
+
+    __slots__ = ("_following", "_known", "_steps", "labels")
+
+    def __init__(self, places: Iterable[_Place[Label]], known: dict[frozenset[_Place[Label]], "State[Label]"]) -> None:
+        self._known = known
+        self._steps: dict[str, list[_Place[Label]]] = {}
+        self._following: dict[str, State[Label]] = {}
+        labels, waiting = set(), list(places)
+        while waiting:
+            place = waiting.pop()
+            waiting += place.skips
+            labels.add(place.label)
+            for word, targets in place.steps.items():
+                self._steps.setdefault(word, []).extend(targets)
+        self.labels = frozenset(label for label in labels if label is not None)
+
+    def after(self, word: str, *, is_mark: bool = False) -> "State[Label] | None":
+        """A mark, such as the end of a clause, does not fill a gap."""
+        if word not in self._steps:
+            if is_mark or _ANY_WORD not in self._steps:
+                return None
+            word = _ANY_WORD
+        if (state := self._following.get(word)) is None:
+            places = frozenset([*self._steps[word], *(() if is_mark else self._steps.get(_ANY_WORD, ()))])
+            state = self._known.get(places) or self._known.setdefault(places, State(places, self._known))
+            self._following[word] = state
+        return state
+
+
+def compile_phrases(phrases: Iterable[tuple[str, Label]], lists: Mapping[str, str]) -> State[Label]:
+    """In a phrase, `(a|b c)` is a choice, `{name}` the choices of a list, and `*` up to three words."""
+    return State([_first_place(phrase, label, lists) for phrase, label in phrases], {})
+
+
+def _first_place(phrase: str, label: Label, lists: Mapping[str, str]) -> _Place[Label]:
+    place = _Place(label)
+    for choice, word in reversed(_SLOT.findall(phrase)):
+        rest, place = place, _Place()
+        _link_any(place, choice or word, rest, lists)
+    return place
+
+
+def _link_any(first: _Place[Label], choices: str, last: _Place[Label], lists: Mapping[str, str]) -> None:
+    for choice in choices.split("|"):
+        place, words = first, choice.split()
+        if not words:
+            first.skips.append(last)
+        for position, word in enumerate(words, 1):
+            target = last if position == len(words) else _Place()
+            if word == _GAP:
+                _link_any(place, _GAP_CHOICES, target, lists)
+            elif word.startswith("{"):
+                _link_any(place, lists[word.strip("{}")], target, lists)
+            else:
+                place.steps.setdefault(word, []).append(target)
+            place = target

@@ -1,0 +1,62 @@
+import pytest
+
+from mailday.records import Contact
+from mailday.triage.guess import Envelope, guess_addresses
+from mailday.triage.identity import Me
+from tests.agenda.scenes import LIV, OMAR
+from tests.world import ASK, ME
+
+MIA = "mia.keller@acme.example"
+
+
+def test_a_tagged_address_is_the_users():
+    assert Contact(email="mia.keller+shop@acme.example") in Me([MIA])
+    assert Contact(email="mia@acme.example") not in Me([MIA])
+
+
+@pytest.mark.parametrize(
+    ("address", "colleague"),
+    [("omar@eu.acme.example", True), ("omar@acme.example.net", False), ("omar@notacme.example", False)],
+)
+def test_colleagues(address, colleague):
+    assert Me([MIA]).is_colleague(Contact(email=address)) == colleague
+
+
+@pytest.mark.parametrize(
+    ("text", "to", "cc", "mine"),
+    [
+        ("Mia, could you check the figures?", f"{OMAR}, {ME}", LIV, True),
+        ("Mia, could you check the figures?", OMAR, ME, True),
+        ("Mimi, could you check the figures?", ME, OMAR, True),
+        ("Omar, could you check the figures?", f"{OMAR}, {ME}", LIV, False),
+        ("Omar, could you check the figures?", ME, OMAR, False),
+        ("Could you check the figures?", OMAR, ME, False),
+    ],
+)
+def test_whom_an_ask_speaks_to(world, text, to, cc, mine):
+    [row] = world.rows("triage", world.write(world.message(text, to=to, headers={"Cc": cc})))
+    assert row["needs_reply"] == mine
+
+
+def test_spam_that_forges_the_users_address_is_not_sent_mail(world):
+    world.send(ASK, headers={"X-Spam-Flag": "YES"})
+    assert world.listed("followups") == []
+
+
+def received(author, *recipients):
+    return Envelope(author, recipients, "", in_sent_folder=False)
+
+
+def test_the_user_writes_the_sent_mail():
+    sent = Envelope(MIA, ("dana@client.example",), "", in_sent_folder=True)
+    assert guess_addresses([sent, *[received("omar@acme.example", "all@acme.example")] * 5]) == (MIA,)
+
+
+def test_with_no_sent_folder_the_user_is_the_usual_reader_with_their_aliases():
+    mail = [received(f"p{n}@client.example", MIA) for n in range(4)]
+    mail += [received("shop@shop.example", address) for address in ("keller@home.example", "all@acme.example")] * 2
+    assert guess_addresses(mail) == (MIA, "keller@home.example")
+
+
+def test_no_mail_gives_no_guess():
+    assert guess_addresses([]) == ()
