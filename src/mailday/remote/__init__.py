@@ -1,0 +1,1 @@
+"""Servers: mail, calendars, sign-in. Only `writes` changes anything on one."""
