@@ -7,6 +7,7 @@ from mailday.language.intents.verbs import base_form, gerund
 from mailday.language.intents.wording import LONGEST_TITLE, is_pointer, phrase_end
 
 _VERBS_FOR = {"approval": "approve", "sign-off": "approve", "signature": "sign"}
+_VISITING_VERBS = frozenset({"drive", "swing", "stop", "come"})
 _PARTIES = frozenset({"me", "us", "you"})
 _BEFORE_OBJECT = _PARTIES | WORDS["particles"] | {"with", "at", "into"}
 _AFTER_OBJECT = (
@@ -40,7 +41,9 @@ def deed(phrasing: Phrasing) -> tuple[str, str]:
     head = base_form(words[verb]) + "".join(sentence.tokens[verb + 1 : first])
     if head == "forget":
         head = "remember"
-    elif sentence.has("will_have", verb - 2, verb + 1):
+    elif words[first] == "by" and head in _VISITING_VERBS:
+        head, first = f"{head} by", first + 1
+    elif any(hit.label == "will_have" and hit.end == first for hit in sentence.hits):
         head, end = f"send {phrasing.other}", words.index("from", first) if "from" in words[first:end] else end
     supplied = sentence.skip(first, _PARTIES | {"back"})
     if words[supplied] == "with" and words[verb] in WORDS["supplying_verbs"] and supplied < end:
@@ -62,7 +65,7 @@ def _has_object(phrasing: Phrasing, first: int, end: int) -> bool:
     sentence, words = phrasing.sentence, phrasing.words
     pointer = next((at for at in range(first, min(first + 5, end)) if is_pointer(sentence, at)), None)
     if pointer is not None:
-        return bool(phrasing.own_noun(first, pointer))
+        return bool(phrasing.own_noun(first, pointer)) or not WORDS["things"].isdisjoint(words[first:pointer])
     if sentence.has("placeholder", first, first + 3):
         return False
     is_passed_on = words[first + (words[first] == "on")] == "to" and words[first - 1] in WORDS["passing_verbs"]

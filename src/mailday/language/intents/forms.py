@@ -124,7 +124,11 @@ def _opened(sentence: Sentence, opener: Hit, starts: list[int]) -> Clause | None
 def _due(sentence: Sentence, opener: Hit, starts: list[int]) -> Clause | None:
     reminded = (at + 2 for at in range(opener.start) if sentence.words[at : at + 2] in _REMINDS_THAT)
     subject = max((at for at in (*starts, *reminded) if 0 < opener.start - at <= _LONGEST_SUBJECT), default=None)
-    is_cause = sentence.words[opener.end - 1 : opener.end + 1] == ["due", "to"]
+    is_cause = sentence.words[opener.end - 1 : opener.end + 1] in (
+        ["due", "to"],
+        ["requested", "to"],
+        ["required", "to"],
+    )
     is_arrival = subject is not None and not WORDS["arrivals"].isdisjoint(sentence.words[subject : opener.start])
     return None if subject is None or is_cause or is_arrival else Clause("due", subject, subject, len(sentence))
 

@@ -65,8 +65,12 @@ def is_firm(sentence: Sentence, clause: Clause) -> bool:
         return _is_real_question(sentence, clause)
     if clause.form == "proposal":  # "we could talk about that" fixes nothing
         is_musing = sentence.words[clause.start : clause.start + 2] in (["we", "could"], ["we", "can"])
-        return not is_musing or sentence.is_question or names_time(sentence.words)
-    if clause.form in ("chase", "foreign"):
+        is_advert = sentence.has("sales", clause.start, clause.body)
+        return not is_advert and (not is_musing or sentence.is_question or names_time(sentence.words))
+    if clause.form == "chase":  # "I have not heard from the bank" chases someone else
+        rest = sentence.words[clause.body :]
+        return sentence.words[clause.start] not in ("have", "still") or "from" not in rest or "you" in rest
+    if clause.form == "foreign":
         return True
     return _is_plain(sentence, clause) and not any(_is_condition(sentence, clause, at) for at in range(clause.end))
 
@@ -87,6 +91,9 @@ def _is_plain(sentence: Sentence, clause: Clause) -> bool:
         is_asked = sentence.is_question and end == len(sentence)
         is_main = start < 3 or start in clause_starts(sentence) or (words[start] == "and" and words[0] in ("i", "we"))
         is_main &= not (start > 2 and words[start - 1] == "and" and words[start - 3] == "that")  # "that Bo and I will"
+        telling = sentence.phrase_at("inform", body)
+        if telling and not names_time(words[telling.end : end]) and not sentence.content(telling.end, end):
+            return False  # "I'll get back to you" names neither a matter nor a day
         return is_main and not is_asked and not sentence.has("hedge", start, body)
     if form == "due":
         return "your" in words or "you" in words or names_time(words)
@@ -98,8 +105,8 @@ def _is_plain(sentence: Sentence, clause: Clause) -> bool:
     if words[body] in WORDS["browsing_verbs"] and words[start] not in WORDS["auxiliaries"]:
         is_timed = _has_deadline(sentence) or (form == "request" and names_day(words[body:end]))
         return is_timed or sentence.has("purposeful", body, body + 1)
-    if form == "request":
-        return True
+    if form == "request":  # but not a label such as "(please change)"
+        return words[start - 1] != "(" or words[body + 1] != ")"
     opens = start < 2 or (words[start - 1] in PAUSES and (start <= _NEAR or is_mannerly))
     is_advert = "sales" in sentence.labels or any("://" in word or word.startswith("www.") for word in words)
     return opens and not is_advert and (words[body] in WORDS["deeds"] or bool(sentence.phrase_at("tell", body)))

@@ -43,7 +43,8 @@ def asks_to_meet(sentence: Sentence, verb: int) -> bool:
 def suggests_meeting(sentence: Sentence, body: int) -> bool:
     """After "let's" or "are you up for"."""
     if meeting := sentence.phrase_at("meet", body):
-        return not _is_with_others(sentence, meeting.end)
+        moves_thing = sentence.words[body] == "reschedule" and sentence.words[body + 1] in WORDS["others"]
+        return not moves_thing and not _is_with_others(sentence, meeting.end)
     if _arranges_meeting(sentence, body):
         return True
     word = sentence.words[body]
@@ -67,7 +68,8 @@ def offers_meeting(sentence: Sentence, start: int) -> bool:
         content = sentence.content(start, len(sentence))
         return WORDS["things"].isdisjoint(content) and (len(content) < 4 or not WORDS["meetings"].isdisjoint(content))
     is_fragment = len(words) <= _SHORT_QUESTION and words[0] not in WORDS["question_openers"]
-    return is_fragment and _object_is_meeting(sentence, start - 1, reach=2)
+    is_plain = names_time(words) or words[0] in WORDS["meetings"] or words[0] in ("a", "quick", "short")
+    return is_fragment and is_plain and _object_is_meeting(sentence, start - 1, reach=2)
 
 
 def _arranges_meeting(sentence: Sentence, verb: int) -> bool:

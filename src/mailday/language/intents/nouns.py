@@ -23,7 +23,8 @@ def noun_phrases(sentence: Sentence, start: int, end: int) -> Iterator[range]:
         if words[article] not in _ARTICLES or not (stop := _noun_end(sentence, article + 1, end)):
             continue
         is_incomplete = words[stop - 1] in WORDS["incomplete_nouns"] and words[stop] in ("on", "for", "about")
-        if words[stop] == "of" or is_incomplete:
+        is_named = words[stop] in ("with", "for") and sentence.is_capitalised(stop + 1)
+        if words[stop] == "of" or is_incomplete or (is_named and words[stop + 1] not in WORDS["times"]):
             stop = _noun_end(sentence, stop + 1 + (words[stop + 1] in _ARTICLES), end) or stop
         yield range(article, stop)
 

@@ -5,8 +5,9 @@ from mailday.language.intents.judge import Finding
 from mailday.language.intents.lexicon import FUNCTION_WORDS, WORDS
 from mailday.language.intents.nouns import antecedent, best_noun, definite, list_under, noun_phrases
 from mailday.language.intents.tokens import Sentence
-from mailday.language.intents.wording import LONGEST_TITLE, is_pointer, names_thing, phrase_end, reword, timing_words
+from mailday.language.intents.wording import is_pointer, names_thing, phrase_end, reword, timing_words
 
+_LONGEST_PLACED = 80
 _OPENING = 3  # sentences
 _OTHER_PEOPLE = WORDS["others"] - {"their", "them"}
 _OWNERLESS = dict.fromkeys(("my", "our", "your", "this", "these"), "the")
@@ -78,7 +79,7 @@ class Phrasing:
         """With the subject after it, if there is room and the action does not name it."""
         titled = f"{action} ({self.topic})"
         is_new = self.topic and self.topic.lower() not in action.lower()
-        return titled if is_new and len(titled) <= LONGEST_TITLE else action
+        return titled if is_new and len(titled) <= _LONGEST_PLACED else action
 
     def leans_on_context(self, start: int, end: int) -> bool:
         names = {name.lower() for name in self.finding.addressees}

@@ -32,10 +32,10 @@ def describe(phrasing: Phrasing) -> tuple[str, str]:
         title, matter = deliverable(phrasing)
     else:
         title, matter = deed(phrasing)
-    if not title.endswith("?"):
-        title = _capitalise(shorten(title))
+    if not title.endswith(("?", f"({phrasing.topic})")):
+        title = shorten(title)
     matter = matter or phrasing.topic or "a reply"
-    return title, matter if matter.endswith("”") else shorten(matter, _LONGEST_MATTER)
+    return _capitalise(title), matter if matter.endswith("”") else shorten(matter, _LONGEST_MATTER)
 
 
 def _answer(phrasing: Phrasing) -> tuple[str, str]:

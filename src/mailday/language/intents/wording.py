@@ -40,7 +40,8 @@ def _ends_phrase(sentence: Sentence, start: int, at: int) -> bool:
     if word == ".":
         return following == END or not (len(before) == 1 or before in WORDS["abbreviations"])
     if word in ("and", "or"):
-        return following in _NEW_CLAUSE or bool(sentence.phrase_at("tell", at + 1))
+        is_courtesy = following in WORDS["contact_verbs"] and sentence.has("open_door", at, len(sentence))
+        return following in _NEW_CLAUSE or is_courtesy or bool(sentence.phrase_at("tell", at + 1))
     if word == "at" and (following == "(" or sum(map(str.isdigit, following)) >= _PHONE_DIGITS):
         return True
     if word in ("he", "she", "they") and sentence.is_capitalised(at - 1):  # a run-on sentence
@@ -163,7 +164,8 @@ def shorten(title: str, limit: int = LONGEST_TITLE) -> str:
 
 def _starts_second_verb(words: list[str], at: int) -> bool:
     following = words[min(at + 1, len(words) - 1)]
-    return words[at] in ("and", "or") and following in WORDS["verbs"] and following not in WORDS["things"]
+    joins_verbs = words[at] in ("and", "or") and following in WORDS["verbs"] and following not in WORDS["things"]
+    return joins_verbs and words[at - 1] not in WORDS["sending_verbs"]
 
 
 def _starts_phrase(words: list[str], at: int) -> bool:
@@ -172,7 +174,7 @@ def _starts_phrase(words: list[str], at: int) -> bool:
 
 
 def _starts_conjunct(words: list[str], at: int) -> bool:
-    return words[at] in ("and", "or") and words[at - 1].islower()
+    return words[at] in ("and", "or") and words[at - 1].islower() and words[at - 1] not in WORDS["sending_verbs"]
 
 
 def _tidy(words: list[str]) -> str:
