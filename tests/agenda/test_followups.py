@@ -101,6 +101,16 @@ def test_an_answer_is_known_by_what_it_quotes(world):
         "Sure thing!",
         "Haven't forgotten! More soon.",
         "I've forwarded this to our legal team and will keep you posted.",
+        "Thanks for the reminder, I'm chasing our finance people.",
+        "I need to run it past my boss first.",
+        "Should be with you by the end of the week.",
+        "Sorry, crazy week. Can it wait until Monday?",
+        "Got your note. I'm out today but will pick it up tomorrow.",
+        "Legal still has it, I'm afraid.",
+        "Yes, will send shortly.",
+        "We are finalising it now.",
+        "Let me dig it out.",
+        "I've asked Omar to prepare it.",
     ],
 )
 def test_a_holding_answer_leaves_it_open(world, answer):

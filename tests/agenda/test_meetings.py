@@ -109,12 +109,28 @@ def test_the_users_proposal_is_awaited_and_named_for_the_other_person(world):
         ("Could we move it from Thursday at 10am to Friday at 3pm?", "03-13T15:00"),
         ("I have to cancel Thursday. Could we do Friday at 10am?", "03-13T10:00"),
         ("My 10am on Thursday is now double-booked. Is 3pm the same day OK?", "03-12T15:00"),
+        ("ugh, school run. can we do 3pm thursday instead?", "03-12T15:00"),
+        ("Sorry, 10 no longer works. Would 3pm be ok?", "03-12T15:00"),
+        ("Any chance of pushing to 3 in the afternoon?", "03-12T15:00"),
+        ("I have a clash at 10. Are you free at 3pm that day?", "03-12T15:00"),
+        ("Need to bump us to 3pm Thursday, hope that's all right.", "03-12T15:00"),
+        ("Would you mind if we moved to Thursday 15:00?", "03-12T15:00"),
+        ("Can we reschedule for Thursday at 3pm?", "03-12T15:00"),
+        ("Thursday morning is out now. 3pm?", "03-12T15:00"),
+        ("Could you do 3pm instead?", "03-12T15:00"),
     ],
 )
 def test_an_agreed_move_leaves_one_event(world, words, start):
     moved = world.receive(words, answers=agree(world), at=LATER)
     world.send("Sure, no problem.", answers=moved, at=EVENING)
     assert starts(world) == [start]
+    assert world.plan() == []
+
+
+def test_a_counter_proposal_moves_the_pencilled_time(world):
+    countered = world.send("10 is tricky. Could we do 11am?", answers=world.receive(PROPOSAL), at=NOON)
+    world.receive("11 is fine, see you then.", answers=countered, at=LATER)
+    assert starts(world) == ["03-12T11:00"]
     assert world.plan() == []
 
 
@@ -140,6 +156,18 @@ def test_a_refused_move_leaves_the_meeting_where_it_was(world):
         "I need to cancel our meeting about the contract.",
         "The meeting won't be going ahead.",
         "Sorry, my flight was cancelled, so I have to cancel our meeting.",
+        "Apologies, something has come up and I won't be able to do Thursday. I'll reach out next month.",
+        "We can scratch Thursday's call, Omar answered everything.",
+        "Please cancel our chat. No need to reply.",
+        "I'm afraid I must withdraw from Thursday's meeting.",
+        "Change of plan: no call on Thursday. We went with another vendor.",
+        "Let's not meet after all, I got what I needed.",
+        "Kid is sick, I need to bow out of Thursday. Sorry!",
+        "Consider the meeting cancelled.",
+        "I no longer need the call, thanks anyway.",
+        "Sorry Mia, gotta cancel thursday. will ping you later",
+        "We'll have to put our chat on hold for now.",
+        "Thursday's off, sorry.",
     ],
 )
 def test_a_cancellation_removes_it(world, words):
@@ -154,6 +182,8 @@ def test_a_cancellation_removes_it(world, words):
         "My flight was cancelled, so I'll dial in.",
         "No need to cancel, I found a sitter.",
         "Omar can't make it, but let's go ahead without him.",
+        "I can't do the slides before then, sorry.",
+        "Could you print the slides at 9am instead of tonight?",
         "We have cancelled the order for the banners.",
     ],
 )

@@ -65,6 +65,18 @@ def test_two_asks_are_two_tasks(world):
     assert len(world.listed("tasks")) == 2
 
 
+def test_a_further_step_with_the_same_thing_is_another_task(world):
+    asked = world.receive("Could you review the contract by Friday?")
+    world.receive("Also, could you sign the contract by 20 March?", answers=asked, at=NOON)
+    assert [task["due"] for task in world.listed("tasks")] == [FRIDAY, "2026-03-20"]
+
+
+def test_a_promise_can_be_put_off(world):
+    promised = world.send("I'll send you the deck on Wednesday.")
+    world.send("Running late, I'll get it to you on Friday instead.", answers=promised, at=NOON)
+    assert [task["due"] for task in world.listed("tasks")] == [FRIDAY]
+
+
 def test_a_reply_closes_a_question(world):
     world.send("Inkwell, in Leipzig.", answers=world.receive(QUESTION), at=NOON)
     assert statuses(world, "tasks") == ["done"]
@@ -87,6 +99,14 @@ def test_the_answered_flag_counts_as_a_reply(world):
         "I've started on it. Here's a thought: we could leave out the hotels.",
         "Yes. I'll get it to you by Friday.",
         "Almost finished, just waiting for one number.",
+        "Thanks, noted.",
+        "Yep, Friday is doable.",
+        "Sure thing, I've added it to my list.",
+        "OK. I have updated my calendar so I don't forget.",
+        "Sounds good, will be done by then.",
+        "Can do. I've sent Omar a note asking for the hotel costs.",
+        "Received. I'll have it ready.",
+        "Sure. I'll take care of it.",
     ],
 )
 def test_a_reply_leaves_dated_work_open(world, answer):
@@ -107,6 +127,14 @@ def test_a_reply_leaves_dated_work_open(world, answer):
         "All set, you should have it in your inbox.",
         "That's sorted.",
         "Here it is. I'll be around tomorrow if anything is unclear.",
+        "Budget is in the sheet now: https://x.example/1",
+        "Finished it this morning, link below.",
+        "See attached.",
+        "There you go!",
+        "I went ahead and emailed it to finance and copied you.",
+        "Uploaded to the portal.",
+        "Total comes to 2,100, breakdown enclosed.",
+        "This is done.",
     ],
 )
 def test_delivering_closes_the_task(world, answer):
@@ -148,6 +176,14 @@ def test_refusing_drops_the_task(world, answer):
         "All sorted, nothing needed from you.",
         "Hold off on this, the project has been shelved.",
         "Turns out we don't need it.",
+        "Sorry, wrong Mia! That was meant for someone else.",
+        "Don't bother, Omar has done it.",
+        "Update: the trip is cancelled, so no budget needed.",
+        "You can ignore this, I managed to pull the numbers myself.",
+        "Got it from Omar in the meantime, thanks anyway!",
+        "We're all set, no action needed on your side.",
+        "Please disregard the request below.",
+        "Actually, skip it.",
     ],
 )
 def test_a_withdrawn_ask_is_dropped(world, words):

@@ -38,6 +38,16 @@ def verdict(row):
         "We can't get into our account and payroll has to run today.",
         "Not a single order has come through since midnight.",
         "The platform is completely broken for us.",
+        "our scanners wont connect, trucks are backed up to the road. call me",
+        "The data feed has been dead since 3am and our traders are flying blind. What's the ETA?",
+        "Kafka cluster lost quorum, writes are failing everywhere. Need your OK to fail over.",
+        "We're seeing 100% failures on the payments endpoint. This is hitting all of our merchants.",
+        "It's happening again. No invoices have gone out since last night and finance is at a dead stop.",
+        "Site's not loading for anyone here. Is it just us?",
+        "The integration has stopped pushing orders to our ERP. Nothing can ship until it is fixed.",
+        "Your widget is taking our whole homepage down. We need this fixed now.",
+        "Students are getting kicked out mid-exam and can't get back in. 400 affected so far.",
+        "We are unable to run payroll. The submit step errors out every time and the bank cutoff is 3pm.",
     ],
 )
 def test_outages_and_blockers(triage, text):
@@ -59,6 +69,16 @@ def test_outages_and_blockers(triage, text):
         ("Friday", "None of us can make it on Friday."),
         ("Late", "I'm stuck in traffic and the road is completely blocked."),
         ("Party", "Our team cannot wait to see the new office."),
+        ("Hello", "Thanks for fixing the outage so fast yesterday, everyone is happy."),
+        ("Hello", "Can you write the customer note about Tuesday's outage by Friday?"),
+        ("Hello", "Heads up, we're taking the staging server down tonight for an upgrade."),
+        ("Hello", "Nobody can make the 9am slot, so let's find another."),
+        ("Hello", "The export button is a bit slow, not urgent at all."),
+        ("Hello", "Everyone loved the demo. One small bug: the footer link is wrong."),
+        ("Hello", "I broke my phone, so everyone please use email today."),
+        ("Hello", "The release is stuck in review with legal, the whole team knows."),
+        ("Hello", "We ran the outage drill and everything went fine."),
+        ("Hello", "Our customers cannot get enough of the new flavour."),
     ],
 )
 def test_outages_that_are_planned_over_or_only_words(triage, subject, text):
@@ -80,12 +100,28 @@ def test_outages_that_are_planned_over_or_only_words(triage, subject, text):
         "I still don't have your timesheet.",
         "Nudge :)",
         "Touching base again about the lease. Where do things stand?",
+        "Hi Mia, I sent this over last Tuesday and wondered if you'd had time to consider it.",
+        "Sorry to be a pain, but I do need that sign-off today.",
+        "Resending in case you missed it.",
+        "Just a nudge on the below.",
+        "This is now a week overdue. When can I expect it?",
+        "Checking whether you saw my note about the invoice numbers.",
+        "Still hoping to get your feedback on this.",
+        "You said you'd send the figures on Monday and I haven't seen anything.",
+        "Wanted to circle back on this one.",
+        "Following-up. Could you let me know either way?",
     ],
 )
 def test_chasing(triage, text):
     row = triage(text, "Re: Contract")
     assert verdict(row) == ("followup", True)
     assert 60 <= row["priority"] <= 79
+
+
+@pytest.mark.parametrize(("quoted", "category"), [("Dana Ruiz", "followup"), ("Mia Keller", "other")])
+def test_asking_above_ones_own_mail_is_chasing(triage, quoted, category):
+    text = f"What do you think?\n\nOn Mon, 2 Mar 2026 at 10:00, {quoted} wrote:\n> The draft is ready."
+    assert verdict(triage(text, "Re: Draft")) == (category, True)
 
 
 @pytest.mark.parametrize(

@@ -199,13 +199,15 @@ def _holding(turn: Turn, tracked: Tracked[Task]) -> str:
     """The words with which a reply puts the user off, if it does."""
     if tracked.role == "invoice":
         return turn.message.text or "a reply"
-    if turn.delivers or turn.own.cue("refuse"):
+    named = any(likeness(tracked, did.sentence) >= _SAME_MATTER for did in turn.own.said("did"))
+    if turn.delivers or named or turn.own.cue("refuse"):
         return ""
     if holding := turn.own.cue("holding"):
         return holding.sentence
     noted = turn.own.cue("noted") if len(words(turn.message.text)) <= _BARE_REPLY else None
-    if noted and tracked.wants_work and "sending" in cue_names(tracked.quote):
-        return noted.sentence
+    unsent = noted or turn.own.cue("later")
+    if unsent and tracked.wants_work and "sending" in cue_names(tracked.quote) and "://" not in turn.message.text:
+        return unsent.sentence
     promises = turn.own.of_kind("promise") if tracked.wants_work else []
     about_it = (p for p in promises if p.matter == turn.reading.topic or key_words(p.title) & key_words(tracked.quote))
     return next((promise.sentence for promise in about_it), "")

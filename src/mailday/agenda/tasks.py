@@ -12,12 +12,13 @@ from mailday.times import full_words
 
 _SAME_DAY_PRIORITY = 80
 _SAME_MATTER = 0.6
+_NAMED = 0.5
 _ROLES: dict[str, Role] = {"reply": "reply", "promise": "promise"}
 _ANSWERED_BY_WORDS = ("reply", "rsvp")
 
 
 def take_task(ledger: Ledger, turn: Turn, found: Found, task: Task) -> Tracked[Task] | None:
-    if earlier := _same_work(ledger, turn, found):
+    if earlier := _same_work(ledger, turn, found, task.due):
         repeat(ledger, turn, earlier, found, task.due)
         return earlier
     if not ledger.may_open(turn, task.due):
@@ -42,14 +43,15 @@ def take_task(ledger: Ledger, turn: Turn, found: Found, task: Task) -> Tracked[T
     return ledger.open(turn, tracked, "promised" if promise else "asked")
 
 
-def _same_work(ledger: Ledger, turn: Turn, found: Found) -> Tracked[Task] | None:
+def _same_work(ledger: Ledger, turn: Turn, found: Found, due: When | None) -> Tracked[Task] | None:
     """The task that this sentence asks for again, chases or promises."""
     earlier = [t for t in ledger.pending(turn) if turn.mail.key != t.messages[0]]
     text = f"{found.action.title} {found.action.description}"
     elsewhere = [t for t in ledger.pending_with(turn, found.who.email) if turn.mail.key != t.messages[0]]
     chasing = turn.own.cue("chase", "subject chase") is not None
     for tracked in reversed(earlier + (elsewhere if chasing or found.role == "promise" else [])):
-        if tracked.role not in _ANSWERED_BY_WORDS and _same_matter(tracked, found, text):
+        is_work = tracked.role not in _ANSWERED_BY_WORDS
+        if is_work and _same_matter(tracked, found, text) and (chasing or not _is_next_step(tracked, found, due)):
             return tracked
     if found.role != "promise" and (again := _asked_before(found, earlier, elsewhere)):
         return again
@@ -72,6 +74,14 @@ def _asked_before(found: Found, earlier: list[Tracked[Task]], elsewhere: list[Tr
         return asked[-1]
     title = found.action.title
     return next((t for t in elsewhere if found.role == "ask" and t.record.title == title), None)
+
+
+def _is_next_step(tracked: Tracked[Task], found: Found, due: When | None) -> bool:
+    """Reviewing a contract by Friday and signing it by the 20th are two tasks."""
+    if found.role != "ask" or not due or tracked.record.due in (None, due):
+        return False
+    verbs = {title.partition(" ")[0] for title in (tracked.record.title, found.action.title)}
+    return len(verbs) > 1 and "sending" not in cue_names(found.action.description)
 
 
 def _same_matter(tracked: Tracked[Task], found: Found, text: str) -> bool:
@@ -118,12 +128,16 @@ def hear_user(ledger: Ledger, turn: Turn) -> None:
     """Sent mail, after its promises have been taken."""
     earlier = [tracked for tracked in ledger.pending(turn) if tracked.messages[0] != turn.mail.key]
     reached = [tracked for tracked in earlier if turn.reaches(tracked.people) or tracked.to_group]
+    unpromised = [tracked for tracked in reached if turn.mail.key not in tracked.messages]
+    for did in turn.own.said("did"):
+        for tracked in unpromised:
+            if tracked.record.status in PENDING and likeness(tracked, did.sentence) >= _NAMED:
+                ledger.change(turn, tracked, "you did it", did.sentence, status="done", reply_by=None)
     if turn.delivers:
-        unpromised = [tracked for tracked in reached if turn.mail.key not in tracked.messages]
         words = " ".join([turn.message.text, *(file.name for file in turn.message.attachments)])
         delivered = spoken_of(unpromised, words) + _delivered_elsewhere(ledger, turn, words)
         cue = turn.own.cue("deliver")
-        for tracked in delivered:
+        for tracked in (tracked for tracked in delivered if tracked.record.status in PENDING):
             ledger.change(turn, tracked, "you delivered it", cue.sentence if cue else "", status="done", reply_by=None)
     elif (refusal := turn.own.cue("refuse")) and not turn.own.of_kind("promise", "question"):
         for tracked in spoken_of(reached, turn.message.text):

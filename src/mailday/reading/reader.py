@@ -28,6 +28,9 @@ VERSION = 1
 _CUE_REACH = 1500
 _SIGNATURE_REACH = 400
 _DATED_CUES = frozenset({"accept", "cancel", "confirm", "decline", "move", "new_deadline", "awaits_you"})
+# These words are everywhere, so a reading keeps them only beside a failure.
+_SIGNS_OF_FAILURE = frozenset({"system", "scope", "harm", "onset", "plea"})
+_BARE_TIME = 4  # words
 _CLOCK_SKEW = timedelta(days=1)
 _SILENT_ORIGINS = ("auto_reply", "bounce", "read_receipt")
 
@@ -94,7 +97,10 @@ def time_of(message: Message, filed: datetime | None, now: datetime, *, replay: 
 
 
 def _passage(message: Message, writer: Contact, subject: str, text: str, context: Context, heading: str) -> Passage:
-    cues = find_cues(split_sentences(text[:_CUE_REACH]))
+    sentences = split_sentences(text[:_CUE_REACH])
+    cues = find_cues(sentences) + [Cue("move", sentence) for sentence in sentences if _is_bare_time(sentence)]
+    if not any(cue.name == "failure" for cue in cues) and "failure" not in cue_names(heading):
+        cues = [cue for cue in cues if cue.name not in _SIGNS_OF_FAILURE]
     cues = [_dated(cue, context) if cue.name in _DATED_CUES else cue for cue in cues]
     # A reply repeats its subject, so the subject speaks only for the mail that began with it.
     is_reply = bool(message.references or reply_depth(message.subject))
@@ -111,11 +117,16 @@ def _passage(message: Message, writer: Contact, subject: str, text: str, context
     return Passage(tuple(_in_earnest(intents)), tuple(cues))
 
 
+def _is_bare_time(sentence: str) -> bool:
+    """ "3pm?" offers another time, if the thread has a meeting."""
+    return sentence.endswith("?") and sentence.count(" ") < _BARE_TIME and any(map(str.isdigit, sentence))
+
+
 def _in_earnest(intents: list[Intent]) -> Iterator[Intent]:
     """Small talk and a stray question mark ask nothing, and an offer need not be taken up."""
     for intent in intents:
         names = cue_names(intent.sentence)
-        if words(intent.sentence) and ("small_talk" not in names or (intent.firm and intent.kind != "question")):
+        if words(intent.sentence) and ("small_talk" not in names or (intent.firm and intent.kind == "ask")):
             yield replace(intent, firm=False) if "offer" in names else intent
 
 

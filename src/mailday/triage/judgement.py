@@ -5,7 +5,8 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from mailday.language.cues import Cue
-from mailday.mail.message import Flag
+from mailday.mail.addresses import organisation
+from mailday.mail.message import Flag, Message
 from mailday.mail.subjects import reply_depth
 from mailday.phrasing import sentence, series
 from mailday.reading.reading import Mail, Passage, Reading
@@ -15,6 +16,10 @@ from mailday.triage.identity import SMALL_GROUP, Me
 from mailday.triage.verdict import Signal, Verdict
 
 _LONG_CHAIN = 4
+_LONGEST_ALARM = 800
+_OUTAGE_SIGNS = {"harm": 2, "system": 1, "scope": 1, "onset": 1, "plea": 1}
+_ENOUGH_SIGNS = 3
+_ATTRIBUTION = 160
 _ROBOT_MAILBOXES = ("notif", "alert", "security", "tracking", "ci", "builds", "status", "monitor")
 
 
@@ -57,11 +62,21 @@ def _quote(cue: Cue | None) -> str:
 
 
 def live_outage(reading: Reading) -> Cue | None:
-    """An outage by name, or a fault together with the harm that it does."""
-    names = ["outage", "subject outage"]
-    if reading.main.cue("impact", "subject impact"):
-        names += ["fault", "subject fault"]
-    return live_fault(reading, *names)
+    """An outage by name, or a failure in a short mail with enough signs of what fails, for whom, and at what cost."""
+    if named := live_fault(reading, "outage", "subject outage"):
+        return named
+    failure, passage = live_fault(reading, "failure", "subject failure"), reading.main
+    if not failure or len((reading.message.forward or reading.message).text) > _LONGEST_ALARM:
+        return None
+    if passage.cue("low_priority") or reading.billing:
+        return None
+    signs = {name for name in _OUTAGE_SIGNS if passage.cue(name, f"subject {name}")}
+    in_one_breath = {"system", "scope"} <= {cue.name for cue in passage.cues if cue.sentence == failure.sentence}
+    # Colleagues talk of failures all day; a customer who says how bad it is means it.
+    firms = {organisation(contact.email) for contact in reading.recipients}
+    from_outside = organisation(reading.original_sender.email) not in {"", *firms}
+    stressed = in_one_breath or (from_outside and bool(signs - {"system", "onset"}))
+    return failure if sum(_OUTAGE_SIGNS[name] for name in signs) + stressed >= _ENOUGH_SIGNS else None
 
 
 def _spam(case: Case) -> Finding | None:
@@ -161,9 +176,18 @@ def _outage(case: Case) -> Finding | None:
     return Finding("urgent_customer", Signal("reports an outage", 88, report.sentence), to_user or bool(case.awaited))
 
 
+def _quotes_self(message: Message) -> bool:
+    """Someone who replies to their own mail has had no answer."""
+    attribution = message.history.strip().partition("\n\n")[0].partition("\nTo:")[0].partition("\n>")[0].lower()
+    names = filter(None, (message.author.email, message.author.name.lower()))
+    return not message.forward and any(name in attribution[:_ATTRIBUTION] for name in names)
+
+
 def _chase(case: Case) -> Finding | None:
     own = case.reading.own
     chase = own.cue("chase", "subject chase")
+    if not chase and case.awaited and case.awaited.intent.kind != "proposal" and _quotes_self(case.mail.message):
+        return Finding("followup", Signal("asks again", 62, case.awaited.intent.sentence), needs_reply=True)
     for_others = bool(own.of_kind("ask", "question")) and not case.asks
     if not chase or for_others or own.cue("no_reply", "withdraw") or not (case.addressed or case.awaited):
         return None
