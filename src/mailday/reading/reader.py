@@ -101,6 +101,8 @@ def _passage(message: Message, writer: Contact, subject: str, text: str, context
     cues = find_cues(sentences) + [Cue("move", sentence) for sentence in sentences if _is_bare_time(sentence)]
     if not any(cue.name == "failure" for cue in cues) and "failure" not in cue_names(heading):
         cues = [cue for cue in cues if cue.name not in _SIGNS_OF_FAILURE]
+    # These are only counted, so their sentences need not be stored.
+    cues = [Cue(cue.name, "") if cue.name in ("commerce", "activity") else cue for cue in cues]
     cues = [_dated(cue, context) if cue.name in _DATED_CUES else cue for cue in cues]
     # A reply repeats its subject, so the subject speaks only for the mail that began with it.
     is_reply = bool(message.references or reply_depth(message.subject))

@@ -12,6 +12,22 @@ from mailday.triage.identity import Audience, Me
 
 OWED = ("bill", "reminder", "failed")
 
+_SERVICE_MAILBOXES = frozenset(
+    {
+        "account",
+        "accounts",
+        "auth",
+        "hello",
+        "id",
+        "info",
+        "login",
+        "orders",
+        "security",
+        "service",
+        "shipping",
+        "verify",
+    }
+)
 _TITLE_LENGTH = 70
 
 
@@ -28,6 +44,12 @@ class Ask(Struct, frozen=True):
 def is_mass_mail(passage: Passage) -> bool:
     """By its words alone: for forwards, and for senders that set no headers."""
     return passage.count("promotion") + passage.count("subject promotion") + passage.count("mailing") >= 3
+
+
+def is_notice(reading: Reading) -> bool:
+    """A code, an alert or news of an order, from an address that is nobody's own."""
+    from_service = reading.message.sender.email.partition("@")[0] in _SERVICE_MAILBOXES
+    return from_service and reading.own.cue("subject transactional", "subject security") is not None
 
 
 def is_bill(reading: Reading) -> bool:
@@ -48,7 +70,7 @@ def asks_of(reading: Reading, me: Me) -> list[Ask]:
     message = reading.message
     if reading.entries and any(entry.method not in ("", "PUBLISH") for entry in reading.entries):
         return []  # the text beside an invitation describes the meeting
-    if message.origin == "robot":
+    if message.origin == "robot" or (is_notice(reading) and not message.references):
         return _robot_asks(reading)
     asks = [Ask(intent, message.author, me.audience(reading, intent)) for intent in _requests(reading, reading.own)]
     if not any(ask.intent.firm for ask in asks):

@@ -11,7 +11,7 @@ from mailday.mail.subjects import reply_depth
 from mailday.phrasing import sentence, series
 from mailday.reading.reading import Mail, Passage, Reading
 from mailday.records import Category
-from mailday.triage.asks import Ask, is_bill, is_mass_mail, live_fault
+from mailday.triage.asks import Ask, is_bill, is_mass_mail, is_notice, live_fault
 from mailday.triage.identity import SMALL_GROUP, Me
 from mailday.triage.verdict import Signal, Verdict
 
@@ -19,6 +19,7 @@ _LONG_CHAIN = 4
 _LONGEST_ALARM = 800
 _OUTAGE_SIGNS = {"harm": 2, "system": 1, "scope": 1, "onset": 1, "plea": 1}
 _ENOUGH_SIGNS = 3
+_NOTICE_LENGTH = 400
 _ATTRIBUTION = 160
 _ROBOT_MAILBOXES = ("notif", "alert", "security", "tracking", "ci", "builds", "status", "monitor")
 
@@ -132,14 +133,10 @@ def _billing(case: Case) -> Finding | None:
 
 
 def _mass_or_robot(case: Case) -> Finding | None:
-    message, passage = case.mail.message, case.reading.main
-    if case.from_person:
-        by_words = is_mass_mail(passage) and not case.known and not message.references
-        if not by_words or (message.forward and case.awaited) or message.origin == "list":
-            return None
-        if not message.forward and case.me.is_colleague(message.sender):
-            return None
-    promotion = passage.count("promotion") + passage.count("subject promotion")
+    passage = case.reading.main
+    if case.from_person and not _is_machine_in_disguise(case):
+        return None
+    promotion = _tally(passage, "promotion")
     if (alert := passage.cue("subject security") or passage.cue("security")) and not promotion and _notifies(case):
         return Finding("notification", Signal("a security or incident alert", 55, alert.sentence))
     if case.asks and not case.from_person:
@@ -149,15 +146,31 @@ def _mass_or_robot(case: Case) -> Finding | None:
     return Finding("notification", Signal("an automatic notice", 18, _quote(passage.cue("transactional"))))
 
 
+def _tally(passage: Passage, name: str) -> int:
+    return passage.count(name) + passage.count(f"subject {name}")
+
+
+def _is_machine_in_disguise(case: Case) -> bool:
+    """Mass mail and notices whose headers do not say so."""
+    message = case.mail.message
+    if case.known or message.references or message.origin == "list":
+        return False
+    if message.forward:
+        return is_mass_mail(case.reading.main) and not case.awaited
+    return not case.me.is_colleague(message.sender) and (is_mass_mail(case.reading.own) or is_notice(case.reading))
+
+
 def _notifies(case: Case) -> bool:
+    """Whether a machine tells of something that happened, rather than sells. With no signs, its sender decides."""
     message, passage = case.mail.message, case.reading.main
-    return (
-        message.origin == "robot"
-        or message.sender.email.startswith(_ROBOT_MAILBOXES)
-        or case.me.is_colleague(message.sender)
-        or passage.cue("subject transactional", "subject security") is not None
-        or passage.count("transactional") > passage.count("promotion") + passage.count("subject promotion") + 1
-    )
+    if case.me.is_colleague(message.sender) or passage.cue("subject transactional", "subject security"):
+        return True
+    selling = 2 * _tally(passage, "promotion") + _tally(passage, "commerce")
+    telling = 2 * passage.count("transactional") + _tally(passage, "activity")
+    if message.origin == "robot" or message.sender.email.startswith(_ROBOT_MAILBOXES):
+        return selling < telling + 2
+    # Any long newsletter has some words for things that happened.
+    return telling > selling + len(message.text) // _NOTICE_LENGTH * 2
 
 
 def _cold_sales(case: Case) -> Finding | None:
@@ -200,7 +213,7 @@ def _meeting(case: Case) -> Finding | None:
     own = case.reading.own
     if proposal := next((ask for ask in case.asks if ask.intent.kind == "proposal" and ask.intent.firm), None):
         return Finding("meeting", Signal("proposes a meeting", 62, proposal.intent.sentence), bool(case.awaited))
-    if case.mail.message.origin == "list" or not (own.cue("meeting", "subject meeting") or own.cue("accept")):
+    if case.mail.message.origin == "list" or not own.cue("meeting", "subject meeting", "accept", "decline"):
         return None
     if cancel := own.cue("cancel", "subject cancel") or _regrets(own):
         return Finding("meeting", Signal("cancels a meeting", 60, cancel.sentence), bool(case.awaited))
@@ -211,8 +224,8 @@ def _meeting(case: Case) -> Finding | None:
 
 
 def _regrets(passage: Passage) -> Cue | None:
-    """ "I can't make our lunch": a refusal that names the meeting."""
-    about_meetings = {cue.sentence for cue in passage.said("meeting")}
+    """ "I can't make our lunch": a refusal that names the meeting, or says that the writer will miss it."""
+    about_meetings = {cue.sentence for cue in passage.said("meeting") + passage.said("attending")}
     return next((cue for cue in passage.said("decline") if cue.sentence in about_meetings), None)
 
 
