@@ -109,7 +109,14 @@ def _ask(method: str, url: str, *, ca_file: str, seconds: float) -> _Reply | Non
             if urlsplit(url).scheme != "https" or "@" in urlsplit(url).netloc:
                 return None
             with session.request(
-                method, url, headers={"Depth": "0"}, timeout=seconds, allow_redirects=False, stream=True
+                method,
+                url,
+                headers={"Depth": "0"},
+                timeout=seconds,
+                allow_redirects=False,
+                stream=True,
+                auth=lambda request: request,  # keeps .netrc's password at home
+                verify=session.verify,  # else REQUESTS_CA_BUNDLE wins over the user's file
             ) as response:
                 if response.is_redirect:
                     url = urljoin(url, str(response.headers["Location"]))

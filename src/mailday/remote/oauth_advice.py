@@ -16,14 +16,13 @@ _BLOCKED_CODES = frozenset(
     f"AADSTS{number}" for number in (65001, 90093, 90094, 90095, 900941, 50105, 53000, 53001, 53003, 530035, 7000112)
 )
 _BLOCKED_ERRORS = frozenset({"consent_required", "admin_policy_enforced"})
-_PUBLIC_CLIENT = "In the app's registration, turn on public client flows and add http://localhost for desktop apps"
+_PUBLIC_CLIENT = "Check the client id, and that its app allows public client flows and http://localhost for desktops"
+_ONE_TENANT = "The app is for one tenant only: remove the account and add it again with --tenant"
 _REGISTRATION_REMEDIES = {
-    "AADSTS7000218": _PUBLIC_CLIENT,
-    "AADSTS70002": _PUBLIC_CLIENT,
     "AADSTS9002327": _PUBLIC_CLIENT,
     "AADSTS700025": "A desktop app has no secret: remove the account and add it again without --client-secret-env",
-    "AADSTS50194": "The app is for one tenant only: remove the account and add it again with --tenant",
-    "AADSTS50059": "The app is for one tenant only: remove the account and add it again with --tenant",
+    "AADSTS50194": _ONE_TENANT,
+    "AADSTS50059": _ONE_TENANT,
     "AADSTS90002": f"Check the --tenant, {_ADD_AGAIN}",
     "AADSTS700016": f"Check the --client-id and the --tenant, {_ADD_AGAIN}",
 }
@@ -63,7 +62,8 @@ def explain(refusal: Refusal, account: Account, provider: str) -> RemoteError:
             return ConsentBlockedError(cause, _ASK_ADMINISTRATOR)
         return SignInError(cause, "Ask your administrator to trust the OAuth client's id under API controls")
     if code in _REGISTRATION_REMEDIES or error in ("invalid_client", "unauthorized_client", "deleted_client"):
-        remedy = _REGISTRATION_REMEDIES.get(code, f"Check the client's id and secret, {_ADD_AGAIN}")
+        usual = f"Check the client's id and secret, {_ADD_AGAIN}"
+        remedy = _REGISTRATION_REMEDIES.get(code, _PUBLIC_CLIENT if provider == "microsoft" else usual)
         return SignInError(f"{who} does not accept this OAuth client ({code})", remedy)
     match error:
         case "access_denied" | "authorization_declined":

@@ -1,11 +1,11 @@
 """Requests to a provider's token and device endpoints, and the answers that they give."""
 
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Annotated, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from oauthlib.oauth2 import WebApplicationClient
 
 from mailday.accounts import Account, OAuthClient, RemoteError
@@ -17,7 +17,7 @@ _HEADERS = {"Content-Type": "application/x-www-form-urlencoded", "Accept": "appl
 
 
 class Tokens(Struct, frozen=True):
-    access_token: str
+    access_token: Annotated[str, Meta(min_length=1)]
     refresh_token: str | None = None
     expires_in: float = 600
     scope: str | None = None  # left out when all that was asked for is granted
@@ -42,8 +42,14 @@ class Endpoint(Struct, frozen=True):
     def post(self, url: str, form: str, expected: type[_Answer]) -> _Answer | Refusal:
         http.require_secure(url)
         with http.explained(url), http.session(self.account.ca_file) as session:
-            # A redirect would carry the secrets to another address.
-            response = session.post(url, data=form, headers=_HEADERS, allow_redirects=False)
+            response = session.post(
+                url,
+                data=form,
+                headers=_HEADERS,
+                allow_redirects=False,  # a redirect would carry the secrets to another address
+                auth=lambda request: request,  # not .netrc's
+                verify=session.verify,  # not REQUESTS_CA_BUNDLE, if the account names a file
+            )
         host, status = urlsplit(url).hostname, response.status_code or 0
         if status == 429 or status >= 500:
             raise RemoteError(f"{host} cannot sign anyone in just now (HTTP {status})", "Try again later")
