@@ -12,19 +12,24 @@ import tempfile
 import threading
 import time
 from dataclasses import dataclass
+from datetime import date
 from email.message import Message
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
 from xml.sax.saxutils import escape
+from zoneinfo import ZoneInfo
 
 import niquests
 import pytest
 import trustme
 
 from mailday.accounts import Account
+from mailday.calendars.expand import expand
+from mailday.calendars.read import read_calendar
 
+BERLIN = ZoneInfo("Europe/Berlin")
 PASSWORD = "sésame-€-42"
 PASSWORD_ENV = "TEST_CALDAV_PASSWORD"
 _USERS = 1000
@@ -36,6 +41,12 @@ def ical(uid, title="Review", *lines):
     times = lines or ("DTSTART:20260317T100000Z", "DTEND:20260317T110000Z")
     event = ["BEGIN:VEVENT", f"UID:{uid}", "DTSTAMP:20260301T080000Z", f"SUMMARY:{title}", *times, "END:VEVENT"]
     return "\r\n".join(["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//Test//EN", *event, "END:VCALENDAR", ""])
+
+
+def occurrences(texts, first=date(2026, 3, 1), last=date(2026, 4, 30), zone=BERLIN):
+    readings = [read_calendar(text, "an item", zone) for text in texts]
+    assert not [fault for _, faults in readings for fault in faults]
+    return expand([entry for entries, _ in readings for entry in entries], first, last, zone)
 
 
 @dataclass
@@ -125,6 +136,9 @@ class Request:
 
 
 class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
     def respond(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         request = Request(self.command, self.path, self.headers, body)
@@ -135,6 +149,7 @@ class _Handler(BaseHTTPRequestHandler):
             return
         status, headers, content = reply
         content = content.encode() if isinstance(content, str) else content
+        self.close_connection = "Content-Length" in headers  # a false length stands for a dropped link
         self.send_response(status)
         for name, value in ({"Content-Length": len(content)} | headers).items():
             self.send_header(name, str(value))

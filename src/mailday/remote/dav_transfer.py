@@ -94,7 +94,13 @@ def send(
         try:
             with http.explained(url):
                 response = session.request(
-                    method, url, data=body or None, headers=dict(headers or {}), allow_redirects=False
+                    method,
+                    url,
+                    data=body or None,
+                    headers=dict(headers or {}),
+                    allow_redirects=False,
+                    verify=session.verify,  # or REQUESTS_CA_BUNDLE would overrule the account's own file
+                    proxies={"no_proxy": host_of(url)} if http.is_loopback(host_of(url)) else None,
                 )
         except ValueError:  # its text may hold a secret link
             raise _bad_address() from None
