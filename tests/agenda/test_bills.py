@@ -140,9 +140,17 @@ def test_talk_of_payments_is_no_debt(world):
     assert world.listed("bills") == world.listed("tasks") == []
 
 
-def test_dated_tasks_and_bills_are_mirrored_but_planned_once(world):
+def test_the_literal_setting_makes_a_task_of_any_billing_word(world):
+    world.receive("The fair is off due to snow.", "Fair")
+    assert world.listed("tasks") == []
+    world.write('invoice_keywords = "literal"', "home/config.toml")
+    assert [(task["due"], task["priority"]) for task in world.listed("tasks")] == [("2026-03-23", "high")]
+
+
+def test_dated_tasks_and_bills_are_mirrored_and_count_once_when_a_calendar_brings_them_back(world):
     bill(world)
     world.send("I'll send you the floor plan on Friday.")
+    world.add(world.run("export", "calendar").stdout)
     assert [(found["source"], found["start"]) for found in world.listed("events")] == [
         ("task", "2026-03-13"),
         ("bill", "2026-03-16"),

@@ -36,6 +36,8 @@ def test_a_question_with_no_subject_is_its_own_title(world):
         "How are you? Hope the move went well.",
         "Thanks, that's all I needed!",
         "Are you still around?",
+        "Please remove me from your mailing list.",
+        "Call Ted about the trainee scheme.",
         "Please see the attached minutes.",
         "Could you take a look some time? No need to reply.",
     ],

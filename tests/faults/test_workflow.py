@@ -3,7 +3,7 @@
 import pytest
 
 from tests.agenda.scenes import FRIDAY, LATER, NOON, OMAR, statuses
-from tests.world import ASK, DANA, ME
+from tests.world import ASK, DANA
 
 QUESTION = "Which printer did we use for the catalogue?"
 
@@ -61,6 +61,7 @@ def test_a_whole_day_is_the_users_day_not_that_of_utc(world, zone, clock):
     world.send("I'll send you the guest list on 11 March.", "Party")
     assert [(item["when"], item["overdue"]) for item in world.plan()] == [("2026-03-10", False)]
     assert [mirror["start"] for mirror in world.listed("events")] == ["2026-03-10", "2026-03-11"]
+    assert "DTSTART;VALUE=DATE:20260310" in world.text("export", "calendar")
 
 
 def test_authors_behind_one_list_address_are_different_people_and_no_vips(world):
@@ -82,6 +83,7 @@ def test_a_copy_through_a_list_counts_once(world, step):
     listed = world.message(f"{ASK}\n\n______________________\nops mailing list", "[ops] Report", headers=headers)
     world.add(*[direct, listed][::step])
     assert len(world.listed("tasks")) == len(world.rows("triage")) == 1
+    assert world.text("brief").count(world.listed("tasks")[0]["id"]) == 1
 
 
 @pytest.mark.parametrize("sender", ["no-reply@shop.example", "donotreply@shop.example", "notifications@shop.example"])
@@ -145,10 +147,10 @@ def test_an_ask_to_a_team_address_closes_when_a_colleague_answers(world):
     assert world.listed("tasks") == []
 
 
-def test_a_security_alert_ranks_high_but_is_no_task(world):
-    world.receive("There was a new sign-in from Lagos.", "Security alert", sender="no-reply@id.example", to=ME)
+def test_a_security_alert_is_worth_reading_but_no_task(world):
+    world.receive("There was a new sign-in from Lagos.", "Security alert", sender="no-reply@id.example")
     assert world.plan() == []
-    assert triaged(world)["priority"] >= 50
+    assert [mail["subject"] for mail in world.rows("brief")[0]["worth_reading"]] == ["Security alert"]
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.meetings import Meetings
 from mailday.agenda.plan import takes_time
 from mailday.agenda.tracked import PENDING, Tracked
+from mailday.phrasing import shorten
 from mailday.records import Event, Task, ToolCall
 
 
@@ -31,8 +32,11 @@ def busy_memory(events: Iterable[Tracked[Event]], pending: Iterable[Tracked[Task
 
 def carry_out(ledger: Ledger, meetings: Meetings, turn: Turn, found: Found) -> Tracked[Task] | None:
     """Returns the task that the action made or repeated, if any."""
-    if found.role == "info" and not found.action.body:
-        return None  # sent mail and noise: their talk of payments is no debt
+    if found.role == "info":
+        if not _may_owe(ledger, turn, found):
+            return None
+        title = f"Check the payment in “{shorten(turn.reading.topic or found.action.description, 50)}”"
+        found = replace(found, action=replace(found.action, title=title))
     if meetings.has_taken(turn, found):
         return None
     if found.role == "proposal":
@@ -59,6 +63,12 @@ def carry_out(ledger: Ledger, meetings: Meetings, turn: Turn, found: Found) -> T
             suggestions.notify(ledger, turn, found, call)
             return task
     return None
+
+
+def _may_owe(ledger: Ledger, turn: Turn, found: Found) -> bool:
+    """Talk of payments in sent mail, noise and circulars is no debt of the user's."""
+    is_literal = ledger.settings.invoice_keywords == "literal"
+    return bool(found.action.body) and (is_literal or ledger.me.is_alone(turn.reading))
 
 
 def _memory(ledger: Ledger, turn: Turn, found: Found, related: Iterable[Tracked[Task]]) -> Memory:

@@ -19,6 +19,7 @@ from mailday.triage.asks import is_bill
 _ANNOUNCEMENT = 8  # recipients: beyond this the user informs, and waits for nobody in particular
 _SAME_MATTER = 0.6
 _QUOTE_LENGTH = 70
+_FOR_THE_WRITER = frozenset({"please", "pls", "kindly", "can", "could", "would", "me", "us", "i", "i'd", "we", "need"})
 _TELLING_WORDS = 4
 _BARE_REPLY = 5  # words
 _BOUNCE_DELAY = timedelta(days=7)
@@ -34,7 +35,7 @@ def hear_user(ledger: Ledger, turn: Turn, *, settled: bool) -> None:
         _await_payment(ledger, turn, others, reading.billing)
         return
     kinds = ("ask", "question", "delegate") if settled else ("ask", "question", "delegate", "proposal")
-    asks = [intent for intent in turn.own.of_kind(*kinds) if intent.firm and not turn.own.cue("no_reply")]
+    asks = [intent for intent in turn.own.of_kind(*kinds) if _is_awaited(intent) and not turn.own.cue("no_reply")]
     ask = max(asks, key=_weight, default=None)
     withdrawn = None if ask else turn.own.cue("withdraw", "cancel")
     for tracked in waiting:
@@ -58,6 +59,17 @@ def _asked_before(ledger: Ledger, turn: Turn, who: Contact, ask: Intent) -> Trac
         if tracked.role == "followup" and (repeats or chases):
             return tracked
     return None
+
+
+def _is_awaited(ask: Intent) -> bool:
+    """Advice and undated instructions ("Call Ted about it") bring no mail back, so they could never be closed."""
+    if not ask.firm or "one_way" in cue_names(ask.sentence):
+        return False
+    if ask.dates or ask.sentence.endswith("?"):
+        return True
+    if ask.kind != "ask":
+        return ask.kind != "delegate"
+    return "sending" in cue_names(ask.sentence) or not _FOR_THE_WRITER.isdisjoint(words(ask.sentence))
 
 
 def _weight(ask: Intent) -> tuple[bool, int]:

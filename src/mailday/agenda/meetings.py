@@ -161,7 +161,7 @@ class Meetings:
                 turn, tracked, f"moved to {full_words(start)}", quote, start=start, end=end, status=status, note=note
             )
         elif ledger.may_open(turn, start):
-            how = "agreed with" if agreed else "proposed to" if offer.by_user else "proposed by"
+            how = "arranged with" if agreed else "proposed to" if offer.by_user else "proposed by"
             note = f"{how} {full_name(offer.who)}"
             event = Event("", offer.title, start, span(start, end, ledger.zone)[1], source="mail", note=note)
             tracked = Tracked(event, [offer.anchor], who=offer.who, people=(offer.who.email,), quote=offer.quote)
