@@ -31,6 +31,11 @@ class Settings(Struct, frozen=True):
     undated_expiry_days: int = 30
     followup_expiry_days: int = 30
     nudge_after_days: int = 3
+    calendar: str | None = None
+    stale_after_hours: int = 12
+    sync_minutes: int = 5
+    brief_at: time | None = None
+    notice_command: str | None = None
 
     def clock(self) -> datetime:
         return (self.now or datetime.now(UTC)).astimezone(self.tz)
@@ -109,6 +114,21 @@ def _days(value: object) -> int:
     return int(text)
 
 
+def _positive(value: object) -> int:
+    text = str(value).strip()
+    if not text.isdecimal() or not 0 < int(text) <= 10_000:
+        raise ValueError("Give a whole number from 1 to 10000")
+    return int(text)
+
+
+def _hour(value: object) -> time:
+    try:
+        hour, minute = [*map(int, str(value).split(":")), 0][:2]
+        return time(hour, minute)
+    except ValueError:
+        raise ValueError('Give a time on the 24-hour clock, such as "07:30"') from None
+
+
 def _one_of(*choices: str) -> Callable[[object], str]:
     def read(value: object) -> str:
         if (word := str(value).strip().lower()) not in choices:
@@ -164,6 +184,11 @@ OPTIONS = {
     "undated_expiry_days": Option(_days, "An untouched, undated task from mail expires after this many days"),
     "followup_expiry_days": Option(_days, "A follow-up expires after this many silent days"),
     "nudge_after_days": Option(_days, "Suggest a nudge after this many silent working days"),
+    "calendar": Option(str, "The CalDAV calendar for approved events, if you have several"),
+    "stale_after_hours": Option(_positive, "Warn if an account has not synced for this many hours"),
+    "sync_minutes": Option(_positive, "While watching, sync at least this often"),
+    "brief_at": Option(_hour, "While watching, give notice of the brief at this time"),
+    "notice_command": Option(str, "While watching, run this in place of a desktop notice"),
 }
 _NOT_IN_FILE = ("home", "now")
 
@@ -174,6 +199,8 @@ def written_form(name: str, value: object) -> object:
         if name == "work_hours":
             return "-".join(time.strftime(hour, "%H:%M") for hour in value)
         return ", ".join(WEEKDAYS[item][:3].lower() if name == "work_days" else item for item in value) or None
+    if isinstance(value, time):
+        return f"{value:%H:%M}"
     if isinstance(value, datetime):
         return value.isoformat()
     return value if value is None or isinstance(value, int) else str(value)

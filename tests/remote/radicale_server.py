@@ -28,6 +28,7 @@ import trustme
 from mailday.accounts import Account
 from mailday.calendars.expand import expand
 from mailday.calendars.read import read_calendar
+from tests.remote.dovecot_server import PASSWORD as IMAP_PASSWORD
 
 BERLIN = ZoneInfo("Europe/Berlin")
 PASSWORD = "sésame-€-42"
@@ -93,7 +94,9 @@ def _running_radicale():
     scratch = tempfile.TemporaryDirectory(prefix="radicale-")
     atexit.register(scratch.cleanup)
     folder = Path(scratch.name)
-    (folder / "users").write_text("".join(f"user{number}:{PASSWORD}\n" for number in range(_USERS)), encoding="utf-8")
+    # Dovecot's users are known here too, as at a provider that has both mail and calendars.
+    users = (f"user{number}:{PASSWORD}\nimap{number}@acme.example:{IMAP_PASSWORD}\n" for number in range(_USERS))
+    (folder / "users").write_text("".join(users), encoding="utf-8")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = {

@@ -7,7 +7,7 @@ import trustme
 
 from mailday.accounts import Account, RemoteError, SignInError
 from mailday.errors import MaildayError
-from mailday.remote import dav, dav_transfer, http
+from mailday.remote import dav, http, transfer
 from tests.remote import radicale_server
 from tests.remote.radicale_server import PASSWORD, PASSWORD_ENV, ical, occurrences
 
@@ -199,7 +199,7 @@ def test_an_item_that_cannot_be_fetched_is_kept_and_tried_again(radicale, quirky
 
 
 def test_one_huge_item_does_not_hold_up_the_others(radicale, monkeypatch):
-    monkeypatch.setattr(dav_transfer, "MAX_BYTES", 10_000)
+    monkeypatch.setattr(transfer, "MAX_BYTES", 10_000)
     radicale.put("main/a.ics", ical("a"))
     radicale.put("main/b.ics", ical("b", "x" * 20_000))
     changes = read(radicale.account())
@@ -328,4 +328,4 @@ class TestFaults:
     ],
 )
 def test_related_hosts(own, other, related):
-    assert dav_transfer.is_related(f"https://{own}/", f"https://{other}/") is related
+    assert transfer.is_related(f"https://{own}/", f"https://{other}/") is related

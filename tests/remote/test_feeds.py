@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from mailday.accounts import Account, RemoteError, SignInError
-from mailday.remote import dav_transfer, feeds, secrets
+from mailday.remote import feeds, secrets, transfer
 from tests.remote import radicale_server
 from tests.remote.radicale_server import ical, occurrences
 
@@ -87,8 +87,8 @@ def test_a_password_can_come_from_a_variable(serve, monkeypatch):
         ((200, {}, FEED.removesuffix("END:VCALENDAR\r\n")), RemoteError, "cut off"),
         ((200, {"Content-Length": 9999}, FEED), RemoteError, "failed"),
         ((200, {"Content-Encoding": "gzip"}, FEED), RemoteError, "failed"),
-        ((200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(2**21), mtime=0)), dav_transfer.TooLargeError, "1 MB"),
-        ((302, {"Location": "/"}, bytes(2**20 + 1)), dav_transfer.TooLargeError, "1 MB"),
+        ((200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(2**21), mtime=0)), transfer.TooLargeError, "1 MB"),
+        ((302, {"Location": "/"}, bytes(2**20 + 1)), transfer.TooLargeError, "1 MB"),
         ((304, {}, ""), RemoteError, "HTTP 304"),
         ((401, {}, ""), SignInError, "wants a sign-in"),
         ((404, {}, ""), RemoteError, "does not serve"),
@@ -97,7 +97,7 @@ def test_a_password_can_come_from_a_variable(serve, monkeypatch):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_fault_is_never_an_empty_calendar_and_never_shows_the_link(serve, monkeypatch, reply, error, cause):
-    monkeypatch.setattr(dav_transfer, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(transfer, "MAX_BYTES", 2**20)
     with pytest.raises(error, match=cause) as caught:
         read(serve(lambda _: reply).url + PATH)
     assert caught.type is error
@@ -105,6 +105,6 @@ def test_a_fault_is_never_an_empty_calendar_and_never_shows_the_link(serve, monk
 
 
 def test_a_download_has_a_time_limit(serve, monkeypatch):
-    monkeypatch.setattr(dav_transfer, "MAX_SECONDS", -1)
+    monkeypatch.setattr(transfer, "MAX_SECONDS", -1)
     with pytest.raises(RemoteError, match="too slowly"):
         read(serve(lambda _: (200, {}, FEED)).url)

@@ -87,7 +87,7 @@ def take_bill(ledger: Ledger, turn: Turn, found: Found, due: When) -> None:
     elif earlier and not _is_owed_again(turn, earlier, notice):
         ledger.join(turn, earlier, found.anchor)
         ledger.change(turn, earlier, "sent again, after it was settled", notice.sentence)
-    elif turn.opens and not (turn.archived and ledger.day(ledger.first_import) - ledger.day(due) >= OLDEST_OVERDUE):
+    elif turn.opens and not (turn.archived and ledger.day(turn.first_import) - ledger.day(due) >= OLDEST_OVERDUE):
         tracked = _open(ledger, turn, notice, found.anchor, due, "billed")
         tracked.set(warning=warning, note=_note(notice, earlier))
 

@@ -46,6 +46,7 @@ class Brief(Struct, frozen=True):
     autopay: tuple[Bill, ...]
     needs_nothing: int  # recent messages
     left_out: tuple[LeftOut, ...]
+    warnings: tuple[str, ...] = ()  # sources that are stale or failing
 
 
 def recent_mail(agenda: Agenda, settings: Settings, today: date) -> list[MailNote]:

@@ -3,10 +3,14 @@
 from collections.abc import Iterable
 from datetime import date
 
+from msgspec.structs import replace
+
+from mailday.agenda.decisions import Decision
 from mailday.agenda.tracked import Agenda, Tracked
 from mailday.calendars.entries import Entry
 from mailday.codec import digest, short_id
 from mailday.records import Event
+from mailday.times import full_words, parse_iso
 
 _ECHO = "@event.mailday.invalid"
 
@@ -17,6 +21,23 @@ def uid_of(event: Event) -> str:
 
 def is_echo(entry: Entry) -> bool:
     return entry.uid.endswith(_ECHO)
+
+
+def follow_bookings(agenda: Agenda, echoes: Iterable[Entry], decisions: Iterable[Decision]) -> None:
+    """An approved event was copied into a calendar. Since then the user may have moved the copy, or mail the event."""
+    booked = {
+        anchor: t.values["start"] for d in decisions for t in d.targets if t.kind == "booking" for anchor in t.anchors
+    }
+    copies = {entry.uid.removesuffix(_ECHO): entry for entry in echoes}
+    for tracked in agenda.events:
+        if not (start := next((parse_iso(booked[anchor]) for anchor in tracked.anchors if anchor in booked), None)):
+            continue
+        event, copy = tracked.record, next((copies[name] for name in tracked.ids if name in copies), None)
+        if copy and copy.start and copy.start != start:
+            tracked.record = replace(event, start=copy.start, end=copy.end, note="moved in your calendar")
+        elif event.start != start:
+            note = f"your calendar still has it on {full_words(start)}; approve it again to move it there"
+            tracked.record = replace(event, note=note)
 
 
 def add_unknown(agenda: Agenda, echoes: Iterable[Entry], last: date) -> None:

@@ -11,7 +11,7 @@ from mailday.agenda.carry_out import carry_out
 from mailday.agenda.decisions import Decision, Target
 from mailday.agenda.fraud import remember_payee
 from mailday.agenda.invitations import Expander, Invitations
-from mailday.agenda.ledger import ARCHIVE_AGE, Ledger, Turn
+from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.meetings import Meetings
 from mailday.agenda.overrides import RECORD_TYPES, apply_autopay, apply_target
 from mailday.agenda.threads import thread_numbers
@@ -32,7 +32,6 @@ class Sources(Struct, frozen=True):
     mails: Sequence[Mail]
     calendar: Sequence[Entry]
     decisions: Sequence[Decision]  # those that stand, oldest first
-    first_import: datetime
 
 
 def fold(sources: Sources, judge: Judge, settings: Settings, now: datetime, expand: Expander) -> Agenda:
@@ -48,12 +47,12 @@ class _Fold:
     def __init__(self, sources: Sources, judge: Judge, settings: Settings, now: datetime, expand: Expander) -> None:
         self.judge = judge
         self.decisions = list(sources.decisions)
-        self.ledger = Ledger(settings, judge.me, now, sources.first_import)
+        self.ledger = Ledger(settings, judge.me, now)
         mails = sorted((m for m in sources.mails if m.reading.at <= now and Flag.DRAFT not in m.flags), key=_order)
         self.turns: list[tuple[Turn, Assessment | None]] = []
         for mail, thread in zip(mails, thread_numbers(mails), strict=True):
-            sent, archived = judge.me.wrote(mail), mail.reading.at < sources.first_import - ARCHIVE_AGE
-            turn = Turn(mail, thread, sent, Flag.DELETED not in mail.flags, archived)
+            sent = judge.me.wrote(mail)
+            turn = Turn(mail, thread, sent, Flag.DELETED not in mail.flags)
             self.turns.append((turn, None if sent else judge.assess(mail)))
         credible = (
             turn

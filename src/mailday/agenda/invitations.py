@@ -77,7 +77,8 @@ class Invitations:
     def _place(self, occurrence: Occurrence) -> None:
         ledger, details, mailed = self._ledger, occurrence.details, self._mailed.get(occurrence.uid, [])
         archived = occurrence.uid not in self._in_calendar and all(turn.archived for turn, _ in mailed)
-        if archived and ledger.day(occurrence.end or occurrence.start) < ledger.day(ledger.first_import):
+        last_day = ledger.day(occurrence.end or occurrence.start)
+        if archived and all(last_day < ledger.day(turn.first_import) for turn, _ in mailed):
             return
         event = Event(
             "",

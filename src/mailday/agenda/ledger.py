@@ -29,7 +29,15 @@ class Turn(Struct, frozen=True):
     thread: int
     sent: bool
     opens: bool  # false for deleted mail, which still closes, moves and flags
-    archived: bool  # already old at the first import
+
+    @property
+    def first_import(self) -> datetime:
+        return self.mail.first_import or self.at
+
+    @property
+    def archived(self) -> bool:
+        """Already old at the first import."""
+        return self.at < self.first_import - ARCHIVE_AGE
 
     @property
     def reading(self) -> Reading:
@@ -67,12 +75,11 @@ class Turn(Struct, frozen=True):
 
 
 class Ledger:
-    def __init__(self, settings: Settings, me: Me, now: datetime, first_import: datetime) -> None:
+    def __init__(self, settings: Settings, me: Me, now: datetime) -> None:
         self.settings = settings
         self.zone = settings.tz
         self.me = me
         self.now = now
-        self.first_import = first_import
         self.agenda = Agenda()
         self.by_anchor: dict[tuple[str, int], Tracked[Any]] = {}
         self.payees: dict[tuple[str, Billing], None] = {}  # an ordered set: each domain with what it has said of itself
@@ -143,7 +150,7 @@ class Ledger:
     def may_open(self, turn: Turn, when: When | None) -> bool:
         """An archive is history, not a to-do list: only what lay ahead at the first import counts."""
         return turn.opens and (
-            not turn.archived or (when is not None and self.day(when) >= self.day(self.first_import))
+            not turn.archived or (when is not None and self.day(when) >= self.day(turn.first_import))
         )
 
     def in_thread(self, turn: Turn, kind: type[R]) -> list[Tracked[R]]:

@@ -12,6 +12,7 @@ from mailday.codec import convert
 from mailday.records import Bill, Event, Suggestion, Task
 
 RECORD_TYPES: dict[str, Any] = {"task": Task, "bill": Bill, "event": Event, "suggestion": Suggestion}
+_ONGOING = ("open", "doing", "confirmed")
 
 
 def apply_target(ledger: Ledger, decision: Decision, target: Target, *, last_chance: bool) -> bool:
@@ -22,9 +23,11 @@ def apply_target(ledger: Ledger, decision: Decision, target: Target, *, last_cha
             return False
         record = convert(target.snapshot, RECORD_TYPES[target.kind])
         tracked = ledger.add(Tracked(record, list(target.anchors), "own", messages=list(target.messages)))
-    tracked.record = convert(to_builtins(tracked.record) | target.values, RECORD_TYPES[target.kind])
-    # Work that was started can still be delivered or withdrawn by mail.
-    tracked.pinned |= target.values.keys() - ({"status"} if target.values.get("status") in ("open", "doing") else set())
+    called_off = decision.verb == "approve" and tracked.record.status == "cancelled" != target.snapshot["status"]
+    if not called_off:  # invitations are placed with their last word, which may have come after the decision
+        tracked.record = convert(to_builtins(tracked.record) | target.values, RECORD_TYPES[target.kind])
+    # Mail can still deliver or withdraw work that was started, and cancel a meeting that was confirmed.
+    tracked.pinned |= target.values.keys() - ({"status"} if target.values.get("status") in _ONGOING else set())
     tracked.touched, tracked.expires = True, None
     if decision.verb in ("start", "reopen") and tracked.ends and tracked.ends <= decision.at:
         tracked.ends = None

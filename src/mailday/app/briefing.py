@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mailday.agenda.brief import Brief, BriefMail, build_brief
 from mailday.agenda.headline import headline
-from mailday.app import views
+from mailday.app import health, views
 from mailday.app.lookup import mail_id
 from mailday.app.workspace import Workspace
 from mailday.phrasing import count, money
@@ -42,7 +42,9 @@ def brief(workspace: Workspace) -> Brief:
     short_ids = {note.key: mail_id(note.key) for note in agenda.recent}
     made = build_brief(agenda, views.plan_from(agenda, now.date(), settings), waiting, short_ids, settings, now)
     events, bills = [tracked.record for tracked in agenda.events], [tracked.record for tracked in agenda.bills]
-    return replace(made, headline=headline(made, events, bills, settings, now))
+    return replace(
+        made, headline=headline(made, events, bills, settings, now), warnings=tuple(health.warnings(workspace))
+    )
 
 
 def _mail_lines(mails: Iterable[BriefMail], day: date) -> list[Line]:

@@ -26,7 +26,6 @@ STATUSES = {
     "drop": {"task": "dropped", "bill": "dismissed", "event": "cancelled", "suggestion": "dismissed"},
     "paid": {"bill": "paid"},
     "dismiss": {"bill": "dismissed", "suggestion": "dismissed"},
-    "approve": {"event": "confirmed", "suggestion": "approved"},
     "reopen": {"task": "open", "bill": "open"},
 }
 _PAST = {
@@ -61,16 +60,30 @@ def _listed(records: Sequence[Record]) -> str:
     return series([f"“{shorten(title_of(record), 60).removeprefix('Pay ')}”" for record in records])
 
 
-def record(workspace: Workspace, verb: str, changes: Changes, remark: str = "", more: Sequence[Target] = ()) -> Outcome:
-    """Journal new values for the records. Returns them as they now stand."""
+def prepare(
+    workspace: Workspace, verb: str, changes: Changes, remark: str = "", more: Sequence[Target] = ()
+) -> Outcome:
+    """The decision that gives the records new values, and the records as they will then stand."""
     now, targets, records = workspace.settings.clock(), [], []
     for tracked, values in changes:
         before, plain = to_builtins(tracked.record), to_builtins(values)
         targets.append(Target(tracked.kind, tuple(tracked.anchors), plain, before, tuple(tracked.messages)))
         records.append(convert(before | plain, type(tracked.record)))
     summary = f"{_PAST[verb]} {_listed(records)}{remark}"
-    decision = Decision(instant(now, workspace.settings.tz), verb, summary, (*targets, *more))
-    return journal.append(workspace.database(create=True), decision), records
+    return Decision(instant(now, workspace.settings.tz), verb, summary, (*targets, *more)), records
+
+
+def commit(workspace: Workspace, outcome: Outcome) -> Outcome:
+    decision = journal.append(workspace.database(create=True), outcome[0])
+    if decision.verb == "approve":
+        from mailday.app.drafts import save
+
+        save(workspace, decision)
+    return decision, outcome[1]
+
+
+def record(workspace: Workspace, verb: str, changes: Changes, remark: str = "", more: Sequence[Target] = ()) -> Outcome:
+    return commit(workspace, prepare(workspace, verb, changes, remark, more))
 
 
 def set_status(workspace: Workspace, verb: str, found: Sequence[Tracked[Any]]) -> Outcome:

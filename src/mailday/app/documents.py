@@ -48,7 +48,7 @@ def _plain(text: str) -> str:
 
 
 def markdown(brief: Brief, *, unfold: bool = False) -> str:
-    blocks = [f"# {_title(brief)}", _plain(brief.headline)]
+    blocks = [f"# {_title(brief)}", *(f"**{_plain(warning)}**" for warning in brief.warnings), _plain(brief.headline)]
     for section in _all_sections(brief, unfold):
         items = [
             f"- {line.when + ': ' if line.when.strip('-') else ''}**{_plain(line.title)}**"
@@ -70,7 +70,9 @@ def html(brief: Brief, *, unfold: bool = False) -> str:
         '<meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">',
         "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">",
         f"<title>Mailday: {_title(brief)}</title>\n<style>{_STYLE}</style>",
-        f"<h1>{_title(brief)}</h1>\n<p>{_html(brief.headline)}</p>",
+        f"<h1>{_title(brief)}</h1>",
+        *(f"<p><strong>{_html(warning)}</strong></p>" for warning in brief.warnings),
+        f"<p>{_html(brief.headline)}</p>",
     ]
     for section in _all_sections(brief, unfold):
         parts.append(f"<h2>{section.title}</h2>\n<table>")

@@ -8,11 +8,9 @@ from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime
 from pathlib import Path
-from typing import Any
 
-from mailday.agenda.decisions import Decision, Target
+from mailday.agenda.decisions import Decision
 from mailday.agenda.tracked import Tracked
-from mailday.app import deciding
 from mailday.app.stored import shelf_of
 from mailday.app.suggesting import as_of_now
 from mailday.app.workspace import Workspace
@@ -73,28 +71,16 @@ def draft_of(workspace: Workspace, tracked: Tracked[Suggestion]) -> tuple[Sugges
     return suggestion, compose(suggestion, _sender(workspace, tracked), tracked.in_reply_to, workspace.settings.clock())
 
 
-def approve(workspace: Workspace, found: Sequence[Tracked[Suggestion]]) -> deciding.Outcome:
-    """A reply's text and times are fixed as they stand, and its draft is kept in the decision."""
-    changes: list[tuple[Tracked[Any], dict[str, Any]]] = []
-    drafts = []
-    for tracked in found:
-        suggestion = as_of_now(tracked, workspace.agenda(), workspace.settings)
-        if suggestion.status != "waiting":
-            raise MaildayError(f"{suggestion.id} is {suggestion.status}", "`mailday suggestions list` shows what waits")
-        changes.append((tracked, {"status": "approved", "body": suggestion.body, "slots": suggestion.slots}))
-        if suggestion.kind == "compose_reply":
-            values = {"name": suggestion.id, "message": draft_of(workspace, tracked)[1].decode()}
-            drafts.append(Target("draft", tuple(tracked.anchors), values, messages=tuple(tracked.messages)))
-    outcome = deciding.record(workspace, "approve", changes, more=drafts)
-    for path, data in files_of(workspace, outcome[0]):
-        write_private(path, data)
-    return outcome
-
-
 def files_of(workspace: Workspace, decision: Decision) -> list[tuple[Path, bytes]]:
+    """The approved drafts that have no account to go to."""
     folder = workspace.path.parent / "drafts"
-    drafts = (target.values for target in decision.targets if target.kind == "draft")
+    drafts = (target.values for target in decision.targets if target.kind == "draft" and "account" not in target.values)
     return [(folder / f"{draft['name']}-{decision.number}.eml", draft["message"].encode()) for draft in drafts]
+
+
+def save(workspace: Workspace, decision: Decision) -> None:
+    for path, data in files_of(workspace, decision):
+        write_private(path, data)
 
 
 def withdraw(workspace: Workspace, decision: Decision) -> None:

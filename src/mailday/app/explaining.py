@@ -98,7 +98,7 @@ def _explain(workspace: Workspace, mail: Mail) -> MailReasons:
 
 
 def _why_not(workspace: Workspace, judge: Judge, mail: Mail, assessment: Assessment | None) -> str:
-    reading, first_import = mail.reading, workspace.database().meta("first_import")
+    reading = mail.reading
     if Flag.DRAFT in mail.flags:
         return "It is a draft."
     if Flag.DELETED in mail.flags:
@@ -109,7 +109,7 @@ def _why_not(workspace: Workspace, judge: Judge, mail: Mail, assessment: Assessm
         return f"It is {assessment.verdict.category}, in which nothing is taken for an ask."
     if nothing := _received_nothing(judge, mail, assessment) if assessment else _sent_nothing(mail):
         return nothing
-    if first_import and reading.at < datetime.fromisoformat(first_import) - ARCHIVE_AGE:
+    if mail.first_import and reading.at < mail.first_import - ARCHIVE_AGE:
         return "It was over 14 days old at the first import, and its dates had passed: an archive is history."
     return "What it asks was too vague to act on, was already settled in its thread, or expired long ago."
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec import MsgspecError
 
 from mailday.agenda.decisions import Decision
-from mailday.agenda.echoes import add_unknown, is_echo
+from mailday.agenda.echoes import add_unknown, follow_bookings, is_echo
 from mailday.agenda.fold import Sources, fold
 from mailday.agenda.ledger import ARCHIVE_AGE
 from mailday.agenda.overrides import RECORD_TYPES
@@ -43,10 +43,11 @@ class Folding:
         uids = {entry.uid for mail in mails for entry in mail.reading.entries}
         calendar = [entry for row in calendars.reaching(self._database, first, uids) for entry in self._entries(*row)]
         self._echoes = list(filter(is_echo, calendar))
-        self._sources = Sources(mails, [entry for entry in calendar if not is_echo(entry)], decisions, first_import)
+        self._sources = Sources(mails, [entry for entry in calendar if not is_echo(entry)], decisions)
 
     def run(self) -> Agenda:
         agenda = fold(self._sources, self._judge, self._settings, self._now, self._expand)
+        follow_bookings(agenda, self._echoes, self._sources.decisions)
         add_unknown(agenda, self._echoes, self._last)
         return agenda
 

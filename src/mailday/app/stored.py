@@ -1,7 +1,7 @@
 """Stored messages as mail to work with."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from msgspec import MsgspecError
@@ -35,7 +35,7 @@ class Shelf:
         for row in rows:
             reading = self._current(row) or self._read_again(row)
             ids = tuple(sorted(set(row.ids.split("\n")) - {reading.message.id}))
-            yield Mail(reading, Flag(row.flags), row.key, ids)
+            yield Mail(reading, Flag(row.flags), row.key, datetime.fromtimestamp(row.first_import, UTC), ids)
 
     def _current(self, row: Stored) -> Reading | None:
         try:
@@ -51,7 +51,7 @@ class Shelf:
         )
         fresh = row_of(reading, self._stamp, b"")
         with self._database.if_free(), self._database.writing() as connection:
-            Intake(connection, 0).reread(row.key, fresh)
+            Intake(connection).reread(row.key, fresh)
         return decode(fresh.reading, Reading)
 
 

@@ -42,7 +42,7 @@ def reprocess(workspace: Workspace, progress: Callable[[int], None], workers: in
                 if isinstance(row, Skipped):
                     skipped.append(row)
                 else:
-                    Intake(connection, 0).reread(key, row)
+                    Intake(connection).reread(key, row)
                     done += 1
             database.changed()
         progress(len(batch))

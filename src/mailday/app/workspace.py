@@ -10,7 +10,7 @@ from msgspec import MsgspecError
 from mailday.agenda.tracked import Agenda
 from mailday.codec import decode, digest, encode
 from mailday.settings import Settings, data_folder
-from mailday.store import messages
+from mailday.store import accounts, messages
 from mailday.store.database import Database
 
 if TYPE_CHECKING:
@@ -44,13 +44,22 @@ class Workspace:
         return messages.is_empty(self.database())
 
     def addresses(self) -> tuple[str, ...]:
-        return self.settings.me or tuple((self.database().meta("guessed_me") or "").split())
+        stated = self.settings.me or (self.database().meta("guessed_me") or "").split()
+        return tuple(dict.fromkeys([*stated, *self.account_addresses()]))
+
+    def account_addresses(self) -> list[str]:
+        mail = (source.account for source in accounts.sources(self.database()) if source.account.kind == "imap")
+        return [address.lower() for account in mail if "@" in (address := account.address or account.user)]
 
     @cached_property
     def rules(self) -> "Rules":
         from mailday.triage.rules import load_rules
 
         return load_rules(self.settings.rules)
+
+    def forget_rules(self) -> None:
+        """For a process that outlives edits of the rules file."""
+        self.__dict__.pop("rules", None)
 
     def judge(self, addresses: tuple[str, ...] = (), rules: "Rules | None" = None) -> "Judge":
         from mailday.app.judging import judge_for

@@ -18,6 +18,7 @@ _SECTIONS = {
     "Decide": dict.fromkeys(("done", "snooze", "drop", "correct", "undo", "history"), "decisions"),
     "Look up": dict.fromkeys(("why", "show", "search"), "lookups"),
     "Mail": dict.fromkeys(("import", "triage", "extract", "recommend"), "mail"),
+    "Accounts": {"init": "welcome", "accounts": "accounts"} | dict.fromkeys(("sync", "watch", "doctor"), "servers"),
     "Set-up": {"rules": "rules"} | dict.fromkeys(("config", "export", "backup", "restore", "reprocess"), "upkeep"),
 }
 _MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
@@ -64,7 +65,7 @@ def _version(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None
 cli = _Mailday(
     "mailday",
     help="Reads your mail and calendars and tells you what to act on today, in what order.",
-    example="mailday import ~/Mail calendar.ics\nmailday plan today",
+    example="mailday init\nmailday plan today",
     params=[
         click.Option(
             ["--version"], is_flag=True, is_eager=True, expose_value=False, callback=_version, help="Show the version."

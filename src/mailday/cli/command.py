@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 SOME_INPUT_SKIPPED = 3
 NOTHING_STORED = (
-    "Nothing is stored yet. Run `mailday import PATH` on your mail or calendar files, or try `mailday demo`."
+    "Nothing is stored yet. Run `mailday init` to connect an account, `mailday import PATH` on mail or calendar files,"
+    " or try `mailday demo`."
 )
 
 _SETTINGS = {
@@ -39,6 +40,7 @@ class Run:
         self.json = False
         self.screen = Screen()
         self.skipped = 0
+        self.failed = False
 
     @cached_property
     def settings(self) -> "Settings":
@@ -137,6 +139,8 @@ class Command(_WithExample):
         assert self.callback
         run = ctx.ensure_object(Run)
         self.callback(run, **ctx.params)
+        if run.failed:
+            ctx.exit(1)
         if run.skipped:
             ctx.exit(SOME_INPUT_SKIPPED)
 

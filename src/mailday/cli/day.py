@@ -2,7 +2,7 @@
 
 import click
 
-from mailday.app import views
+from mailday.app import health, views
 from mailday.cli.command import Run, command
 from mailday.cli.plans import show_plan, show_ranked
 from mailday.records import WeekPlan
@@ -17,6 +17,7 @@ def plan(run: Run, day: str, unfold: bool) -> None:
 
     DAY is today, tomorrow, a weekday, an ISO date, or week.
     """
+    _warn(run)
     if day.lower() == "week":
         _show_week(run, views.week(run.workspace), unfold)
         return
@@ -27,6 +28,14 @@ def plan(run: Run, day: str, unfold: bool) -> None:
         run.emit([made])
     else:
         show_plan(run.screen, made, run.settings.clock().date(), unfold=unfold)
+
+
+def _warn(run: Run) -> None:
+    for warning in health.warnings(run.workspace):
+        if run.json:
+            run.remark(warning)
+        else:
+            run.screen.paragraph(warning, "alarm")
 
 
 def _show_week(run: Run, week: WeekPlan, unfold: bool) -> None:
@@ -59,6 +68,7 @@ def brief(run: Run, form: str, unfold: bool) -> None:
         click.echo((documents.html if form == "html" else documents.markdown)(made, unfold=unfold).encode(), nl=False)
     elif not run.say_if_empty():
         screen.paragraph(f"{full_words(made.date)} {made.date.year}", "strong")
+        _warn(run)
         screen.paragraph(made.headline)
         if made.plan.items:
             screen.heading(f"Today: {made.plan.summary.rstrip('.')}")

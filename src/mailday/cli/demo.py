@@ -18,4 +18,4 @@ def demo(run: Run) -> None:
     run.screen.blank()
     show_plan(run.screen, plan, plan.date)
     run.screen.blank()
-    run.screen.paragraph("Now with your own: `mailday import PATH`, then `mailday plan today`.", "quiet")
+    run.screen.paragraph("Now with your own: `mailday init`, or `mailday import PATH` for files.", "quiet")

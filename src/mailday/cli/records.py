@@ -6,7 +6,7 @@ from typing import TypeVar
 import click
 
 from mailday.app import views
-from mailday.cli import edits, listings, verbs
+from mailday.cli import approvals, edits, listings, verbs
 from mailday.cli.command import Group, Run
 
 T = TypeVar("T")
@@ -87,8 +87,8 @@ for _group, _commands in (
         [edits.add_followup, edits.edit_task("followup"), *verbs.of("followup", "done", "drop", "snooze", "reopen")],
     ),
     (bills, [edits.add_bill, edits.edit_bill, *verbs.for_bills(), *verbs.of("bill", "snooze", "reopen")]),
-    (events, [edits.add_event, edits.edit_event, *verbs.of("event", "approve", "drop")]),
-    (suggestions, [edits.edit_suggestion, verbs.draft, verbs.approve, *verbs.of("suggestion", "dismiss")]),
+    (events, [edits.add_event, edits.edit_event, approvals.approve_events, *verbs.of("event", "drop")]),
+    (suggestions, [edits.edit_suggestion, verbs.draft, approvals.approve_replies, *verbs.of("suggestion", "dismiss")]),
 ):
     for _command in _commands:
         _group.add_command(_command)

@@ -17,7 +17,6 @@ _HELP = {
     "done": "Mark {} as done.",
     "drop": "Drop {} that you will not act on.",
     "reopen": "Bring back {} that are closed or expired.",
-    "approve": "Confirm {} that are tentative.",
     "dismiss": "Dismiss {}.",
     "paid": "Mark {} as paid.",
     "snooze": "Hide {} until later.\n\nWHEN is a day or time in plain words; default: tomorrow.",
@@ -114,18 +113,6 @@ def _autopay(run: Run, payee: Sequence[str], off: bool) -> None:
 
 def for_bills() -> list[Command]:
     return [_bill_verb("paid"), _bill_verb("dismiss"), _autopay]
-
-
-@command("approve", "mailday suggestions approve s4k9")
-@click.argument("ids", nargs=-1, required=True, metavar="ID...")
-def approve(run: Run, ids: Sequence[str]) -> None:
-    """Save suggested replies as drafts. Nothing is sent."""
-    from mailday.app import drafts
-
-    outcome = drafts.approve(run.workspace, lookup.find_records(run.workspace, ids, "suggestion"))
-    report(run, outcome)
-    for path, _ in drafts.files_of(run.workspace, outcome[0]):
-        click.echo(f"Open this draft in your mail program: {path}", err=run.json)
 
 
 @command("draft", "mailday suggestions draft s4k9 -o reply.eml")

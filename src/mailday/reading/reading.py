@@ -69,6 +69,7 @@ class Mail(Struct, frozen=True):
     reading: Reading
     flags: Flag = Flag.NONE
     key: int = 0  # its row in the store
+    first_import: datetime | None = None  # of the files or the account that it came from
     ids: tuple[str, ...] = ()  # further Message-IDs under which it arrived
 
     @property

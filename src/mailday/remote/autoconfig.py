@@ -116,7 +116,6 @@ def _ask(method: str, url: str, *, ca_file: str, seconds: float) -> _Reply | Non
                 allow_redirects=False,
                 stream=True,
                 auth=lambda request: request,  # keeps .netrc's password at home
-                verify=session.verify,  # else REQUESTS_CA_BUNDLE wins over the user's file
             ) as response:
                 if response.is_redirect:
                     url = urljoin(url, str(response.headers["Location"]))

@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from mailday.accounts import Account, RemoteError, SignInError
 from mailday.records import Skipped
-from mailday.remote import dav_state, dav_xml, http, oauth, secrets
+from mailday.remote import dav_xml, http, oauth, progress, secrets
 from mailday.remote.changes import Changes
 from mailday.remote.dav_discovery import Collection, discover, offered
-from mailday.remote.dav_transfer import TooLargeError, basic, bearer, check, open_session, resolve, send
 from mailday.remote.dav_xml import DATA, ETAG, Resource, name_of
+from mailday.remote.transfer import TooLargeError, basic, bearer, check, open_session, resolve, send
 
 __all__ = ["Collection", "check", "connect", "discover", "read", "send"]
 
@@ -64,13 +64,13 @@ def connect(account: Account) -> niquests.Session:
 
 
 def read(account: Account, state: str, today: date) -> Changes:
-    loaded = dav_state.load(state, dict[str, _Known])
+    loaded = progress.load(state, dict[str, _Known])
     before = loaded or {}
     after: dict[str, _Known] = {}
     updated: dict[str, bytes] = {}
     with connect(account) as session:
         names = {one: (one.name, name_of(one.url).rpartition("/")[2]) for one in offered(account, session)}
-        calendars, skipped = dav_state.choose(account, names, bool(before))
+        calendars, skipped = progress.choose(account, names, bool(before))
         faults = []
         for calendar in calendars:
             key = name_of(calendar.url)
@@ -87,7 +87,7 @@ def read(account: Account, state: str, today: date) -> Changes:
     if faults and len(faults) == len(calendars):
         raise faults[0]
     removed = tuple(sorted(_item_names(before) - _item_names(after)))
-    return Changes(dav_state.dump(after), updated, removed, whole=loaded is None, skipped=tuple(skipped))
+    return Changes(progress.dump(after), updated, removed, whole=loaded is None, skipped=tuple(skipped))
 
 
 def _item_names(calendars: dict[str, _Known]) -> set[str]:

@@ -6,8 +6,8 @@ import niquests
 from msgspec import Struct
 
 from mailday.accounts import Account, RemoteError
-from mailday.remote.dav_transfer import check, host_of, resolve
 from mailday.remote.dav_xml import CALDAV, DAV, Resource, name_of, parse, propfind, whole_listing
+from mailday.remote.transfer import check, host_of, resolve
 
 _CALENDAR = f"{CALDAV}calendar"
 _PRINCIPAL = f"{DAV}current-user-principal"

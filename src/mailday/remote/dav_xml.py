@@ -8,7 +8,7 @@ import niquests
 from defusedxml.ElementTree import fromstring
 
 from mailday.accounts import RemoteError
-from mailday.remote.dav_transfer import check, host_of, resolve, send
+from mailday.remote.transfer import check, host_of, resolve, send
 
 DAV = "{DAV:}"
 CALDAV = "{urn:ietf:params:xml:ns:caldav}"

@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from mailday.accounts import Account, RemoteError, SignInError
 from mailday.calendars.components import split_calendars
-from mailday.remote import dav_state, http, secrets
+from mailday.remote import http, progress, secrets
 from mailday.remote.changes import Changes
-from mailday.remote.dav_transfer import basic, check, host_of, open_session, send
+from mailday.remote.transfer import basic, check, host_of, open_session, send
 
 _ITEM = "calendar.ics"
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
@@ -28,7 +28,7 @@ def read(account: Account, state: str, today: date) -> Changes:
     url = link._replace(netloc=link.netloc.rpartition("@")[2]).geturl()
     http.require_secure(url)
     digest = sha256(url.encode(errors="replace")).hexdigest()[:16]
-    known = dav_state.load(state, _Known)
+    known = progress.load(state, _Known)
     validators = known.validators if known and known.link_digest == digest else {}
     conditions = {asked: validators[given] for given, asked in _CONDITIONS.items() if _usable(validators.get(given))}
     with open_session(url, account.ca_file, _authorization(account, link), roaming=True) as session:
@@ -37,7 +37,7 @@ def read(account: Account, state: str, today: date) -> Changes:
         return Changes(state, {})
     content = _calendar(response, host_of(url))
     validators = {given: str(response.headers[given]) for given in _CONDITIONS if given in response.headers}
-    return Changes(dav_state.dump(_Known(digest, validators)), {_ITEM: content}, whole=True)
+    return Changes(progress.dump(_Known(digest, validators)), {_ITEM: content}, whole=True)
 
 
 def _link(account: Account) -> SplitResult:

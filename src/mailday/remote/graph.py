@@ -16,9 +16,9 @@ from mailday.accounts import Account, RemoteError, SignInError
 from mailday.calendars.components import Component
 from mailday.calendars.zones import Zones
 from mailday.records import Skipped
-from mailday.remote import dav_state, http, oauth
+from mailday.remote import http, oauth, progress
 from mailday.remote.changes import Changes
-from mailday.remote.dav_transfer import bearer, check, host_of, open_session, resolve, send
+from mailday.remote.transfer import bearer, check, host_of, open_session, resolve, send
 
 _BACK, _AHEAD = timedelta(days=14), timedelta(days=366)
 _MAX_PAGES = 500
@@ -84,7 +84,7 @@ class _Event(Struct, rename="camel"):
 
 
 def read(account: Account, state: str, today: date) -> Changes:
-    loaded = dav_state.load(state, dict[str, str])
+    loaded = progress.load(state, dict[str, str])
     before = loaded or {}
     http.require_secure(account.url)
     query = {
@@ -111,7 +111,7 @@ def read(account: Account, state: str, today: date) -> Changes:
                 if after[name] != before.get(name):
                     updated[name] = text
     removed = tuple(sorted(before.keys() - after.keys()))
-    return Changes(dav_state.dump(after), updated, removed, whole=loaded is None, skipped=tuple(skipped))
+    return Changes(progress.dump(after), updated, removed, whole=loaded is None, skipped=tuple(skipped))
 
 
 def _calendars(session: niquests.Session, account: Account, has_items: bool) -> tuple[list[str], list[Skipped]]:
@@ -123,7 +123,7 @@ def _calendars(session: niquests.Session, account: Account, has_items: bool) -> 
         f"{me}/calendars/{quote(str(one.get('id')), safe='')}": (str(one.get("name")),)
         for one in _values(session, f"{me}/calendars?$select=id,name")
     }
-    return dav_state.choose(account, names, has_items)
+    return progress.choose(account, names, has_items)
 
 
 def _values(session: niquests.Session, first: str) -> Iterator[dict[str, Any]]:

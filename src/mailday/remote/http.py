@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ipaddress import ip_address
+from typing import Any
 from urllib.parse import urlsplit
 
 import niquests
@@ -29,10 +30,17 @@ def require_secure(url: str) -> None:
         )
 
 
+class _Session(niquests.Session):
+    def merge_environment_settings(self, *args: Any, **options: Any) -> dict[str, Any]:
+        """The user's own CA file beats REQUESTS_CA_BUNDLE."""
+        merged = super().merge_environment_settings(*args, **options)
+        return merged if self.verify is True else merged | {"verify": self.verify}
+
+
 def session(ca_file: str = "") -> niquests.Session:
     """It talks to the named server alone: no revocation lookups."""
     tls.context(ca_file)
-    made = niquests.Session(timeout=TIMEOUT_SECONDS, disable_http3=True, revocation_configuration=None)
+    made = _Session(timeout=TIMEOUT_SECONDS, disable_http3=True, revocation_configuration=None)
     made.verify = ca_file or True
     return made
 

@@ -48,7 +48,6 @@ class Endpoint(Struct, frozen=True):
                 headers=_HEADERS,
                 allow_redirects=False,  # a redirect would carry the secrets to another address
                 auth=lambda request: request,  # not .netrc's
-                verify=session.verify,  # not REQUESTS_CA_BUNDLE, if the account names a file
             )
         host, status = urlsplit(url).hostname, response.status_code or 0
         if status == 429 or status >= 500:

@@ -8,19 +8,19 @@ from pathlib import Path
 
 from mailday.accounts import Account, RemoteError
 from mailday.records import Skipped
-from mailday.remote import dav_state
+from mailday.remote import progress
 from mailday.remote.changes import Changes
 
 MAX_BYTES = 64 * 2**20
 
 
 def read(account: Account, state: str, today: date) -> Changes:
-    loaded = dav_state.load(state, dict[str, str])
+    loaded = progress.load(state, dict[str, str])
     before = loaded or {}
     root = Path(account.url).expanduser()
     try:
         folders = [root, *(path for path in _visible(root) if path.is_dir())]
-        chosen, skipped = dav_state.choose(account, {folder: _names(folder) for folder in folders}, bool(before))
+        chosen, skipped = progress.choose(account, {folder: _names(folder) for folder in folders}, bool(before))
         files = [path for folder in chosen for path in _visible(folder) if path.suffix.lower() == ".ics"]
     except OSError as error:
         cause = f"The folder {_printable(error.filename or root)} cannot be read ({error.strerror})"
@@ -43,7 +43,7 @@ def read(account: Account, state: str, today: date) -> Changes:
             if name in before:
                 after[name] = ""  # keeps the last good copy, and tries again
     removed = tuple(sorted(before.keys() - after.keys()))
-    return Changes(dav_state.dump(after), updated, removed, whole=loaded is None, skipped=tuple(skipped))
+    return Changes(progress.dump(after), updated, removed, whole=loaded is None, skipped=tuple(skipped))
 
 
 def _visible(folder: Path) -> list[Path]:

@@ -1,17 +1,18 @@
 """Stored calendar events."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from mailday.calendars.entries import Entry
 from mailday.codec import digest, encode
 from mailday.store.database import Database
 
+_INSERT = "INSERT INTO calendar_entries VALUES (?, ?, ?, ?, ?, ?, ?)"
 
-def put(database: Database, calendar: str, entries: Sequence[Entry], reader: str) -> None:
-    """A new export of the same calendar replaces the old one. Another calendar under the same name adds to it."""
-    rows = [
+
+def _rows(calendar: str, entries: Sequence[Entry], reader: str) -> list[tuple[str, str, str, int, str, str, bytes]]:
+    return [
         (
             calendar,
             e.uid,
@@ -23,6 +24,28 @@ def put(database: Database, calendar: str, entries: Sequence[Entry], reader: str
         )
         for e in entries
     ]
+
+
+def put_items(
+    database: Database, account: str, items: Mapping[str, Sequence[Entry]], reader: str, *, whole: bool
+) -> None:
+    """Each item replaces the one of its name. If they are `whole`, the account's others go."""
+    prefix = f"account {account} "
+    with database.writing() as connection:
+        if whole:
+            connection.execute(
+                "DELETE FROM calendar_entries WHERE calendar >= ?1 AND calendar < ?1 || char(1114111)", (prefix,)
+            )
+        for name, entries in items.items():
+            connection.execute("DELETE FROM calendar_entries WHERE calendar = ?", (prefix + name,))
+            connection.executemany(_INSERT, _rows(prefix + name, entries, reader))
+        if whole or items:
+            database.changed()
+
+
+def put(database: Database, calendar: str, entries: Sequence[Entry], reader: str) -> None:
+    """A new export of the same calendar replaces the old one. Another calendar under the same name adds to it."""
+    rows = _rows(calendar, entries, reader)
     uids, likenesses = {row[1] for row in rows}, {row[3] for row in rows}
     with database.writing() as connection:
         old = database.rows("SELECT uid, likeness FROM calendar_entries WHERE calendar = ?", calendar)
@@ -33,7 +56,7 @@ def put(database: Database, calendar: str, entries: Sequence[Entry], reader: str
         connection.executemany(
             "DELETE FROM calendar_entries WHERE calendar = ? AND uid = ? AND ical = ?", [row[:3] for row in rows]
         )
-        connection.executemany("INSERT INTO calendar_entries VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        connection.executemany(_INSERT, rows)
         database.changed()
 
 

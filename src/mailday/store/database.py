@@ -98,6 +98,11 @@ class Database:
             with connection:
                 yield connection
 
+    def verify(self) -> None:
+        if self.value("PRAGMA quick_check") != "ok":
+            cause, remedy = _FAULTS[sqlite3.SQLITE_CORRUPT]
+            raise MaildayError(cause.format(self.path), remedy)
+
     def meta(self, name: str) -> Any:
         return self.value("SELECT value FROM meta WHERE name = ?", name)
 

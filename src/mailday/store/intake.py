@@ -21,10 +21,11 @@ def merged_flags(copies: Sequence[int]) -> Flag:
 
 
 class Intake:
-    def __init__(self, connection: sqlite3.Connection, run: int) -> None:
+    def __init__(self, connection: sqlite3.Connection, run: int = 0, first_import: float = 0) -> None:
         self._execute = connection.execute
         self._execute_many = connection.executemany
         self._run = run
+        self._first_import = first_import
         self._places: dict[str, int] = {}
 
     def add(self, row: MessageRow, bytes_fingerprint: int) -> bool:
@@ -52,9 +53,9 @@ class Intake:
 
     def _insert(self, row: MessageRow) -> int:
         key = self._execute(
-            "INSERT INTO messages (at, written, preference, matters_until, billing, author, recipients, delivered_to,"
-            " topic) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (row.at.timestamp(), row.at.isoformat(), row.preference, *_derived(row)),
+            "INSERT INTO messages (at, written, preference, first_import, matters_until, billing, author, recipients,"
+            " delivered_to, topic) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (row.at.timestamp(), row.at.isoformat(), row.preference, self._first_import, *_derived(row)),
         ).lastrowid
         assert key
         self._execute("INSERT INTO sources VALUES (?, ?)", (key, row.source))
@@ -81,7 +82,7 @@ class Intake:
 
     def _merge(self, twin: int, key: int) -> None:
         """A third copy has shown two stored messages to be one."""
-        for table in ("fingerprints", "message_ids", "copies", "links"):
+        for table in ("fingerprints", "message_ids", "copies", "uids", "links"):
             self._execute(f"UPDATE OR REPLACE {table} SET message = ? WHERE message = ?", (key, twin))
         for table, column in (("messages", "key"), ("sources", "message"), ("readings", "message")):
             self._execute(f"DELETE FROM {table} WHERE {column} = ?", (twin,))
@@ -91,15 +92,37 @@ class Intake:
             self._execute("INSERT OR IGNORE INTO places (name) VALUES (?)", (place,))
             self._places[place] = self._execute("SELECT key FROM places WHERE name = ?", (place,)).fetchone()[0]
         where = self._places[place]
+        key = self._seen(bytes_fingerprint)
+        # A place seen again gives the flags anew. Within one import it may hold the message twice.
+        sql = "SELECT flags FROM copies WHERE message = ? AND place = ? AND run = ?"
+        here = merged_flags([flags, *(old for (old,) in self._execute(sql, (key, where, self._run)))])
+        self._execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?)", (key, where, int(here), self._run))
+        self.settle_flags(key)
+
+    def note_uid(self, bytes_fingerprint: int | None, folder: int, uid: int, flags: Flag) -> None:
+        """A copy on a server has been fetched. With no fingerprint, nothing is kept of it."""
+        key = None if bytes_fingerprint is None else self._seen(bytes_fingerprint)
+        sql = "UPDATE uids SET waiting = 0, message = ?, flags = ? WHERE folder = ? AND uid = ?"
+        self._execute(sql, (key, int(flags), folder, uid))
+        if key:
+            self.settle_flags(key)
+
+    def _seen(self, bytes_fingerprint: int) -> int:
         (key,) = self._execute(
             "SELECT message FROM fingerprints WHERE fingerprint = ?", (bytes_fingerprint,)
         ).fetchone()
-        others = self._execute("SELECT place, flags, run FROM copies WHERE message = ?", (key,)).fetchall()
-        # A place seen again gives the flags anew. Within one import it may hold the message twice.
-        here = merged_flags([flags, *(old for at, old, run in others if at == where and run == self._run)])
-        self._execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?)", (key, where, int(here), self._run))
-        overall = merged_flags([here, *(old for at, old, _ in others if at != where)])
-        self._execute("UPDATE messages SET flags = ?1 WHERE key = ?2 AND flags != ?1", (int(overall), key))
+        self._execute(
+            "UPDATE messages SET first_import = ?1 WHERE key = ?2 AND first_import > ?1", (self._first_import, key)
+        )
+        return int(key)
+
+    def settle_flags(self, key: int) -> bool:
+        """Whether they changed. A message that has left every folder stays as it last was."""
+        sql = "SELECT flags FROM copies WHERE message = ?1 UNION ALL SELECT flags FROM uids WHERE message = ?1"
+        if not (copies := [flags for (flags,) in self._execute(sql, (key,))]):
+            return False
+        sql = "UPDATE messages SET flags = ?1 WHERE key = ?2 AND flags != ?1"
+        return self._execute(sql, (int(merged_flags(copies)), key)).rowcount > 0
 
 
 def _derived(row: MessageRow) -> tuple[object, ...]:

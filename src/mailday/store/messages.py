@@ -15,13 +15,15 @@ class Stored(NamedTuple):
     key: int
     flags: int
     written: str
+    first_import: float
     ids: str  # separated by line feeds
     reader: str
     reading: bytes
 
 
 _SELECT = (
-    "SELECT key, flags, written, (SELECT group_concat(id, char(10)) FROM message_ids WHERE message = key), reader, data"
+    "SELECT key, flags, written, first_import,"
+    " (SELECT group_concat(id, char(10)) FROM message_ids WHERE message = key), reader, data"
     " FROM messages JOIN readings ON message = key"
 )
 
@@ -33,7 +35,7 @@ def _listed(values: Iterable[object]) -> str:
 def is_empty(database: Database) -> bool:
     return not database.value(
         "SELECT EXISTS (SELECT 1 FROM messages) OR EXISTS (SELECT 1 FROM calendar_entries)"
-        " OR EXISTS (SELECT 1 FROM decisions)"
+        " OR EXISTS (SELECT 1 FROM decisions) OR EXISTS (SELECT 1 FROM accounts)"
     )
 
 

@@ -8,6 +8,7 @@ CREATE TABLE messages (
     written TEXT NOT NULL,          -- the same instant, with the writer's offset
     preference INTEGER NOT NULL,    -- of copies that differ, the one with the lowest is kept
     flags INTEGER NOT NULL DEFAULT 0,
+    first_import REAL NOT NULL,     -- of the files or the account that it came from
     -- From here on derived, like the readings.
     matters_until REAL NOT NULL,
     billing INTEGER NOT NULL,
@@ -51,6 +52,50 @@ CREATE TABLE calendar_entries (
 CREATE INDEX entries_by_calendar ON calendar_entries (calendar);
 CREATE INDEX entries_by_uid ON calendar_entries (uid);
 CREATE INDEX entries_by_last_day ON calendar_entries (last_day, uid);
+
+CREATE TABLE accounts (
+    name TEXT PRIMARY KEY,
+    data TEXT NOT NULL,             -- JSON
+    added TEXT NOT NULL,
+    synced TEXT,
+    fault TEXT NOT NULL DEFAULT '',
+    state TEXT NOT NULL DEFAULT ''  -- a calendar reader's own
+);
+
+CREATE TABLE folders (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    account TEXT NOT NULL,
+    name TEXT NOT NULL,
+    validity INTEGER NOT NULL,
+    role INTEGER NOT NULL,
+    next_uid INTEGER NOT NULL DEFAULT 1,
+    modseq INTEGER,
+    messages INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (account, name)
+);
+
+CREATE TABLE uids (
+    folder INTEGER,
+    uid INTEGER,
+    recent INTEGER NOT NULL,
+    waiting INTEGER NOT NULL DEFAULT 1,
+    message INTEGER,
+    flags INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (folder, uid)
+) WITHOUT ROWID;
+CREATE INDEX waiting_uids ON uids (folder, recent) WHERE waiting;
+CREATE INDEX uids_by_message ON uids (message);
+
+-- Each write to a server is noted here before it is made.
+CREATE TABLE writes (
+    account TEXT,
+    kind TEXT,
+    name TEXT,
+    data BLOB NOT NULL,
+    state TEXT NOT NULL,
+    receipt TEXT,
+    PRIMARY KEY (account, kind, name)
+);
 
 -- Decisions: only ever added to.
 

@@ -99,7 +99,6 @@ def send(
                     data=body or None,
                     headers=dict(headers or {}),
                     allow_redirects=False,
-                    verify=session.verify,  # or REQUESTS_CA_BUNDLE would overrule the account's own file
                     proxies={"no_proxy": host_of(url)} if http.is_loopback(host_of(url)) else None,
                 )
         except ValueError:  # its text may hold a secret link

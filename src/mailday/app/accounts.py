@@ -1,0 +1,202 @@
+"""Adding, checking and removing accounts."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mailday.accounts import Account, RemoteError
+from mailday.agenda.decisions import Decision, Target
+from mailday.app.workspace import Workspace
+from mailday.errors import MaildayError
+from mailday.phrasing import count, series
+from mailday.store import accounts, calendars, journal
+from mailday.store.accounts import Source
+from mailday.times import instant
+
+SWITCHES = {"mirrors": "caldav", "labels": "imap"}
+
+
+class Listed(Struct, frozen=True):
+    name: str
+    kind: str
+    server: str
+    user: str
+    writes: tuple[str, ...]
+    synced: datetime | None
+    fault: str | None
+
+
+def chosen(workspace: Workspace, names: Sequence[str] = ()) -> list[Source]:
+    """The accounts with these names, or all."""
+    sources = {source.account.name: source for source in accounts.sources(workspace.database())}
+    if not sources:
+        raise MaildayError("There is no account yet", "Run `mailday init`")
+    for name in names:
+        if name not in sources:
+            raise MaildayError(f"There is no account `{name}`", f"Use {series(list(sources), 'or')}")
+    return [source for name, source in sources.items() if name in names or not names]
+
+
+def listed(workspace: Workspace) -> list[Listed]:
+    switched, zone = switches(workspace), workspace.settings.tz
+    return [
+        Listed(
+            account.name,
+            account.kind,
+            # The path of a calendar link is its password.
+            urlsplit(account.url).hostname or "" if account.kind == "ics" else account.url,
+            account.user,
+            tuple(switch for name, switch in switched if name == account.name),
+            source.synced and instant(source.synced, zone),
+            source.fault or None,
+        )
+        for source in accounts.sources(workspace.database())
+        if (account := source.account)
+    ]
+
+
+def tidied(account: Account) -> Account:
+    """Refuses what cannot work or is not safe, before any secret is asked for."""
+    if not re.fullmatch(r"[\w.@-]{1,60}", account.name):
+        raise MaildayError(f"`{account.name}` will not do as a name", "Use letters and digits, such as `work`")
+    account = replace(account, ca_file=account.ca_file and str(Path(account.ca_file).expanduser().resolve()))
+    if account.kind == "vdir":
+        return replace(account, url=str(Path(account.url).expanduser().resolve()))
+    schemes = ("imaps", "imap") if account.kind == "imap" else ("https", "http")
+    url = re.sub(r"^webcals?://", "https://", account.url.strip(), flags=re.IGNORECASE)
+    url = url if "://" in url else f"{schemes[0]}://{url}"
+    try:
+        parts = urlsplit(url)
+        sound = parts.scheme in schemes and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        sound = False
+    if not sound:
+        raise MaildayError("That is not a server's address", f"Write it like {schemes[0]}://example.com")
+    if parts.password:
+        raise MaildayError("The address holds a password", "Leave it out, and use --user with --password-env")
+    if account.kind != "imap":
+        from mailday.remote import http
+
+        http.require_secure(url)
+    if account.kind in ("imap", "caldav") and not account.user:
+        raise MaildayError("It does not say who signs in", "Add --user ADDRESS")
+    return replace(account, url=url)
+
+
+def check(account: Account, workspace: Workspace) -> str:
+    """Signs in and looks around, changing nothing. Returns what it found."""
+    if account.kind == "imap":
+        return _check_mail(account)
+    if account.kind == "caldav":
+        from mailday.remote import dav
+
+        with dav.connect(account) as session:
+            names = [collection.name for collection in dav.discover(account, session)[1]]
+        return f"{count(len(names), 'calendar')}{': ' * bool(names)}{series(names)}"
+    from mailday.app.syncing import read_changes
+
+    read_changes(Source(account, workspace.settings.clock(), None, "", ""), workspace)
+    return "the calendar can be read"
+
+
+def _check_mail(account: Account) -> str:
+    from mailday.remote import imap
+    from mailday.remote.mailbox import ROLES, Mailbox
+
+    with imap.connected(account) as client, imap.explained(account):
+        mailbox = Mailbox(client, account)
+        folders = mailbox.folders()
+        names = [name for _, _, name in client.list_folders()]
+        for folder in folders[:1]:
+            mailbox.open(folder)
+    for wanted in (*account.shared, *account.folders):
+        if not any(name.startswith(wanted) for name in names):
+            raise RemoteError(f"It has no folder `{wanted}`", f"Its folders are {series(names[:30])}")
+    missing = [name for name in ("sent", "drafts") if not any(ROLES[name] in folder.role for folder in folders)]
+    hint = f"; no {series(missing, 'or')} folder was recognised (see --folder)" * bool(missing and not mailbox.gmail)
+    return count(len(folders), "folder") + hint
+
+
+def replaced_by(workspace: Workspace, account: Account) -> Account | None:
+    """An account may be added again, with other options, for the same server and user."""
+    old = next((s.account for s in accounts.sources(workspace.database()) if s.account.name == account.name), None)
+    if old and (old.kind, old.user, urlsplit(old.url).hostname) != (
+        account.kind,
+        account.user,
+        urlsplit(account.url).hostname,
+    ):
+        raise MaildayError(f"There is already an account `{account.name}`", "Choose another name, or remove that one")
+    return old
+
+
+def add(workspace: Workspace, account: Account) -> str:
+    """Only an account that works is kept."""
+    from mailday.remote import secrets
+
+    replaced_by(workspace, account)
+    found = check(account, workspace)
+    if account.kind == "ics" and secrets.has_keyring():
+        link, parts = account.url, urlsplit(account.url)
+        account = replace(account, url=f"{parts.scheme}://{parts.netloc}", link_in_keyring=True)
+        secrets.keep(account, "link", link)
+    accounts.put(workspace.database(create=True), account, workspace.settings.clock())
+    return found
+
+
+def signed_in(workspace: Workspace, account: Account) -> str:
+    """Checks a new secret, and lets a watch that gave up on the account go on."""
+    found = check(account, workspace)
+    accounts.put(workspace.database(), account, workspace.settings.clock())
+    return found
+
+
+def remove(workspace: Workspace, name: str) -> None:
+    from mailday.remote import secrets
+
+    (source,), database = chosen(workspace, [name]), workspace.database()
+    with database.writing():
+        calendars.put_items(database, name, {}, "", whole=True)
+        accounts.remove(database, name)
+    secrets.forget(source.account)
+
+
+def meant_for(target: Target, source: Source) -> bool:
+    """A later account under the same name inherits no approval."""
+    return (target.values.get("account"), target.values.get("added")) == (source.account.name, source.added.isoformat())
+
+
+def address_to(source: Source) -> dict[str, str]:
+    return {"account": source.account.name, "added": source.added.isoformat()}
+
+
+def switches(workspace: Workspace) -> dict[tuple[str, str], tuple[Decision, Target]]:
+    """The writes that are turned on, by account and name."""
+    database = workspace.database()
+    sources = accounts.sources(database)
+    latest = {
+        (target.values["account"], target.values["name"]): (decision, target)
+        for decision in journal.standing(database)
+        for target in decision.targets
+        if target.kind == "switch" and any(meant_for(target, source) for source in sources)
+    }
+    return {key: pair for key, pair in latest.items() if pair[1].values["on"]}
+
+
+def switch(workspace: Workspace, name: str, what: str, *, on: bool) -> Decision:
+    """Not journalled yet, so that it can be tried first."""
+    (source,) = chosen(workspace, [name])
+    if source.account.kind != SWITCHES[what]:
+        raise MaildayError(f"{name} cannot hold {what}", f"Name an account that was added with --{SWITCHES[what]}")
+    values: dict[str, object] = {"name": what, "on": on, **address_to(source)}
+    if on and what == "mirrors":
+        from mailday.remote import dav
+
+        with dav.connect(source.account) as session:
+            values["url"] = f"{dav.discover(source.account, session)[0].rstrip('/')}/mailday/"
+    now = instant(workspace.settings.clock(), workspace.settings.tz)
+    return Decision(now, "switch", f"turned {what} {'on' if on else 'off'} for {name}", (Target("switch", (), values),))

@@ -1,0 +1,95 @@
+"""Approving replies and events. The decision holds exactly what will be written, and where."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from mailday.agenda.decisions import Target
+from mailday.agenda.tracked import Tracked
+from mailday.app import deciding, drafts
+from mailday.app.accounts import address_to
+from mailday.app.suggesting import as_of_now
+from mailday.app.workspace import Workspace
+from mailday.errors import MaildayError
+from mailday.phrasing import series
+from mailday.records import Event, Suggestion
+from mailday.store import accounts, folders, journal
+from mailday.store.accounts import Source
+
+
+def replies(workspace: Workspace, found: Sequence[Tracked[Suggestion]]) -> deciding.Outcome:
+    """Not journalled yet. A reply's text and times are fixed as they stand."""
+    changes: list[tuple[Tracked[Any], dict[str, Any]]] = []
+    written = []
+    for tracked in found:
+        suggestion = as_of_now(tracked, workspace.agenda(), workspace.settings)
+        if suggestion.status != "waiting":
+            raise MaildayError(f"{suggestion.id} is {suggestion.status}", "`mailday suggestions list` shows what waits")
+        changes.append((tracked, {"status": "approved", "body": suggestion.body, "slots": suggestion.slots}))
+        if suggestion.kind == "compose_reply":
+            values = {"name": suggestion.id, "message": drafts.draft_of(workspace, tracked)[1].decode()}
+            values |= address_to(home) if (home := _account_of(workspace, tracked)) else {}
+            written.append(Target("draft", tuple(tracked.anchors), values, messages=tuple(tracked.messages)))
+    return deciding.prepare(workspace, "approve", changes, more=written)
+
+
+def _account_of(workspace: Workspace, tracked: Tracked[Suggestion]) -> Source | None:
+    """A draft goes only to the account that holds its thread: work mail must not land in a private one."""
+    holders = {account for _, account, *_ in folders.copies(workspace.database(), tracked.messages)}
+    return next((source for source in accounts.sources(workspace.database()) if source.account.name in holders), None)
+
+
+def events(workspace: Workspace, found: Sequence[Tracked[Event]], calendar: str | None) -> deciding.Outcome:
+    """Not journalled yet. With a CalDAV account, an event that is in no calendar is also booked there."""
+    from mailday.app.exporting import ical, vevent
+
+    unlisted = [tracked for tracked in found if tracked.record.source != "calendar"]
+    place = _calendar(workspace, calendar) if unlisted else None
+    earlier = {
+        target.anchors[0]: target.values
+        for decision in journal.standing(workspace.database())
+        for target in decision.targets
+        if target.kind == "booking"
+    }
+    bookings = []
+    for tracked in unlisted if place else ():
+        assert place
+        people = f"With {series(tracked.people)}." * bool(any(tracked.people))
+        event = replace(tracked.record, status="confirmed", note=people)
+        values = {"url": f"{place[1].rstrip('/')}/mailday-{event.id}.ics", **address_to(place[0])}
+        # Approving it again updates the copy that is there.
+        values |= next((earlier[anchor] for anchor in tracked.anchors if anchor in earlier), {})
+        values |= {"ical": ical([vevent(event, workspace.settings.clock())]).decode(), "start": event.start.isoformat()}
+        bookings.append(Target("booking", tuple(tracked.anchors), values))
+    return deciding.prepare(
+        workspace, "approve", [(tracked, {"status": "confirmed"}) for tracked in found], more=bookings
+    )
+
+
+def _calendar(workspace: Workspace, wanted: str | None) -> tuple[Source, str] | None:
+    sources = [source for source in accounts.sources(workspace.database()) if source.account.kind == "caldav"]
+    if not sources and not wanted:
+        return None
+    from mailday.remote import dav
+
+    choices = []
+    for source in sources:
+        with dav.connect(source.account) as session:
+            collections = dav.discover(source.account, session)[1]
+        choices += [
+            (source, one) for one in collections if one.writable and not one.url.rstrip("/").endswith("/mailday")
+        ]
+    wanted = wanted or workspace.settings.calendar
+    fitting = [
+        pair
+        for pair in choices
+        if not wanted or wanted.casefold() in (pair[1].name.casefold(), pair[0].account.name.casefold())
+    ]
+    if len(fitting) != 1:
+        names = series([f"`{collection.name}`" for _, collection in fitting or choices], "or")
+        remedy = f"Choose {names} with --calendar, or set `calendar`" if names else "Add a CalDAV account that has one"
+        raise MaildayError(
+            "It is not clear which calendar to write to" if fitting else "No such calendar can be written to", remedy
+        )
+    return fitting[0][0], fitting[0][1].url

@@ -1,0 +1,136 @@
+"""Commands for accounts."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from mailday.accounts import Account, AccountKind
+from mailday.app import accounts as app
+from mailday.cli import approvals, signin
+from mailday.cli.command import Command, Group, Run
+from mailday.errors import MaildayError
+from mailday.times import when_words
+
+GRAPH = "https://graph.microsoft.com/v1.0"
+_ROLES = ("sent", "drafts", "trash", "junk", "skip")
+
+accounts = Group("accounts", help="Your mail and calendar accounts.", example="mailday accounts list")
+_name = click.argument("name")
+
+
+def _roles(pairs: Sequence[str]) -> dict[str, str]:
+    split = [pair.partition("=") for pair in pairs]
+    if not all(role.lower() in _ROLES and name for role, _, name in split):
+        raise click.BadParameter(f"write ROLE=NAME, with one of: {', '.join(_ROLES)}.", param_hint="--folder")
+    return {name: role.lower() for role, _, name in split}
+
+
+@accounts.command(
+    "add",
+    example="mailday accounts add work --imap imaps://imap.example.com:993 \\\n"
+    "  --user me@example.com --password-env WORK_PASSWORD",
+)
+@_name
+@click.option("--imap", metavar="URL", help="imaps://HOST:PORT, or imap:// for STARTTLS.")
+@click.option("--caldav", metavar="URL", help="A CalDAV server, or one calendar on it.")
+@click.option("--ics", metavar="URL", help="An https or webcal calendar link.")
+@click.option("--graph", metavar="[URL]", is_flag=False, flag_value=GRAPH, help="A Microsoft calendar, read-only.")
+@click.option("--vdir", metavar="FOLDER", help="A local folder of .ics files.")
+@click.option("--user", metavar="ADDRESS", default="", help="Who signs in.")
+@click.option("--address", metavar="ADDRESS", default="", help="Your own address, if --user is not that.")
+@signin.options
+@click.option("--shared", metavar="FOLDER", multiple=True, help="Also read this shared mailbox.")
+@click.option("--folder", metavar="ROLE=NAME", multiple=True, help=f"ROLE is one of: {', '.join(_ROLES)}.")
+@click.option("--calendar", metavar="NAME", multiple=True, help="Read only these calendars.")
+def add(
+    run: Run,
+    name: str,
+    user: str,
+    address: str,
+    shared: Sequence[str],
+    folder: Sequence[str],
+    calendar: Sequence[str],
+    **rest: Any,
+) -> None:
+    """Test an account, and keep it if it works.
+
+    With no password option, it asks and uses the system keyring. Adding an account again changes its options.
+    """
+    kinds: tuple[AccountKind, ...] = ("imap", "caldav", "ics", "graph", "vdir")
+    given = [(kind, url) for kind in kinds if (url := rest.pop(kind))]
+    if len(given) != 1:
+        raise click.UsageError("Give one of --imap, --caldav, --ics, --graph and --vdir.", click.get_current_context())
+    way = signin.SignIn(**rest)
+    account = Account(
+        name, *given[0], user, address, calendars=tuple(calendar), shared=tuple(shared), folders=_roles(folder)
+    )
+    found, _ = signin.connect(run, way.on(account), way)
+    run.tell(
+        next(one for one in app.listed(run.workspace) if one.name == name),
+        f"Added {name}: {found}. Next: `mailday sync`.",
+    )
+
+
+@accounts.command("list", example="mailday accounts list")
+def list_accounts(run: Run) -> None:
+    """List the accounts, and how their last sync went."""
+    listed = app.listed(run.workspace)
+    if run.json:
+        run.emit(listed)
+        return
+    for one in listed:
+        last = f"synced {when_words(one.synced, run.settings.clock().date())}" if one.synced else "never synced"
+        detail = "; ".join(filter(None, [one.user, last, *(f"writes {what}" for what in one.writes), one.fault]))
+        run.screen.row(
+            [("!" if one.fault else "", 2, "alarm"), (one.kind, 8, "event")], f"{one.name}: {one.server}", detail
+        )
+    if not listed:
+        run.screen.paragraph("There is no account yet. Run `mailday init`.")
+
+
+@accounts.command("remove", example="mailday accounts remove work")
+@_name
+def remove(run: Run, name: str) -> None:
+    """Forget an account, its secret and its events.
+
+    Its stored mail stays, and so does all that was written to its server.
+    """
+    app.remove(run.workspace, name)
+    run.tell({"removed": name}, f"Removed {name}. Its stored mail stays.")
+
+
+@accounts.command("login", example="mailday accounts login work")
+@_name
+@click.option("--device", is_flag=True, help="Sign in with a code, on another device.")
+def login(run: Run, name: str, device: bool) -> None:
+    """Sign in again, or type a new password."""
+    account = app.chosen(run.workspace, [name])[0].account
+    if account.password_env or account.password_command or account.token_command:
+        raise MaildayError(
+            f"{name} gets its secret from a variable or a command", "Change it there, then run `mailday sync`"
+        )
+    signin.obtain_secret(account, signin.SignIn(device=device), may_ask=sys.stdin.isatty())
+    run.tell({"name": name}, f"{name} works: {app.signed_in(run.workspace, account)}. Next: `mailday sync`.")
+
+
+def _switch(verb: str, about: str) -> Command:
+    @accounts.command(verb, example=f"mailday accounts {verb} work labels --dry-run")
+    @_name
+    @click.argument("what", type=click.Choice(list(app.SWITCHES)))
+    @approvals.dry_run_option
+    def switch(run: Run, name: str, what: str, dry_run: bool) -> None:
+        approvals.carry_out(run, (app.switch(run.workspace, name, what, on=verb == "enable"), []), dry_run)
+
+    assert isinstance(switch, Command)
+    switch.help = about
+    return switch
+
+
+_switch(
+    "enable",
+    "Keep mirrors or labels current on a server.\n\nmirrors: dated tasks and bills, in a CalDAV calendar of Mailday's"
+    " own. labels: each new message's category, as an IMAP keyword or a Gmail label.",
+)
+_switch("disable", "Stop writing mirrors or labels, and remove them.")

@@ -1,0 +1,91 @@
+"""Approving, which is the only way to a write on a server."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from mailday.app import deciding, lookup
+from mailday.cli.command import Run, command
+from mailday.cli.verbs import report
+from mailday.phrasing import count, printable, shorten
+from mailday.records import Skipped
+
+if TYPE_CHECKING:
+    from mailday.app.writing import Step
+
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would be written; write nothing.")
+_ids = click.argument("ids", nargs=-1, required=True, metavar="ID...")
+
+_MOST_NAMED = 10
+_SAID = {
+    ("put", "planned"): "would write {}",
+    ("put", "done"): "wrote {}",
+    ("remove", "planned"): "would remove {}",
+    ("remove", "done"): "removed {}",
+    ("put", "left"): "left {} alone: changed elsewhere",
+    ("remove", "left"): "left {} alone: changed elsewhere",
+}
+
+
+def show_steps(run: Run, steps: Sequence["Step"]) -> None:
+    for (account, fault), failed in Counter((step.account, step.fault) for step in steps if step.fault).items():
+        run.skip(Skipped(f"{count(failed, 'write')} to {account}", f"{fault} The next sync tries again."))
+    made = [step for step in steps if not step.fault]
+    alike = Counter((step.account, step.action, step.kind, step.outcome) for step in made)
+    for step in made:
+        group = step.account, step.action, step.kind, step.outcome
+        many = alike[group] > _MOST_NAMED and step.outcome != "planned"
+        if alike[group]:
+            what = count(alike.pop(group), step.kind) if many else f"the {step.kind} “{shorten(step.title, 60)}”"
+            click.echo(printable(f"{step.account}: {_SAID[step.action, step.outcome].format(what)}"), err=run.json)
+
+
+def carry_out(run: Run, outcome: deciding.Outcome, dry_run: bool) -> None:
+    from mailday.app import drafts, writing
+
+    workspace = run.workspace
+    if dry_run:
+        steps = writing.reconcile(workspace, dry_run=True, extra=outcome[0])
+        if run.json:
+            run.emit(steps)
+        elif steps:
+            show_steps(run, steps)
+        else:
+            run.screen.paragraph("Nothing would be written to a server.")
+        return
+    decision, records = deciding.commit(workspace, outcome)
+    if run.json and not records:
+        run.emit([deciding.entry_of(decision)])
+    report(run, (decision, records))
+    for path, _ in drafts.files_of(workspace, decision):
+        click.echo(f"Open this draft in your mail program: {path}", err=run.json)
+    show_steps(run, writing.reconcile(workspace))
+
+
+@command("approve", "mailday suggestions approve s4k9")
+@_ids
+@dry_run_option
+def approve_replies(run: Run, ids: Sequence[str], dry_run: bool) -> None:
+    """Save suggested replies as drafts. Nothing is sent.
+
+    A draft goes to Drafts in the account that holds its thread, or else to a file.
+    """
+    from mailday.app import approving
+
+    carry_out(run, approving.replies(run.workspace, lookup.find_records(run.workspace, ids, "suggestion")), dry_run)
+
+
+@command("approve", "mailday events approve e4k9")
+@_ids
+@click.option("--calendar", metavar="NAME", help="Which calendar, if you have several.")
+@dry_run_option
+def approve_events(run: Run, ids: Sequence[str], calendar: str | None, dry_run: bool) -> None:
+    """Confirm events, and book them in your CalDAV calendar.
+
+    Nobody is invited or answered.
+    """
+    from mailday.app import approving
+
+    carry_out(run, approving.events(run.workspace, lookup.find_records(run.workspace, ids, "event"), calendar), dry_run)

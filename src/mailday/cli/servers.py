@@ -1,0 +1,99 @@
+"""Commands that talk to servers: sync, watch and doctor."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from mailday.cli.approvals import dry_run_option, show_steps
+from mailday.cli.command import Run, command
+from mailday.cli.terminal import progress
+from mailday.phrasing import count, printable, series
+
+if TYPE_CHECKING:
+    from mailday.app.syncing import SyncReport
+
+
+def run_sync(run: Run, names: Sequence[str], *, older: bool, dry_run: bool = False) -> list["SyncReport"]:
+    from mailday.app.syncing import Sync
+    from mailday.app.workers import all_cores
+
+    sync = Sync(run.workspace, lambda label, total: progress(label, lambda: total, wanted=total > 0), all_cores())
+    reports = sync.run(names, older_at_most=None if older else 0, dry_run=dry_run)
+    for report in reports:
+        _show(run, report)
+    run.failed = all(report.fault for report in reports)
+    return reports
+
+
+def _show(run: Run, report: "SyncReport") -> None:
+    for skipped in report.skipped:
+        run.skip(skipped)
+    news = [count(report.messages, "new message")] * bool(report.messages) + [count(report.events, "event")] * bool(
+        report.events
+    )
+    if news or not report.fault:
+        click.echo(f"{report.account}: {series(news) or 'nothing new'}", err=run.json)
+    if report.fault:
+        run.skipped += 1
+        click.echo(printable(f"mailday: {report.account}: {report.fault}"), err=True)
+    show_steps(run, report.writes)
+
+
+@command("sync", "mailday sync\nmailday sync work --recent")
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--recent", is_flag=True, help="Leave older mail for another time.")
+@dry_run_option
+def sync(run: Run, names: Sequence[str], recent: bool, dry_run: bool) -> None:
+    """Fetch what is new from your accounts.
+
+    It changes nothing on a server but what you approved or turned on. It can be stopped at any time.
+    """
+    reports = run_sync(run, names, older=not recent, dry_run=dry_run)
+    if run.json:
+        run.emit(reports)
+
+
+@command("watch", "mailday watch --brief-at 07:30\nmailday watch --unit systemd")
+@click.option("--brief-at", metavar="HH:MM", help="Give notice of the brief at this time.")
+@click.option("--command", "notice_command", metavar="CMD", help="Run this in place of a desktop notice.")
+@click.option("--unit", type=click.Choice(["systemd", "launchd"]), help="Print a service file, and stop.")
+def watch(run: Run, unit: str | None, **settings: str | None) -> None:
+    """Keep syncing, and give notice of urgent mail.
+
+    CMD gets each notice in the variables NOTICE_KIND, NOTICE_TITLE and NOTICE_TEXT.
+    """
+    run.given |= {name: value for name, value in settings.items() if value}
+    if unit:
+        from mailday.app import services
+
+        run.deliver(services.unit(unit, run.given, run.settings), None)
+        return
+    from mailday.app.watching import Watch
+
+    def tell(kind: str, title: str, text: str) -> None:
+        run.tell({"kind": kind, "title": title, "text": text}, f"{run.settings.clock():%H:%M} {title}: {text}")
+
+    run.remark("Watching. Ctrl-C stops it.")
+    try:
+        Watch(run.settings, tell).run()
+    except KeyboardInterrupt:
+        run.remark("Stopped.")
+
+
+@command("doctor", "mailday doctor")
+def doctor(run: Run) -> None:
+    """Check the settings, the rules, the store and each account."""
+    from mailday.app.doctor import examine
+
+    for finding in examine(run.given):
+        run.failed |= not finding.ok
+        if run.json:
+            run.emit([finding])
+            continue
+        cells = [("ok", 7, "task") if finding.ok else ("fault", 7, "alarm")]
+        run.screen.row(cells, f"{finding.subject}: {finding.text}", finding.remedy or "")
+        if finding.letter:
+            run.screen.blank()
+            run.screen.verbatim(finding.letter, indent=7)
+            run.screen.blank()

@@ -1,0 +1,143 @@
+"""From nothing to the user's own plan."""
+
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from mailday.accounts import Account, SignInError
+from mailday.app import accounts, deciding, lookup, views
+from mailday.cli import servers, signin
+from mailday.cli.accounts import GRAPH
+from mailday.cli.command import Run, command
+from mailday.cli.plans import show_plan
+from mailday.errors import MaildayError
+from mailday.phrasing import count, printable
+from mailday.remote import providers, secrets
+from mailday.remote.providers import Provider
+from mailday.times import day_of, full_words
+
+_ATTEMPTS = 3
+
+
+def _ask(question: str, default: str | None = None, **options: Any) -> str:
+    return str(click.prompt(printable(question), default, show_default=bool(default), err=True, **options)).strip()
+
+
+def _advise(run: Run, text: str) -> None:
+    for line in text.strip().splitlines():
+        run.remark(line)
+
+
+@command("init", "mailday init\nmailday init me@example.com --imap imaps://mail.example.com")
+@click.argument("address", required=False)
+@click.option("--imap", metavar="URL", help="The mail server, if you know it.")
+@click.option("--caldav", metavar="URL", help="The calendar server, if you know it.")
+@signin.options
+def init(run: Run, address: str | None, imap: str | None, caldav: str | None, **rest: Any) -> None:
+    """Connect your mail and calendar, and see your first plan."""
+    address = address or _ask("Your mail address")
+    if address.count("@") != 1 or " " in address or not all(address.split("@")):
+        raise MaildayError(f"`{address}` is not a mail address", "Write it like me@example.com")
+    way = signin.SignIn(**rest)
+    provider = Provider("", imap, imap, address) if imap else _provider(run, address, way.ca_file)
+    provider = replace(provider, caldav=caldav or provider.caldav)
+    way = _way(run, provider, way)
+    name = _name(run, address, provider)
+    mail = way.on(Account(name, "imap", provider.imap, provider.user, address * (provider.user != address)))
+    password = _connect_mail(run, mail, way)
+    names = [name, *_connect_calendar(run, provider, way, Account(f"{name}-calendar", "caldav", "", address), password)]
+
+    reports = servers.run_sync(run, names, older=False)
+    _settle_old_bills(run)
+    plan = views.plan(run.workspace)
+    if run.json:
+        run.emit([plan])
+    else:
+        run.screen.blank()
+        show_plan(run.screen, plan, plan.date)
+        run.screen.blank()
+    older = sum(report.waiting for report in reports)
+    learn = f" It also reads {count(older, 'older message')}, to learn from." * bool(older)
+    run.remark(f"From now on, `mailday sync` fetches what is new.{learn} `mailday watch` does it for you.")
+
+
+def _provider(run: Run, address: str, ca_file: str) -> Provider:
+    if found := providers.find(address, ca_file=ca_file):
+        run.remark(f"Your mail is at {found.title} ({found.imap}).")
+        return found
+    run.remark(f"{address.partition('@')[2]} does not say where its mail is.")
+    answer = _ask(f"Your provider ({', '.join(providers.PRESETS)}) or your IMAP server")
+    if answer.lower() in providers.PRESETS:
+        return providers.preset(answer.lower(), address)
+    return Provider("", answer, answer, _ask("User name", address))
+
+
+def _way(run: Run, provider: Provider, way: signin.SignIn) -> signin.SignIn:
+    if provider.needs_ca_file and not way.ca_file:
+        _advise(run, provider.password_help)
+        way = replace(way, ca_file=_ask("The exported certificate file"))
+    if way.ways:
+        return way
+    if provider.sign_in == "oauth":
+        _advise(run, provider.oauth_help)
+        return replace(way, oauth=provider.oauth, client_id=way.client_id or _ask("Client id"))
+    if not provider.needs_ca_file:
+        _advise(run, provider.password_help)
+    if secrets.has_keyring():
+        return way
+    run.remark("This system has no keyring, and Mailday keeps no password in a file.")
+    answer = _ask("A command that prints the password (such as `pass mail`), or $VARIABLE")
+    return replace(way, password_env=answer[1:]) if answer.startswith("$") else replace(way, password_command=answer)
+
+
+def _name(run: Run, address: str, provider: Provider) -> str:
+    """Running it again for one address mends that account."""
+    taken = {one.name: one.user for one in accounts.listed(run.workspace)}
+    stem = provider.key or address.partition("@")[2].partition(".")[0].lower()
+    names = (f"{stem}{number if number > 1 else ''}" for number in range(1, len(taken) + 2))
+    return next(name for name in names if taken.get(name, provider.user) == provider.user)
+
+
+def _connect_mail(run: Run, account: Account, way: signin.SignIn) -> str:
+    for attempts_left in reversed(range(_ATTEMPTS)):
+        try:
+            found, password = signin.connect(run, account, way, may_ask=True)
+            break
+        except SignInError as error:
+            if way.ways or not attempts_left or "password" not in error.cause:
+                raise
+            run.remark(f"{error.cause}. Try again.")
+    run.remark(f"Signed in: {found}.")
+    return password
+
+
+def _connect_calendar(run: Run, provider: Provider, way: signin.SignIn, account: Account, password: str) -> list[str]:
+    """A calendar that fails does not stop the set-up."""
+    if provider.caldav or way.oauth == "microsoft":
+        if not click.confirm("Read your calendar too?", default=True, err=True):
+            return []
+        account = (
+            replace(account, url=provider.caldav) if provider.caldav else replace(account, kind="graph", url=GRAPH)
+        )
+    else:
+        _advise(run, provider.calendar_help)
+        if not (link := _ask("A calendar link (.ics or webcal), or Enter for none", "")):
+            return []
+        account, way = Account(account.name, "ics", link), signin.SignIn()
+    try:
+        run.remark(f"Calendar: {signin.connect(run, way.on(account), way, may_ask=True, known=password)[0]}.")
+    except MaildayError as error:
+        run.remark(f"The calendar was not added. {error} `mailday accounts add` can add it later.")
+        return []
+    return [account.name]
+
+
+def _settle_old_bills(run: Run) -> None:
+    """Many bills are paid with no receipt, and would otherwise head the first plan."""
+    today, zone = run.settings.clock().date(), run.settings.tz
+    overdue = [bill for bill in views.bills(run.workspace) if bill.status == "open" and day_of(bill.due, zone) < today]
+    for bill in overdue:
+        question = f"{lookup.title_of(bill).removeprefix('Pay ')} was due {full_words(bill.due)}. Already paid?"
+        if click.confirm(printable(question), default=False, err=True):
+            deciding.set_status(run.workspace, "paid", lookup.find_records(run.workspace, [bill.id]))

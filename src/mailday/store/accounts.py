@@ -1,0 +1,81 @@
+"""Accounts, how their last sync went, and the journal of writes to their servers."""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from mailday.accounts import Account
+from mailday.codec import decode, encode
+from mailday.store.database import Database
+
+WriteKind = Literal["draft", "event", "calendar", "mirror", "label"]
+
+
+class Source(Struct, frozen=True):
+    account: Account
+    added: datetime  # its first import
+    synced: datetime | None
+    fault: str
+    state: str
+
+
+class Write(NamedTuple):
+    account: str
+    kind: WriteKind
+    name: str
+    data: bytes
+    state: Literal["begun", "made", "theirs"] = "begun"
+    receipt: str | None = None
+
+
+def sources(database: Database) -> list[Source]:
+    return [
+        Source(decode(data, Account), datetime.fromisoformat(added), synced and datetime.fromisoformat(synced), *rest)
+        for data, added, synced, *rest in database.rows(
+            "SELECT data, added, synced, fault, state FROM accounts ORDER BY name"
+        )
+    ]
+
+
+def put(database: Database, account: Account, now: datetime) -> None:
+    """An account that is there already keeps its progress."""
+    with database.writing():
+        database.rows(
+            "INSERT INTO accounts (name, data, added) VALUES (?, ?, ?)"
+            " ON CONFLICT (name) DO UPDATE SET data = excluded.data, fault = '', state = ''",
+            account.name,
+            encode(account).decode(),
+            now.isoformat(),
+        )
+        database.changed()
+
+
+def remove(database: Database, name: str) -> None:
+    """Its mail stays, as it last stood."""
+    with database.writing():
+        database.rows("DELETE FROM uids WHERE folder IN (SELECT key FROM folders WHERE account = ?)", name)
+        for table, column in (("folders", "account"), ("writes", "account"), ("accounts", "name")):
+            database.rows(f"DELETE FROM {table} WHERE {column} = ?", name)
+        database.changed()
+
+
+def note_sync(database: Database, name: str, now: datetime, fault: str) -> None:
+    synced = None if fault else now.isoformat()
+    database.rows("UPDATE accounts SET synced = coalesce(?, synced), fault = ? WHERE name = ?", synced, fault, name)
+
+
+def set_state(database: Database, name: str, state: str) -> None:
+    database.rows("UPDATE accounts SET state = ? WHERE name = ?", state, name)
+
+
+def writes(database: Database) -> list[Write]:
+    return [Write(*row) for row in database.rows("SELECT account, kind, name, data, state, receipt FROM writes")]
+
+
+def journal(database: Database, write: Write) -> None:
+    database.rows("INSERT OR REPLACE INTO writes VALUES (?, ?, ?, ?, ?, ?)", *write)
+
+
+def strike(database: Database, write: Write) -> None:
+    database.rows("DELETE FROM writes WHERE account = ? AND kind = ? AND name = ?", *write[:3])
