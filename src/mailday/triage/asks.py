@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from mailday.language.cues import Cue, cue_names
-from mailday.language.facts import Intent
+from mailday.language.cues import Cue, cue_names, words
+from mailday.language.facts import Billing, Intent
 from mailday.language.names import first_name
 from mailday.phrasing import shorten
 from mailday.reading.reading import Passage, Reading
@@ -28,6 +28,7 @@ _SERVICE_MAILBOXES = frozenset(
         "verify",
     }
 )
+_DEBTS = frozenset({"invoice", "bill", "payment", "balance", "amount", "rent", "fee", "fees", "premium", "total"})
 _TITLE_LENGTH = 70
 
 
@@ -88,9 +89,16 @@ def _requests(reading: Reading, passage: Passage) -> list[Intent]:
         if (intent.dates and intent.kind == "proposal") or intent.sentence not in cancellations
     ]
     if reading.billing:
-        # "Please pay by Friday" is the bill itself.
-        return [intent for intent in requests if intent.firm and "pay" not in cue_names(intent.sentence)]
+        return [intent for intent in requests if intent.firm and not _is_the_bill(intent, reading.billing)]
     return requests
+
+
+def _is_the_bill(intent: Intent, billing: Billing) -> bool:
+    """ "Please pay by Friday" and "Invoice 8 is due on Friday" ask for nothing but the money."""
+    is_stated = intent.sentence == billing.sentence or not _DEBTS.isdisjoint(words(intent.matter))
+    return "pay" in cue_names(intent.sentence) or (
+        is_stated and not intent.wants_reply and "due" in words(intent.sentence)
+    )
 
 
 def _concerns_user(ask: Ask) -> bool:
