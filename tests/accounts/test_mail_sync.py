@@ -164,6 +164,11 @@ def test_recent_mail_comes_first_and_older_mail_afterwards(world, mail):
     assert world.plan() == before
 
 
+def test_enough_mail_for_worker_processes(world, mail):
+    mail.deliver(*(world.message("Hello.", f"Note {number}") for number in range(300)))
+    assert world.rows("sync")[0]["messages"] == 300
+
+
 def test_a_huge_folder_is_listed_in_ranges(world, mail, monkeypatch):
     monkeypatch.setattr(mailbox, "_LISTED_AT_ONCE", 2)
     mail.deliver(*questions(world, *"abcde"))

@@ -163,6 +163,13 @@ def test_labels_follow_corrections_and_go_from_every_folder(world, mail, proposa
     assert mail.contents("Trash")[1][0] == {"Mine"}
 
 
+def test_at_gmail_a_category_is_a_label(world, mail, relay, proposal):
+    relay.on_answer = lambda line: line.replace(b"IMAP4rev1", b"IMAP4rev1 X-GM-EXT-1")
+    relay.on_command = lambda tag, rest: f"{tag} OK done".encode() if "X-GM-LABELS" in rest else None
+    world.run("accounts", "enable", "mail", "labels")
+    assert relay.sent("UID STORE") == ['UID STORE 1 +X-GM-LABELS.SILENT ("Mailday/meeting")']
+
+
 def test_a_booked_meeting_names_nobody_that_a_server_would_mail(world, calendar, event):
     world.run("events", "approve", event)
     written = calendar.get(f"main/mailday-{event}.ics")

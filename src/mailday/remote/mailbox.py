@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 from imapclient import IMAPClient
@@ -171,13 +171,17 @@ class Mailbox:
         for uid in uids:
             item = answers.get(uid, {})
             data = _body(item)
-            yield Fetched(
-                uid, data, _flags(item), item.get(b"INTERNALDATE"), "" if data else "the server gave no text for it"
-            )
+            yield Fetched(uid, data, _flags(item), _arrival(item), "" if data else "the server gave no text for it")
 
 
 def _body(item: dict[bytes, Any]) -> bytes:
     return next((value for key, value in item.items() if key.startswith(b"BODY[") and isinstance(value, bytes)), b"")
+
+
+def _arrival(item: dict[bytes, Any]) -> datetime | None:
+    """In a zone that can be sent to a worker process, which IMAPClient's own cannot."""
+    arrived: datetime | None = item.get(b"INTERNALDATE")
+    return arrived and arrived.astimezone(UTC)
 
 
 def _flags(item: dict[bytes, Any]) -> Flag:

@@ -1,0 +1,1 @@
+"""The optional language model. Every answer is checked before it is used."""
