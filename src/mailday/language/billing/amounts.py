@@ -11,6 +11,8 @@ TOTALS = ("grand_total", "total")
 _WHOLE_FIGURE = re.compile(r"[\s:=]*([0-9]{1,3}(?:[,.][0-9]{3})+|[0-9]{1,7})\s*\Z")
 _WORD = re.compile(r"[^\W\d_]+")
 _MOST_WORDS_BETWEEN = 6
+_MOST_SHARES = 12
+_ROUNDING = Decimal("0.1")
 
 
 def labelled_sum(sheet: Sheet, *groups: str) -> Money | None:
@@ -23,7 +25,18 @@ def labelled_sum(sheet: Sheet, *groups: str) -> Money | None:
 
 def sum_owed(sheet: Sheet, sentences: str) -> Money | None:
     """What is left to pay. `sentences` are those that speak of paying."""
-    return labelled_sum(sheet, *OWED, *TOTALS) or _unlabelled(sheet, sentences)
+    if owed := labelled_sum(sheet, *OWED):
+        return owed
+    whole, share = labelled_sum(sheet, *TOTALS) or _unlabelled(sheet, sentences), labelled_sum(sheet, "share")
+    return share if whole and share and _is_split(whole, share) else whole
+
+
+def _is_split(whole: Money, share: Money) -> bool:
+    """Whether a sum is divided among a few: "$90, so $30 each", but not "$30 each, so $90"."""
+    if share.at <= whole.at or share.amount <= 0:
+        return False
+    people = whole.amount / share.amount
+    return 2 <= round(people) <= _MOST_SHARES and abs(people - round(people)) < _ROUNDING
 
 
 def sum_settled(sheet: Sheet, sentences: str = "") -> Money | None:

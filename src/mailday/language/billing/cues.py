@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from msgspec import Struct
 
 from mailday.language.billing.deadlines import days_in
-from mailday.language.billing.phrases import Hit
+from mailday.language.billing.phrases import SUM, Hit
 from mailday.language.billing.sheet import mask_sums
 from mailday.language.billing.vocabulary import vocabulary
 from mailday.language.money import find_figures
@@ -16,6 +17,7 @@ _FACTS = frozenset({"overdue", "failed", "autopay", "paid", "refund", "remittanc
 _CLAIMS = _FACTS | {"presents", "statement", "demands", "owing", "charge", "elsewhere"}
 _QUALIFIERS = frozenset({"negation", "supposition", "condition", "earlier", "future", "invitation"})
 _NEGATION_REACH = 3
+_BEFORE_SUM, _AFTER_SUM = 3, 4  # sentences
 _LONGEST_SENTENCE = 600
 
 
@@ -35,11 +37,34 @@ class Cues:
 
     def __init__(self, sentences: Iterable[str]) -> None:
         self._groups: dict[str, list[Cue]] = defaultdict(list)
+        self.sentences: list[str] = []
+        self._masked: list[str] = []
         for place, whole in enumerate(sentences):
             sentence = whole[:_LONGEST_SENTENCE]
             masked = mask_sums(sentence, find_figures(sentence))
+            self.sentences.append(sentence)
+            self._masked.append(masked)
             for hit in _standing(vocabulary().cues.find(masked), masked):
                 self._groups[hit.group].append(Cue(sentence, hit.at, hit.end, place))
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        """Those of each sentence."""
+        return [vocabulary().cues.words(sentence) for sentence in self._masked]
+
+    @cached_property
+    def around_sum(self) -> slice:
+        """The sentences that hold the point of a mail: the rest is greeting and small print."""
+        first = next((place for place, sentence in enumerate(self._masked) if SUM in sentence), 0)
+        return slice(max(0, first - _BEFORE_SUM), first + 1 + _AFTER_SUM)
+
+    @property
+    def with_sum(self) -> list[str]:
+        return [sentence for sentence, masked in zip(self.sentences, self._masked, strict=True) if SUM in masked]
+
+    @property
+    def groups(self) -> set[str]:
+        return set(self._groups)
 
     def of(self, *groups: str) -> list[Cue]:
         return [cue for group in groups for cue in self._groups.get(group, ())]

@@ -35,6 +35,16 @@ def day_in(sentences: Iterable[str], context: Context, roles: tuple[str, ...]) -
     return None
 
 
+def day_ahead(sentences: Iterable[str], context: Context) -> Mention | None:
+    """The first single day that is still to come, whatever its part in the sentence."""
+    for sentence in sentences:
+        for day in find_mentions(sentence, context):
+            is_one_day = day.has_day and day.end is None and not _is_length_of_time(day)
+            if is_one_day and day.role != "past" and day.start.toordinal() > context.now.toordinal():
+                return replace(day, role="deadline", at=0)
+    return None
+
+
 def _beside(sheet: Sheet, field: Field, context: Context) -> Mention | None:
     # The words before the label carry the tense: "was due Monday".
     start = field.label.start - len(sheet.masked[max(0, field.label.start - 12) : field.label.start].split("\n")[-1])

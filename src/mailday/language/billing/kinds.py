@@ -38,6 +38,7 @@ class Evidence:
     billing_sender: bool = False
     is_reply: bool = False  # then the subject tells of the earlier mail, not of this one
     deadline: Mention | None = None  # of a brief mail that names a sum
+    last_day: Mention | None = None  # any deadline near the sum, whatever it is for
 
     def says(self, *groups: str) -> list[Cue]:
         return self.body.of(*groups) + self.headlines(*groups)

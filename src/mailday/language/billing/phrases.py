@@ -75,6 +75,10 @@ class Phrasebook:
             if (places := _match(slots, words, (start,)))
         ]
 
+    def words(self, text: str) -> list[str]:
+        """The text as phrases see it: folded and respelled, with `#` for a number and `$` for a sum."""
+        return [self._word(token[:_LONGEST_WORD]) for token in _TOKEN.findall(text)]
+
     def _respell(self, token: str) -> str:
         if token[0].isdigit():
             return "#"

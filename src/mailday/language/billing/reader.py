@@ -4,8 +4,9 @@ import re
 
 from mailday.language.billing.amounts import OWED, sum_owed, sum_settled
 from mailday.language.billing.cues import Cues
-from mailday.language.billing.deadlines import day_in, labelled_day
+from mailday.language.billing.deadlines import day_ahead, day_in, labelled_day
 from mailday.language.billing.kinds import GROUNDS, TO_PAY, BillingKind, Evidence, kind_of
+from mailday.language.billing.model import weighed_kind
 from mailday.language.billing.numbers import accounts_on, numbers_on
 from mailday.language.billing.payee import is_billing_sender, payee_of
 from mailday.language.billing.sheet import Sheet
@@ -30,30 +31,30 @@ _LOOSE_KEYWORD = re.compile(r"\b(?:due|amounts?)\b", re.IGNORECASE)
 def read_billing(subject: str, text: str, sender: Contact, context: Context) -> Billing | None:
     """None unless the message is about money between its sender and its reader."""
     subject = subject[:_LONGEST_SUBJECT]
-    if not mentions_billing(f"{subject}\n{text[:_OPENING]}"):
+    opening = f"{subject}\n{text[:_OPENING]}"
+    has_words = mentions_billing(opening)
+    if not has_words and not any(sign in opening for sign in "$€£"):
         return None
-    heading = Cues([subject])
-    if not heading.of("named", "topic", *_ALL_GROUNDS) and not _speaks_of_paying(text[:_OPENING]):
+    # A long mail that names a sum is mostly news or talk, unless it comes as a billing matter.
+    is_candidate = len(text) <= _OPENING or mentions_billing(subject) or is_billing_sender(sender)
+    is_priced = is_candidate and bool(find_money(opening))
+    if not is_priced and not (has_words and _speaks_of_paying(subject, text[:_OPENING])):
         return None
-    sentences = split_sentences(text[:_LONGEST_PROSE])
-    domain = sender.email.rpartition("@")[2]
-    # The subject goes last, so that the body's own labels win.
-    sheet = Sheet(f"{text[:_LONGEST_TEXT]}\n\n{subject}", domain)
+    evidence = evidence_of(subject, text, sender, context)
+    sheet, domain = evidence.sheet, sender.email.rpartition("@")[2]
     numbers = numbers_on(Sheet(subject)) or numbers_on(sheet)
-    body = Cues(sentences)
-    deadline, is_reply = _deadline(sheet, body, context), bool(_REPLY.match(subject))
-    evidence = Evidence(heading, body, sheet, bool(numbers), is_billing_sender(sender), is_reply, deadline)
-    kind = kind_of(evidence)
+    kind = weighed_kind(evidence) if is_priced else kind_of(evidence)
     if kind is None:
         return None
     is_open = kind in TO_PAY or kind == "autopay"
     grounds = evidence.says(*GROUNDS[kind]) or evidence.body.of("charge")
+    telling = [cue.sentence for cue in grounds] or evidence.body.with_sum[:1]
     money = (sum_owed if is_open else sum_settled)(sheet, "\n".join({cue.sentence for cue in grounds}))
     due = _due(evidence, kind, context) if is_open else None
     return Billing(
         kind=kind,
-        sentence=grounds[0].sentence if grounds else subject or sentences[0][:_LONGEST_SUBJECT],
-        payee=payee_of(sender, heading, evidence.body),
+        sentence=telling[0] if telling else subject or split_sentences(text[:_OPENING])[0][:_LONGEST_SUBJECT],
+        payee=payee_of(sender, evidence.subject, evidence.body),
         number=numbers[0] if numbers else None,
         amount=abs(money.amount) if money else None,
         currency=(money.currency or named_currency(sheet.text, domain)) if money else None,
@@ -63,9 +64,20 @@ def read_billing(subject: str, text: str, sender: Contact, context: Context) -> 
     )
 
 
-def _speaks_of_paying(text: str) -> bool:
-    if len(text) < _OPENING and find_money(text):
-        return bool(Cues(split_sentences(text)).of("numbered", "charge", *_ALL_GROUNDS))
+def evidence_of(subject: str, text: str, sender: Contact, context: Context) -> Evidence:
+    # The subject goes last, so that the body's own labels win.
+    sheet = Sheet(f"{text[:_LONGEST_TEXT]}\n\n{subject}", sender.email.rpartition("@")[2])
+    body = Cues(split_sentences(text[:_LONGEST_PROSE]))
+    deadline, is_reply = _deadline(sheet, body, context), bool(_REPLY.match(subject))
+    last_day = day_in(body.sentences[body.around_sum], context, ("deadline",)) if sheet.figures else None
+    return Evidence(
+        Cues([subject]), body, sheet, bool(numbers_on(sheet)), is_billing_sender(sender), is_reply, deadline, last_day
+    )
+
+
+def _speaks_of_paying(subject: str, text: str) -> bool:
+    if Cues([subject]).of("named", "topic", *_ALL_GROUNDS):
+        return True
     return bool(Cues(filter(mentions_billing, split_sentences(text))).of("numbered", *_ALL_GROUNDS))
 
 
@@ -86,16 +98,17 @@ def _terms(evidence: Evidence, kind: BillingKind) -> int | None:
 
 
 def _due(evidence: Evidence, kind: BillingKind, context: Context) -> Mention | None:
-    sheet = evidence.sheet
+    sheet, body = evidence.sheet, evidence.body
     sentences = list(dict.fromkeys(cue.sentence for cue in evidence.says(*GROUNDS[kind])))[:_MOST_SENTENCES_FOR_DATES]
     if kind == "autopay":
-        charged = day_in(sentences, context, ("deadline", "plain", "passing"))
+        charged = day_ahead(sentences, context) or day_in(sentences, context, ("deadline", "plain", "passing"))
         day = charged or labelled_day(sheet, context, "charge_day", "due")
-        return day or day_in([cue.sentence for cue in evidence.body.of("trial_ends")], context, ("deadline",))
+        day = day or day_in([cue.sentence for cue in evidence.body.of("trial_ends")], context, ("deadline",))
+        return day or day_ahead([*body.with_sum[:1], *body.sentences[body.around_sum]], context)
     if kind == "failed":
         sentences = [cue.sentence for cue in evidence.says("demands", "mend")][:_MOST_SENTENCES_FOR_DATES]
     stated = labelled_day(sheet, context, "new_due", "due", *OWED) or day_in(sentences, context, ("deadline",))
-    return stated or evidence.deadline
+    return stated or evidence.deadline or evidence.last_day
 
 
 def asks_payment(text: str) -> bool:
