@@ -1,6 +1,7 @@
 """The one settings object, and where each of its values comes from."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from datetime import UTC, date, datetime, time, tzinfo
 from pathlib import Path
@@ -36,6 +37,15 @@ class Settings(Struct, frozen=True):
     sync_minutes: int = 5
     brief_at: time | None = None
     notice_command: str | None = None
+    llm_model: str | None = None
+    llm_api: Literal["openai", "anthropic"] = "openai"
+    llm_url: str | None = None
+    llm_key_env: str | None = None
+    llm_triage: Literal["off", "unsure", "all"] = "off"
+    llm_context_tokens: int = 4096
+    llm_seconds: int = 120
+    llm_daily_calls: int = 200
+    llm_daily_tokens: int = 500_000
 
     def clock(self) -> datetime:
         return (self.now or datetime.now(UTC)).astimezone(self.tz)
@@ -116,9 +126,15 @@ def _days(value: object) -> int:
 
 def _positive(value: object) -> int:
     text = str(value).strip()
-    if not text.isdecimal() or not 0 < int(text) <= 10_000:
-        raise ValueError("Give a whole number from 1 to 10000")
+    if not text.isdecimal() or not 0 < int(text) <= 10**9:
+        raise ValueError("Give a whole number from 1 up")
     return int(text)
+
+
+def _web_address(value: object) -> str:
+    if not re.fullmatch(r"https?://(?:[\w.-]+|\[[0-9a-f:]+\])(?::\d{1,5})?(?:/[\w./-]*)?", text := str(value).strip()):
+        raise ValueError("Give an address such as http://localhost:11434/v1")
+    return text
 
 
 def _hour(value: object) -> time:
@@ -189,6 +205,15 @@ OPTIONS = {
     "sync_minutes": Option(_positive, "While watching, sync at least this often"),
     "brief_at": Option(_hour, "While watching, give notice of the brief at this time"),
     "notice_command": Option(str, "While watching, run this in place of a desktop notice"),
+    "llm_model": Option(str, "The model's name; with none, no model is ever used"),
+    "llm_api": Option(_one_of("openai", "anthropic"), "Which protocol its server speaks"),
+    "llm_url": Option(_web_address, "Its server; by default Ollama's on this machine, or Anthropic's"),
+    "llm_key_env": Option(str, "The variable that holds its key"),
+    "llm_triage": Option(_one_of("off", "unsure", "all"), "Which recent mail the model also reads"),
+    "llm_context_tokens": Option(_positive, "The context size of its server"),
+    "llm_seconds": Option(_positive, "How long to wait for one answer"),
+    "llm_daily_calls": Option(_positive, "The most calls in a day"),
+    "llm_daily_tokens": Option(_positive, "The most tokens in a day"),
 }
 _NOT_IN_FILE = ("home", "now")
 

@@ -12,7 +12,8 @@ from mailday.app import health, views
 from mailday.app.lookup import mail_id
 from mailday.app.workspace import Workspace
 from mailday.phrasing import count, money
-from mailday.times import short_words
+from mailday.records import DailyPlan
+from mailday.times import instant, short_words
 
 _MOST_LINES = 6
 
@@ -45,6 +46,14 @@ def brief(workspace: Workspace) -> Brief:
     return replace(
         made, headline=headline(made, events, bills, settings, now), warnings=tuple(health.warnings(workspace))
     )
+
+
+def computed_headline(workspace: Workspace, plan: DailyPlan) -> str:
+    """For the plan of any day."""
+    settings, agenda = workspace.settings, workspace.agenda(plan.date)
+    now = max(settings.clock(), instant(plan.date, settings.tz))
+    events, bills = [tracked.record for tracked in agenda.events], [tracked.record for tracked in agenda.bills]
+    return headline(Brief(plan.date, "", plan, (), (), (), (), (), (), 0, ()), events, bills, settings, now)
 
 
 def _mail_lines(mails: Iterable[BriefMail], day: date) -> list[Line]:

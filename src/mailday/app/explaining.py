@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from mailday.agenda.ledger import ARCHIVE_AGE
 from mailday.agenda.tracked import Agenda, Change, Tracked, task_as_of
-from mailday.app.lookup import group_of, mail_id
+from mailday.app.lookup import find_any, group_of, mail_id
 from mailday.app.stored import shelf_of
 from mailday.app.suggesting import as_of_now
 from mailday.app.workspace import Workspace
@@ -50,6 +50,11 @@ def current(tracked: Tracked[Any], agenda: Agenda, workspace: Workspace) -> Reco
         return as_of_now(tracked, agenda, workspace.settings)
     record: Record = tracked.record
     return record
+
+
+def explain(workspace: Workspace, typed: str) -> RecordReasons | MailReasons:
+    found = find_any(workspace, typed)
+    return explain_mail(workspace, found) if isinstance(found, int) else explain_record(workspace, found)
 
 
 def explain_record(workspace: Workspace, tracked: Tracked[Any]) -> RecordReasons:

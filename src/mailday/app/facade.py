@@ -62,7 +62,7 @@ class Mailday:
         judge = inspecting.judge_for_files(self._workspace, files)
         on_skip = _refuse if skipped is None else skipped.append
         mails = (
-            inspecting.file_mails(self._workspace, files, on_skip)
+            inspecting.assisted(self._workspace, judge, inspecting.file_mails(self._workspace, files, on_skip))
             if files
             else inspecting.stored_mails(self._workspace)
         )
@@ -74,7 +74,8 @@ class Mailday:
 
         files = list(map(Path, paths))
         mails = inspecting.file_mails(self._workspace, files, _refuse if skipped is None else skipped.append)
-        results = inspecting.extracted(inspecting.judge_for_files(self._workspace, files), mails)
+        judge = inspecting.judge_for_files(self._workspace, files)
+        results = inspecting.extracted(judge, inspecting.assisted(self._workspace, judge, mails))
         return (action for _, actions in results for action in actions)
 
     def plan(self, day: date | str = "today") -> DailyPlan:

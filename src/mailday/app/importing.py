@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mailday.app.copies import CopyReader
+from mailday.app.inspecting import assist_recent
 from mailday.app.workers import batches, in_order
 from mailday.app.workspace import Workspace
 from mailday.mail.files import find
@@ -80,6 +81,7 @@ class Import:
         _ = workspace.rules  # a fault in the rules file should stop the import before it starts
         self.take(find(paths))
         self.guess_user()
+        assist_recent(workspace)
         workspace.agenda()
         return ImportReport(self.new, self._known, self._events, workspace.addresses(), tuple(self.skipped))
 

@@ -1,5 +1,6 @@
 """Triage and actions of mail, from files or from the store. Nothing is kept."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
@@ -7,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from mailday.actions.extract import received_actions, sent_actions
+from mailday.agenda.ledger import ARCHIVE_AGE
 from mailday.app.copies import CopyReader
 from mailday.app.stored import shelf_of
 from mailday.app.workers import batches, in_order
@@ -78,6 +80,7 @@ def stored_mails(workspace: Workspace, since: datetime | None = None) -> Iterato
 
 def judge_for_files(workspace: Workspace, paths: Sequence[Path]) -> Judge:
     """With no addresses set or stored, the files' headers tell who the user is."""
+    workspace.database(create=workspace.settings.llm_triage != "off")  # a model's answers are kept, if no mail is
     if addresses := workspace.addresses():
         return workspace.judge(addresses)
     envelopes = []
@@ -88,6 +91,26 @@ def judge_for_files(workspace: Workspace, paths: Sequence[Path]) -> Judge:
             continue
         envelopes.append(Envelope(sender.email, tuple(c.email for c in to[:10]), delivered_to, Flag.SENT in copy.flags))
     return workspace.judge(guess_addresses(envelopes))
+
+
+def assisted(workspace: Workspace, judge: Judge, mails: Iterable[Mail]) -> Iterator[Mail]:
+    """The same mails, each after the model has given its opinion, if the user wants one."""
+    if workspace.settings.llm_triage == "off":
+        yield from mails
+        return
+    from mailday.app.assisting import Assistant
+
+    assistant = Assistant(workspace, judge)
+    yield from assistant.over(mails)
+    workspace.warn(assistant.warning)
+
+
+def assist_recent(workspace: Workspace) -> None:
+    """After an import or a sync. Older mail makes no records, so it is not worth a call."""
+    if workspace.settings.llm_triage != "off":
+        now = workspace.settings.clock()
+        recent = (mail for mail in stored_mails(workspace, now - ARCHIVE_AGE) if mail.reading.at <= now)
+        deque(assisted(workspace, workspace.judge(), recent), maxlen=0)
 
 
 def triaged(judge: Judge, mails: Iterable[Mail]) -> Iterator[tuple[Mail, Triage]]:

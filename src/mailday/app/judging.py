@@ -2,18 +2,23 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
 
-from mailday.codec import convert
+from mailday.codec import convert, decode
 from mailday.reading.reading import Reading
-from mailday.store import journal, people
+from mailday.store import answers, journal, people
 from mailday.store.database import Database
 from mailday.store.rows import topic_of
-from mailday.triage.corrections import Lesson, Lessons
+from mailday.triage.corrections import Lesson, Lessons, name_of
 from mailday.triage.habits import Correspondence, Letter
 from mailday.triage.identity import Me
 from mailday.triage.judge import Judge
+from mailday.triage.opinions import Opinion
 from mailday.triage.rules import Rules, load_rules
+
+if TYPE_CHECKING:
+    from mailday.app.workspace import Workspace
 
 _THREAD_MEMORY = 30 * 24 * 3600
 _SENDERS_KEPT = 2000
@@ -59,8 +64,21 @@ def stored_lessons(database: Database) -> list[Lesson]:
     return [convert(target.values, Lesson) for target in targets if target.kind == "message"]
 
 
-def judge_for(database: Database, addresses: tuple[str, ...], rules: Rules) -> Judge:
+def _opinion(workspace: "Workspace", reading: Reading) -> Opinion | None:
+    data = answers.opinion(workspace.database(), name_of(reading))
+    return decode(data, Opinion) if data else None
+
+
+def judge_for(workspace: "Workspace", addresses: tuple[str, ...], rules: Rules) -> Judge:
+    database, assisted = workspace.database(), workspace.settings.llm_triage != "off"
     lessons = stored_lessons(database)
     stock = {bullet.text for bullet in load_rules(None).bullets} if lessons else set()
     stock_lines = frozenset(bullet.line for bullet in rules.bullets if bullet.text in stock)
-    return Judge(Me(addresses), rules, _StoredHistory(database, addresses), Lessons(lessons), stock_lines)
+    return Judge(
+        Me(addresses),
+        rules,
+        _StoredHistory(database, addresses),
+        Lessons(lessons),
+        stock_lines,
+        partial(_opinion, workspace) if assisted else None,
+    )

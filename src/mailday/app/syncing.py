@@ -11,6 +11,7 @@ from mailday.accounts import RemoteError, SignInError
 from mailday.app import writing
 from mailday.app.accounts import chosen
 from mailday.app.importing import Import
+from mailday.app.inspecting import assist_recent
 from mailday.app.workspace import Workspace
 from mailday.calendars.entries import Entry
 from mailday.reading.reader import Reader
@@ -62,6 +63,7 @@ class Sync:
                 report = reports[source.account.name]
                 if older_at_most != 0 and report.waiting > len(report.skipped) and not report.fault:
                     self._attempt(source, report, recent=False, most=older_at_most)
+        assist_recent(workspace)
         for step in writing.reconcile(
             workspace, [name for name in reports if not reports[name].fault], dry_run=dry_run
         ):

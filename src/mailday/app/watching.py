@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from datetime import timedelta
+from functools import partial
 
 from mailday.app import briefing, notices
 from mailday.app.accounts import chosen
@@ -53,7 +54,7 @@ class Watch:
         self.stop = threading.Event()
 
     def run(self) -> None:
-        with closing(Workspace(self._settings)) as workspace:
+        with closing(Workspace(self._settings, partial(self._tell, "warning", "Model"))) as workspace:
             chosen(workspace)
             try:
                 while not self.stop.is_set():

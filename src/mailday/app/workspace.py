@@ -1,5 +1,7 @@
 """One user's settings and store, and the records made from them."""
 
+import warnings
+from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
@@ -22,10 +24,16 @@ _DAYS_AHEAD = timedelta(days=62)
 
 
 class Workspace:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, on_warning: Callable[[str], None] = warnings.warn) -> None:
         self.settings = settings
+        self._on_warning = on_warning
         self.path = data_folder(settings.home) / "mailday.db"
         self._database: Database | None = None
+
+    def warn(self, text: str) -> None:
+        """For a fault that leaves the result whole, such as a model that is down."""
+        if text:
+            self._on_warning(text)
 
     def close(self) -> None:
         if self._database:
@@ -64,7 +72,7 @@ class Workspace:
     def judge(self, addresses: tuple[str, ...] = (), rules: "Rules | None" = None) -> "Judge":
         from mailday.app.judging import judge_for
 
-        return judge_for(self.database(), addresses or self.addresses(), rules or self.rules)
+        return judge_for(self, addresses or self.addresses(), rules or self.rules)
 
     def agenda(self, *days: date) -> Agenda:
         """The records now, with the events of the coming weeks and of `days`. They are folded only if out of date."""

@@ -52,7 +52,7 @@ class Run:
     def workspace(self) -> "Workspace":
         from mailday.app.workspace import Workspace
 
-        workspace = Workspace(self.settings)
+        workspace = Workspace(self.settings, self.remark)
         click.get_current_context().call_on_close(workspace.close)
         return workspace
 

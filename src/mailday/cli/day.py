@@ -1,6 +1,7 @@
 """The plan and the brief."""
 
 import click
+from msgspec import to_builtins
 
 from mailday.app import health, views
 from mailday.cli.command import Run, command
@@ -8,26 +9,36 @@ from mailday.cli.plans import show_plan, show_ranked
 from mailday.records import WeekPlan
 from mailday.times import full_words
 
+_narrative = click.option("--narrative", is_flag=True, help="Let your model word it. Its facts are checked.")
+
 
 @command("plan", "mailday plan today\nmailday plan friday --json")
 @click.argument("day", default="today")
 @click.option("--all", "unfold", is_flag=True, help="Fold nothing into a count.")
-def plan(run: Run, day: str, unfold: bool) -> None:
+@_narrative
+def plan(run: Run, day: str, unfold: bool, narrative: bool) -> None:
     """Show what to act on, in order.
 
     DAY is today, tomorrow, a weekday, an ISO date, or week.
     """
     _warn(run)
     if day.lower() == "week":
+        if narrative:
+            raise click.UsageError("--narrative is for one day.", click.get_current_context())
         _show_week(run, views.week(run.workspace), unfold)
         return
     made = views.plan(run.workspace, day)
     if not made.items and run.say_if_empty() and not run.json:
         return
+    words = None
+    if narrative:
+        from mailday.app import assisting, briefing
+
+        words = assisting.narrative(run.workspace, made) or briefing.computed_headline(run.workspace, made)
     if run.json:
-        run.emit([made])
+        run.emit([to_builtins(made) | {"narrative": words} if narrative else made])
     else:
-        show_plan(run.screen, made, run.settings.clock().date(), unfold=unfold)
+        show_plan(run.screen, made, run.settings.clock().date(), unfold=unfold, narrative=words)
 
 
 def _warn(run: Run) -> None:
@@ -55,11 +66,16 @@ def _show_week(run: Run, week: WeekPlan, unfold: bool) -> None:
     "--format", "form", type=click.Choice(["text", "markdown", "html", "json"]), default="text", help="Default: text."
 )
 @click.option("--all", "unfold", is_flag=True, help="Fold nothing into a count.")
-def brief(run: Run, form: str, unfold: bool) -> None:
+@_narrative
+def brief(run: Run, form: str, unfold: bool, narrative: bool) -> None:
     """Show the morning brief: the plan, and what else to know."""
     from mailday.app import briefing
 
     made, screen = briefing.brief(run.workspace), run.screen
+    if narrative:
+        from mailday.app import assisting
+
+        made = assisting.with_headline(run.workspace, made)
     if run.json or form == "json":
         run.emit([made])
     elif form != "text":

@@ -108,3 +108,12 @@ def edit_suggestion(run: Run, id: str, subject: str | None, body: str | None) ->
         (tracked,) = lookup.find_records(run.workspace, [id], "suggestion")
         body = click.edit(as_of_now(tracked, run.workspace.agenda(), run.settings).body)
     _edit(run, "suggestion", id, {"subject": subject, "body": body})
+
+
+@command("redraft", "mailday suggestions redraft s4k9")
+@_id
+def redraft(run: Run, id: str) -> None:
+    """Let your model put a reply in the language of its thread."""
+    from mailday.app import assisting
+
+    report(run, assisting.redraft(run.workspace, lookup.find_records(run.workspace, [id], "suggestion")[0]))

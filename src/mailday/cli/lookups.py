@@ -31,12 +31,7 @@ def why(run: Run, id: str) -> None:
     """Explain a record, or what came of a message."""
     from mailday.app import explaining
 
-    found, workspace = lookup.find_any(run.workspace, id), run.workspace
-    reasons = (
-        explaining.explain_mail(workspace, found)
-        if isinstance(found, int)
-        else explaining.explain_record(workspace, found)
-    )
+    reasons = explaining.explain(run.workspace, id)
     if run.json:
         run.emit([reasons])
     elif isinstance(reasons, explaining.RecordReasons):

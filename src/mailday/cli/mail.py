@@ -96,7 +96,7 @@ def triage(run: Run, paths: tuple[Path, ...]) -> None:
             if paths
             else inspecting.stored_mails(workspace, since)
         )
-        results = inspecting.triaged(judge, mails)
+        results = inspecting.triaged(judge, inspecting.assisted(workspace, judge, mails) if paths else mails)
         if run.json:
             run.emit(result for _, result in results)
             return
@@ -127,9 +127,8 @@ def extract(run: Run, paths: tuple[Path, ...]) -> None:
     """Show what each message asks for. Stores nothing."""
     judge = _judge(run, paths)
     with progress("Reading", lambda: total_size(paths), wanted=not sys.stdout.isatty()) as advance:
-        results = inspecting.extracted(
-            judge, inspecting.file_mails(run.workspace, paths, run.skip, advance, all_cores())
-        )
+        mails = inspecting.file_mails(run.workspace, paths, run.skip, advance, all_cores())
+        results = inspecting.extracted(judge, inspecting.assisted(run.workspace, judge, mails))
         if run.json:
             run.emit(
                 {"email_id": mail.message.id, "actions": list(map(_action_json, actions))} for mail, actions in results

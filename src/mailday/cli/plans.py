@@ -9,9 +9,14 @@ from mailday.records import DailyPlan, PlanItem
 from mailday.times import full_words, short_words
 
 
-def show_plan(screen: Screen, plan: DailyPlan, today: date, *, unfold: bool = False) -> None:
+def show_plan(
+    screen: Screen, plan: DailyPlan, today: date, *, unfold: bool = False, narrative: str | None = None
+) -> None:
     screen.paragraph(f"{full_words(plan.date)} {plan.date.year}", "strong")
     screen.paragraph(plan.summary)
+    if plan.items and narrative:
+        screen.blank()
+        screen.paragraph(narrative)
     if plan.items:
         screen.blank()
     show_ranked(screen, plan, today, unfold=unfold)

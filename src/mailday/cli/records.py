@@ -88,7 +88,16 @@ for _group, _commands in (
     ),
     (bills, [edits.add_bill, edits.edit_bill, *verbs.for_bills(), *verbs.of("bill", "snooze", "reopen")]),
     (events, [edits.add_event, edits.edit_event, approvals.approve_events, *verbs.of("event", "drop")]),
-    (suggestions, [edits.edit_suggestion, verbs.draft, approvals.approve_replies, *verbs.of("suggestion", "dismiss")]),
+    (
+        suggestions,
+        [
+            edits.edit_suggestion,
+            edits.redraft,
+            verbs.draft,
+            approvals.approve_replies,
+            *verbs.of("suggestion", "dismiss"),
+        ],
+    ),
 ):
     for _command in _commands:
         _group.add_command(_command)

@@ -11,26 +11,33 @@ from mailday.invoices import with_attachments
 from mailday.language.billing import read_billing
 from mailday.language.cues import Cue, cue_names, find_cues, words
 from mailday.language.dates import find_mentions
+from mailday.language.dates.shifts import with_hours_marked
 from mailday.language.facts import Billing, Context, Intent
 from mailday.language.intents import find_intents
 from mailday.language.locale import day_first, guess_language, zone_is_day_first
 from mailday.language.sentences import split_sentences
+from mailday.language.signs import weigh
 from mailday.mail.addresses import domain
 from mailday.mail.message import Message
 from mailday.mail.subjects import reply_depth, topic
+from mailday.reading.proposals import with_proposal
 from mailday.reading.reading import Passage, Reading
 from mailday.records import Contact, Skipped
 from mailday.settings import Settings
 
 # Raise this when a change makes stored readings out of date: those that still matter are then read again.
-VERSION = 1
+VERSION = 2
 
 _CUE_REACH = 1500
 _SIGNATURE_REACH = 400
 _DATED_CUES = frozenset({"accept", "cancel", "confirm", "decline", "move", "new_deadline", "awaits_you"})
+_FAILURES = frozenset({"failure", "trouble"})
 # These words are everywhere, so a reading keeps them only beside a failure.
 _SIGNS_OF_FAILURE = frozenset({"system", "scope", "harm", "onset", "plea"})
+_LONGEST_WEIGHED = 1200  # a longer text has some of every weak sign
 _BARE_TIME = 4  # words
+_SIGN_OFF = 3  # words
+_SHORT_NOTE = 4  # sentences
 _CLOCK_SKEW = timedelta(days=1)
 _SILENT_ORIGINS = ("auto_reply", "bounce", "read_receipt")
 
@@ -64,6 +71,9 @@ class Reader(Struct, frozen=True):
         entries, skipped = self._entries(message)
         billing = _billing(message, context)
         return Reading(_without_bytes(message), at, subject, own, forwarded, billing, entries, skipped)
+
+    def context_of(self, reading: Reading) -> Context:
+        return self._context(reading.message.author, reading.message.text, reading.at)
 
     def _context(self, writer: Contact, text: str, at: datetime) -> Context:
         at = at if at.tzinfo else at.replace(tzinfo=self.zone)
@@ -99,7 +109,7 @@ def time_of(message: Message, filed: datetime | None, now: datetime, *, replay: 
 def _passage(message: Message, writer: Contact, subject: str, text: str, context: Context, heading: str) -> Passage:
     sentences = split_sentences(text[:_CUE_REACH])
     cues = find_cues(sentences) + [Cue("move", sentence) for sentence in sentences if _is_bare_time(sentence)]
-    if not any(cue.name == "failure" for cue in cues) and "failure" not in cue_names(heading):
+    if _FAILURES.isdisjoint([*(cue.name for cue in cues), *cue_names(heading)]):
         cues = [cue for cue in cues if cue.name not in _SIGNS_OF_FAILURE]
     # These are only counted, so their sentences need not be stored.
     cues = [Cue(cue.name, "") if cue.name in ("commerce", "activity") else cue for cue in cues]
@@ -116,7 +126,15 @@ def _passage(message: Message, writer: Contact, subject: str, text: str, context
     intents = find_intents(
         text, context, subject=subject, author=writer, recipients=message.to, is_reply=is_reply or not heading
     )
-    return Passage(tuple(_in_earnest(intents)), tuple(cues))
+    intents = list(_in_earnest(intents))
+    if message.origin != "person" or len(text) > _LONGEST_WEIGHED:
+        return Passage(tuple(intents), tuple(cues))
+    intents = with_proposal(_closing_question(intents, sentences), sentences, subject, writer, context)
+    frame = [heading, *message.signature[:_SIGNATURE_REACH].splitlines()] if heading else []
+    weights = weigh(sentences + frame)
+    weights["chase"] = weigh(sentences if is_reply else [heading, *sentences])["chase"]
+    kept = tuple((scale, weights[scale]) for scale in ("chase", "pitch", "scam") if weights[scale])
+    return Passage(tuple(intents), tuple(cues), kept)
 
 
 def _is_bare_time(sentence: str) -> bool:
@@ -128,12 +146,23 @@ def _in_earnest(intents: list[Intent]) -> Iterator[Intent]:
     """Small talk and a stray question mark ask nothing, and an offer need not be taken up."""
     for intent in intents:
         names = cue_names(intent.sentence)
+        if "courtesy" in names and not intent.sentence.endswith("?"):
+            continue
         if words(intent.sentence) and ("small_talk" not in names or (intent.firm and intent.kind == "ask")):
             yield replace(intent, firm=False) if "offer" in names else intent
 
 
+def _closing_question(intents: list[Intent], sentences: list[str]) -> list[Intent]:
+    """Whatever its form, the question that ends a short note is what the note was written for."""
+    if len(intents) != 1 or len(sentences) > _SHORT_NOTE or intents[0].kind != "question":
+        return intents
+    last = next((sentence for sentence in reversed(sentences) if len(words(sentence)) > _SIGN_OFF), "")
+    return [replace(intents[0], firm=True)] if last == intents[0].sentence and last.endswith("?") else intents
+
+
 def _dated(cue: Cue, context: Context) -> Cue:
-    dates = tuple(date for date in find_mentions(cue.sentence, context) if date.role != "past")
+    text = with_hours_marked(cue.sentence) if cue.name in ("move", "accept") else cue.sentence
+    dates = tuple(date for date in find_mentions(text, context) if date.role != "past")
     return replace(cue, dates=dates)
 
 

@@ -1,5 +1,7 @@
 """Triage: the user's rules over Mailday's own judgement."""
 
+from collections.abc import Callable
+
 from msgspec import Struct, field
 from msgspec.structs import replace
 
@@ -11,6 +13,7 @@ from mailday.triage.corrections import Lesson, Lessons, name_of
 from mailday.triage.identity import Me
 from mailday.triage.judgement import Case, judge, live_outage
 from mailday.triage.learning import URGENT, History, NoHistory, corrected, drop_signal, habit_signals, shifted
+from mailday.triage.opinions import Opinion, is_open_to_opinion, is_unsure, with_opinion
 from mailday.triage.rules import Rules
 from mailday.triage.rules.ruling import Ruling
 from mailday.triage.verdict import Facts, Signal, Verdict
@@ -33,19 +36,31 @@ class Assessment(Struct, frozen=True):
 
 
 class Judge(Struct, frozen=True):
-    """Own judgement, then the rules, then what was learned, then the user's word on this very message."""
+    """Own judgement or a model's, then the rules, then what was learned, then the user's word on this very message."""
 
     me: Me
     rules: Rules
     history: History = field(default_factory=NoHistory)
     lessons: Lessons = field(default_factory=Lessons)
     stock_lines: frozenset[int] = frozenset()  # bullets that came with Mailday: corrections of like mail beat them
+    opinion_on: Callable[[Reading], Opinion | None] | None = None
 
-    def assess(self, mail: Mail) -> Assessment:
+    def _case(self, mail: Mail) -> Case:
         reading, message = mail.reading, mail.message
         past = self.history.with_address(message.author.email) if message.origin == "person" else None
-        case = Case(mail, self.me, asks_of(reading, self.me), bool(past and past.has_written(reading.at.timestamp())))
+        return Case(mail, self.me, asks_of(reading, self.me), bool(past and past.has_written(reading.at.timestamp())))
+
+    def wants_opinion(self, mail: Mail, *, everything: bool) -> bool:
+        case = self._case(mail)
         own = judge(case)
+        return is_open_to_opinion(case, own) and (everything or is_unsure(case, own))
+
+    def assess(self, mail: Mail) -> Assessment:
+        reading, case = mail.reading, self._case(mail)
+        own = judge(case)
+        if self.opinion_on and is_open_to_opinion(case, own) and (opinion := self.opinion_on(reading)):
+            own, asks = with_opinion(case, own, opinion)
+            case = replace(case, asks=asks)
         ruling = self.rules.apply(_facts(case), own)
         # A bullet about promotions or robots describes spam too, but is not meant to let it in.
         if own.category == "spam" and ruling.verdict.category in ("marketing", "notification", "billing", "meeting"):

@@ -86,6 +86,10 @@ CREATE TABLE uids (
 CREATE INDEX waiting_uids ON uids (folder, recent) WHERE waiting;
 CREATE INDEX uids_by_message ON uids (message);
 
+CREATE TABLE answers (prompt INTEGER PRIMARY KEY /* a digest */, text TEXT NOT NULL);
+CREATE TABLE opinions (message INTEGER PRIMARY KEY /* a digest */, data BLOB NOT NULL /* JSON */);
+CREATE TABLE model_usage (day TEXT PRIMARY KEY, calls INTEGER NOT NULL, tokens INTEGER NOT NULL) WITHOUT ROWID;
+
 -- Each write to a server is noted here before it is made.
 CREATE TABLE writes (
     account TEXT,

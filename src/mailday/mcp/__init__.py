@@ -1,0 +1,1 @@
+"""Mailday for assistants: an MCP server and a skill."""
