@@ -157,3 +157,11 @@ def test_silence_brings_a_nudge_and_then_expiry(world):
     world.now = "2026-04-13T08:00"
     assert statuses(world, "followups") == ["expired"]
     assert world.listed("suggestions") == []
+
+
+def test_mail_with_no_subject_on_the_same_matter_adds_none(world):
+    bare = {"Subject": ""}
+    world.send("Has the county approved the drainage permit?", headers=bare)
+    world.send("Did the county say anything about our drainage permit?", headers=bare, at=NOON)
+    world.send("Which caterer did you pick?", headers=bare, at=NOON)
+    assert len(world.listed("followups")) == 2

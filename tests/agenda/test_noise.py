@@ -42,3 +42,8 @@ def test_a_system_that_waits_for_approval_makes_one_task_however_often_it_writes
     [task] = world.listed("tasks")
     assert "Access request for Omar" in task["title"]
     assert task["reply_by"] is None
+
+
+def test_a_reply_is_titled_by_its_question_when_the_subject_says_nothing(world):
+    world.receive("Did the parcel reach Leeds?", "Update")
+    assert [task["title"] for task in world.listed("tasks")] == ["Reply to Dana: “Did the parcel reach Leeds?”"]

@@ -11,6 +11,7 @@ from mailday.calendars.entries import Entry
 from mailday.codec import digest, short_id
 from mailday.language.cues import cue_names
 from mailday.language.facts import Billing, Intent
+from mailday.language.intents.quoting import quoted
 from mailday.language.names import first_name
 from mailday.phrasing import shorten
 from mailday.reading.reading import Mail, Reading
@@ -126,10 +127,12 @@ def reply_to(reading: Reading, ask: Ask | None, urgent: bool) -> Found:
     who = ask.asker if ask else reading.message.author
     intent = ask.intent if ask else None
     quote = intent.sentence if intent else shorten(reading.message.text, 200)
-    if intent and intent.kind == "question" and not reading.topic:
-        title = intent.title
+    is_own = intent is not None and intent in reading.own.intents
+    text = (reading.message if is_own else reading.message.forward or reading.message).text
+    if intent and (asked := quoted(quote, text, reading.topic)):
+        title = f"Reply to {first_name(who)}: {asked}"
     else:
-        about = reading.topic or (intent.matter if intent else shorten(quote, 40))
+        about = reading.topic or shorten(quote, _TITLE_LENGTH)
         title = shorten(f"Reply to {first_name(who)}" + (f" about “{about}" if about else ""), _TITLE_LENGTH)
         title += "”" * bool(about)
     anchor = anchor_of(reading, "reply", reading.topic)

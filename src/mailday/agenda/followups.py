@@ -9,6 +9,7 @@ from mailday.agenda.threads import quotes
 from mailday.agenda.tracked import Tracked
 from mailday.language.cues import cue_names, key_words, words
 from mailday.language.facts import Billing, Intent
+from mailday.language.intents.awaiting import awaited, is_awaited
 from mailday.language.names import first_name, full_name
 from mailday.mail.addresses import organisation
 from mailday.phrasing import money, shorten
@@ -18,9 +19,8 @@ from mailday.triage.asks import is_bill
 
 _ANNOUNCEMENT = 8  # recipients: beyond this the user informs, and waits for nobody in particular
 _SAME_MATTER = 0.6
-_QUOTE_LENGTH = 70
-_FOR_THE_WRITER = frozenset({"please", "pls", "kindly", "can", "could", "would", "me", "us", "i", "i'd", "we", "need"})
 _TELLING_WORDS = 4
+_SHARED_WORDS = 3
 _BARE_REPLY = 5  # words
 _BOUNCE_DELAY = timedelta(days=7)
 
@@ -56,20 +56,16 @@ def _asked_before(ledger: Ledger, turn: Turn, who: Contact, ask: Intent) -> Trac
     for tracked in ledger.pending_with(turn, who.email, waiting=True):
         repeats = len(key_words(ask.sentence)) > 1 and key_words(ask.sentence) == key_words(tracked.quote)
         chases = turn.own.cue("chase", "subject chase") and likeness(tracked, turn.message.text) >= _SAME_MATTER
-        if tracked.role == "followup" and (repeats or chases):
+        # With no subject there is no thread, so only the words show that a mail goes on with an earlier one.
+        shared = key_words(ask.sentence) & key_words(tracked.quote)
+        goes_on = not (turn.reading.topic or tracked.topic) and len(shared) >= _SHARED_WORDS
+        if tracked.role == "followup" and (repeats or chases or goes_on):
             return tracked
     return None
 
 
 def _is_awaited(ask: Intent) -> bool:
-    """Advice and undated instructions ("Call Ted about it") bring no mail back, so they could never be closed."""
-    if not ask.firm or "one_way" in cue_names(ask.sentence):
-        return False
-    if ask.dates or ask.sentence.endswith("?"):
-        return True
-    if ask.kind != "ask":
-        return ask.kind != "delegate"
-    return "sending" in cue_names(ask.sentence) or not _FOR_THE_WRITER.isdisjoint(words(ask.sentence))
+    return ask.firm and "one_way" not in cue_names(ask.sentence) and is_awaited(ask)
 
 
 def _weight(ask: Intent) -> tuple[bool, int]:
@@ -94,34 +90,23 @@ def _asked_on(ledger: Ledger, turn: Turn, verb: str) -> str:
     return f"{verb} {full_words(ledger.day(turn.at))}{subject}"
 
 
-def _asked_person(others: tuple[Contact, ...], ask: Intent) -> Contact:
+def _asked_person(ledger: Ledger, turn: Turn, others: tuple[Contact, ...], ask: Intent) -> Contact:
     named = {name.lower() for name in ask.addressees}
     if who := next((contact for contact in others if first_name(contact).lower() in named), None):
         return who
     # The greeting knows a name that the bare address does not.
     is_nameless = not others[0].name or "@" in others[0].name
-    return Contact(ask.addressees[0], others[0].email) if is_nameless and named else others[0]
-
-
-def _awaited(ask: Intent, topic: str) -> str:
-    """What is waited for, in words that stand alone. A bare noun ("the deal") needs its subject or its sentence."""
-    named = key_words(ask.matter)
-    if ask.kind == "proposal":
-        return f"a time for “{shorten(topic, _QUOTE_LENGTH)}”" if topic else "a time to meet"
-    if len(named) > 1 and ask.kind != "question" and ask.matter != topic:
-        return ask.matter
-    if topic and (ask.kind != "question" or len(ask.sentence) > _QUOTE_LENGTH or len(key_words(ask.sentence)) < 2):
-        subject = f"“{shorten(topic, _QUOTE_LENGTH)}”"
-        if not named or ask.matter == topic or ask.kind == "question":
-            return f"an answer about {subject}"
-        return ask.matter if key_words(topic) <= named else f"{ask.matter} ({subject})"
-    return f"“{shorten(ask.sentence, _QUOTE_LENGTH + 20)}”"
+    if is_nameless and named:
+        return Contact(ask.addressees[0], others[0].email)
+    earlier = (t.who for t in ledger.pending_with(turn, others[0].email, waiting=True) if is_nameless and t.who.name)
+    return next((who for who in earlier if who.email == others[0].email), others[0])
 
 
 def _await_answer(ledger: Ledger, turn: Turn, others: tuple[Contact, ...], ask: Intent) -> None:
-    who = _asked_person(others, ask)
+    who = _asked_person(ledger, turn, others, ask)
     matter = ask.matter or turn.reading.topic or shorten(ask.sentence, 50)
-    title = f"Waiting for {first_name(who)}: {_awaited(ask, turn.reading.topic)}"
+    what = awaited(ask, first_name(turn.message.author), turn.message.text, turn.reading.topic)
+    title = f"Waiting for {first_name(who)}{what}"
     task = Task("", title, due=_due(ask), wait_for=who.email or who.name)
     tracked = Tracked(
         task,

@@ -19,7 +19,6 @@ _AFTER_OBJECT = (
     | WORDS["after_pointers"] - {"next", "signed"}
     | {"i", "again", "a", "then"}
 )
-_HANDING_VERBS = WORDS["sending_verbs"] | {"provide", "bring", "submit", "share", "return"}
 _TELLABLE = WORDS["question_words"] | WORDS["determiners"] | {"if", "whether", "about"}
 
 
@@ -93,7 +92,7 @@ def _matter(phrasing: Phrasing, head: str, first: int, end: int) -> str:
     if words[start : start + 3] == ["a", "look", "at"]:
         start += 3
     is_handed = (
-        head.partition(" ")[0] in _HANDING_VERBS
+        head.partition(" ")[0] in WORDS["handing_verbs"]
         and words[start] not in FUNCTION_WORDS - {"more"}
         and not phrasing.sentence.is_capitalised(start)
     )
@@ -196,7 +195,7 @@ def deliverable(phrasing: Phrasing) -> tuple[str, str]:
         if verdicts.issuperset(phrasing.content(start, end)) and (referent := phrasing.referent()):
             thing += f" on {referent}"
         return f"Give {other} {thing}", thing.removeprefix("your ")
-    if not thing:
+    if not thing or thing == "the":
         return phrasing.reply()
     if due:
         wanted = words[sentence.skip(due.end, WORDS["fillers"])] if words[due.end - 1] in ("be", "your") else ""

@@ -97,6 +97,10 @@ def _opened(sentence: Sentence, opener: Hit, starts: list[int]) -> Clause | None
     if label not in _OPENERS or (label.startswith("bare_") and start not in starts):
         return None
     body = sentence.skip(end, _BEFORE_VERB)
+    if label == "request" and _is_relative(sentence, start):
+        return None
+    if label == "chase" and _only_follows_on(sentence, opener):
+        return None
     match label:
         case "request" | "suggestion":
             return _request(sentence, label, start, body)
@@ -119,6 +123,19 @@ def _opened(sentence: Sentence, opener: Hit, starts: list[int]) -> Clause | None
         case "due":
             return _due(sentence, opener, starts)
     return Clause(_WHOLE_FORMS[label], start, end, len(sentence))
+
+
+def _only_follows_on(sentence: Sentence, opener: Hit) -> bool:
+    """ "Following up on our call" leads in to something else; "following up on my note" chases."""
+    is_after_meeting = not WORDS["meetings"].isdisjoint(sentence.words[opener.end : opener.end + 2])
+    is_lead_in = is_after_meeting or sentence.has("delivery", opener.end, len(sentence))
+    return is_lead_in and sentence.words[opener.start].startswith("follow")
+
+
+def _is_relative(sentence: Sentence, at: int) -> bool:
+    """ "Here is the code you need to enter" describes the code."""
+    words = sentence.words
+    return words[at] == "you" and at > 2 and words[at - 1] in WORDS["needed_things"] and "here" in words[:at]
 
 
 def _due(sentence: Sentence, opener: Hit, starts: list[int]) -> Clause | None:
@@ -150,7 +167,7 @@ def _promise(sentence: Sentence, opener: Hit, body: int) -> Clause | None:
     rest = sentence.words[end:]
     if label == "will_have":
         is_promise = ("from", "me") in pairwise(rest) or (
-            rest[0] in ("my", "it") and "you" in sentence.words[start:end] and "deadline" in sentence.labels
+            "you" in sentence.words[start:end] and _is_owed(sentence, end)
         )
         body = end - 1
     elif label == "under_way":  # without a day to come, it tells what this very mail does
@@ -160,6 +177,15 @@ def _promise(sentence: Sentence, opener: Hit, body: int) -> Clause | None:
         verb = sentence.words[body]
         is_promise = verb in WORDS["verbs"] and not sentence.phrase_at("tell", start)
     return Clause("promise", start, body, len(sentence)) if is_promise else None
+
+
+def _is_owed(sentence: Sentence, at: int) -> bool:
+    """ "You'll have the report by Friday", but not "a week to decide", nor "the keys from the agent"."""
+    rest = sentence.words[at:]
+    first = sentence.words[sentence.skip(at, WORDS["determiners"] - {"no"})]
+    if first in WORDS["times"] | WORDS["prepositions"] - {"by"} | {"no", "been"} or "from" in rest:
+        return False
+    return "deadline" in sentence.labels or (names_day(rest) and not WORDS["things"].isdisjoint(rest))
 
 
 def _past_padding(sentence: Sentence, at: int) -> int:

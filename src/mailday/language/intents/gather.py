@@ -1,6 +1,7 @@
 """Reads a message's sentences together, from clauses to intents."""
 
 from mailday.language.facts import Context, Intent
+from mailday.language.intents.chat import is_chat, is_small_talk
 from mailday.language.intents.forms import Clause
 from mailday.language.intents.judge import Finding, judge
 from mailday.language.intents.lexicon import WORDS
@@ -44,7 +45,9 @@ def gather(
         return []
     people = People(recipients)
     timing = Timing(sentences, findings, context)
+    in_chat = is_chat(subject[:_LONGEST_SUBJECT], sentences, is_reply=is_reply)
     for finding in findings:
+        finding.firm &= not is_small_talk(finding, in_chat=in_chat)
         _place(finding, sentences, people)
         finding.dates = timing.dates_of(finding)
     waives_reply = any("no_reply" in sentence.labels for sentence in sentences)

@@ -33,12 +33,20 @@ def asks_nothing(sentence: Sentence, clause: Clause) -> bool:
         return True
     if form in _WITH_VERB and words[body] in WORDS["contact_verbs"] and sentence.has("open_door", body, end):
         return not _has_deadline(sentence)
-    return "courtesy" in sentence.labels and _is_courtesy(sentence, clause)
+    return "courtesy" in sentence.labels and _is_courtesy(sentence, clause) and not _gives_leave(sentence)
+
+
+def _gives_leave(sentence: Sentence) -> bool:
+    """ "Feel free to install it on Friday" is an option; "feel free to call with questions" is only polite."""
+    courtesies = (hit for hit in sentence.hits if hit.label == "courtesy")
+    return "permission" in sentence.labels and all(sentence.phrase_at("permission", hit.start) for hit in courtesies)
 
 
 def is_aside(sentence: Sentence, clause: Clause) -> bool:
-    """A prohibition or a pointer: nothing to do, though a mail that says nothing else was written for it."""
+    """A prohibition, a permission or a pointer: nothing to do, though a mail may be written for it alone."""
     if clause.form in _WITH_VERB and sentence.phrase_at("prohibition", clause.body):
+        return True
+    if _gives_leave(sentence) and _is_courtesy(sentence, clause):
         return True
     return "aside" in sentence.labels and _is_courtesy(sentence, clause, "aside")
 

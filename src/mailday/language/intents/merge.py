@@ -1,7 +1,9 @@
 """Joins the findings that are one ask told over several sentences."""
 
+from mailday.language.intents.forms import opens_question
 from mailday.language.intents.judge import Finding
 from mailday.language.intents.lexicon import WORDS
+from mailday.language.intents.quoting import points_away, telling_words
 from mailday.language.intents.wording import is_pointer, phrase_end
 
 _NEARBY = 2  # sentences
@@ -97,5 +99,8 @@ def _is_vague(finding: Finding) -> bool:
 def _weight(finding: Finding) -> tuple[bool, ...]:
     """Of two findings on one matter, the heavier gives the title."""
     names_deed = finding.kind != "question" and finding.clause.form != "due" and _verb(finding) not in _VAGUE_VERBS
-    is_chase = finding.clause.form == "chase"
-    return finding.kind == "proposal", finding.firm, names_deed, not is_chase, not _is_vague(finding)
+    telling = telling_words(finding.sentence)
+    is_chase = finding.clause.form == "chase" and len(telling) < 2
+    is_whole = finding.clause.form != "question" or opens_question(finding.sentence, finding.clause.start)
+    is_clear = finding.kind == "question" and is_whole and len(telling) > 1 + points_away(finding.sentence)
+    return finding.kind == "proposal", finding.firm, names_deed, not is_chase, not _is_vague(finding), is_clear

@@ -1,6 +1,8 @@
 """Who a sentence speaks to, and whom it names."""
 
 import re
+from functools import partial
+from itertools import groupby
 
 from mailday.language.intents.forms import Clause
 from mailday.language.intents.lexicon import END, FUNCTION_WORDS, WORDS
@@ -13,6 +15,7 @@ _COMMON_ENDING = re.compile(r"[a-z]{4}(?:ly|ing|ed|tion|ment|ness|ance|ity|ive|o
 _BEFORE_NAMES = WORDS["lead_ins"] | WORDS["greetings"] | WORDS["honorifics"] | {",", ".", "-"}
 _BETWEEN_NAMES = frozenset({",", "and", "&", "/"})
 _AFTER_NAMES = frozenset({",", "-", ":", "!", ";", END})
+_SENTENCES_BACK = 2
 _MOST_RECIPIENTS = 50
 _LONGEST_NAME = 3
 
@@ -119,8 +122,26 @@ class People:
         return end
 
     def _looks_like_name(self, sentence: Sentence, at: int) -> bool:
-        word = sentence.words[at]
-        if not sentence.is_capitalised(at) or not word.replace("-", "").isalpha():
-            return False
-        is_common = word in _COMMON_WORDS or sentence.tokens[at].isupper() or _COMMON_ENDING.search(word)
-        return word in self._known or not is_common
+        return _is_proper(sentence, at) or (sentence.is_capitalised(at) and sentence.words[at] in self._known)
+
+
+def _is_proper(sentence: Sentence, at: int) -> bool:
+    word = sentence.words[at]
+    if not sentence.is_capitalised(at) or not word.replace("-", "").isalpha():
+        return False
+    return not (word in _COMMON_WORDS or sentence.tokens[at].isupper() or _COMMON_ENDING.search(word))
+
+
+def person_before(sentences: list[Sentence], index: int, before: int) -> str:
+    """The one person named just before a word of a sentence. Empty if there is none, or a choice."""
+    names = set()
+    for sentence in sentences[max(0, index - _SENTENCES_BACK) : index + 1]:
+        words = sentence.words
+        end = before if sentence is sentences[index] else len(sentence)
+        for is_name, run in groupby(range(end), key=partial(_is_proper, sentence)):
+            first, *rest = run
+            stop = first + len(rest) + 1
+            is_subject = words[stop] in WORDS["human_verbs"]
+            if is_name and (words[first - 1] not in WORDS["before_places"] if first else is_subject):
+                names.add(sentence.written(first, stop))
+    return names.pop() if len(names) == 1 else ""

@@ -4,10 +4,13 @@ from mailday.language.facts import Mention
 from mailday.language.intents.judge import Finding
 from mailday.language.intents.lexicon import FUNCTION_WORDS, WORDS
 from mailday.language.intents.nouns import antecedent, best_noun, definite, list_under, noun_phrases
+from mailday.language.intents.people import person_before
+from mailday.language.intents.quoting import quoted
 from mailday.language.intents.tokens import Sentence
 from mailday.language.intents.wording import is_pointer, names_thing, phrase_end, reword, timing_words
 
 _LONGEST_PLACED = 80
+_LONGEST_ASKED = 50
 _OPENING = 3  # sentences
 _OTHER_PEOPLE = WORDS["others"] - {"their", "them"}
 _OWNERLESS = dict.fromkeys(("my", "our", "your", "this", "these"), "the")
@@ -48,6 +51,21 @@ class Phrasing:
     def referent(self) -> str:
         return antecedent(self._sentences, self.finding.index, self.finding.clause.start, self.topic)
 
+    def with_person(self, title: str) -> str:
+        """Names "him" or "her" if one person is in sight; else says where to look."""
+        words = title.split()
+        at = next((at for at, word in enumerate(words) if word in WORDS["one_person"]), None)
+        if at is None or any(word[0].isupper() and not word.startswith(self.other) for word in words[1:at]):
+            return title
+        name = person_before(self._sentences, self.finding.index, self.finding.clause.body)
+        if name and name != self.other and words[at] in ("him", "his", "he", "she"):
+            return " ".join([*words[:at], name + "'s" * (words[at] == "his"), *words[at + 1 :]])
+        if name and name != self.other:
+            return f"{title} ({name})"  # "her" may be either
+        if self.topic or self.other in title:
+            return self.placed(title)
+        return f"{title}, as {'you told ' + self.other if self.finding.kind == 'promise' else self.other + ' asked'}"
+
     def own_noun(self, start: int, end: int) -> str:
         phrase = next(noun_phrases(self.sentence, start, end), None)
         return definite(self.sentence, phrase) if phrase else ""
@@ -65,7 +83,9 @@ class Phrasing:
         clause, index = self.finding.clause, self.finding.index
         around = [*self._sentences[max(0, index - 1) : index], *self._sentences[:_OPENING]]
         nouns = (best_noun(sentence, 0, len(sentence)) for sentence in around)
-        return self.topic or best_noun(self.sentence, clause.body, clause.end) or next(filter(None, nouns), "")
+        matter = self.topic or best_noun(self.sentence, clause.body, clause.end) or next(filter(None, nouns), "")
+        asked = (sentence for sentence in self._sentences[max(0, index - 1) : index] if sentence.is_question)
+        return matter or next((f"“{each.text}”" for each in asked if len(each.text) <= _LONGEST_ASKED), "")
 
     def about(self, action: str) -> tuple[str, str]:
         """For a clause that has no object of its own."""
@@ -73,7 +93,9 @@ class Phrasing:
         return f"{action} about {matter}" if matter else action, matter
 
     def reply(self) -> tuple[str, str]:
-        return self.about(f"{'Get back' if self.finding.kind == 'promise' else 'Reply'} to {self.other}")
+        title, matter = self.about(f"{'Get back' if self.finding.kind == 'promise' else 'Reply'} to {self.other}")
+        text = "\n\n".join(sentence.text for sentence in self._sentences)
+        return title if matter else f"{title}: {quoted(self.sentence.text, text, '')}", matter
 
     def placed(self, action: str) -> str:
         """With the subject after it, if there is room and the action does not name it."""

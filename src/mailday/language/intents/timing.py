@@ -3,10 +3,24 @@
 from mailday.language.dates import find_mentions
 from mailday.language.facts import Context, Mention
 from mailday.language.intents.judge import Finding
+from mailday.language.intents.lexicon import WORDS
 from mailday.language.intents.tokens import Sentence
 from mailday.language.intents.wording import names_thing
 
+_ARTICLES = frozenset({"the", "a", "an", "my", "our", "your", "their"})
 _MOST_LIST_LINES = 8
+_LONGEST_DEADLINE = 22  # tokens of a sentence that only says when an answer is needed
+
+
+def _without_participles(sentence: Sentence) -> str:
+    """ "The signed lease" tells of no past. Endings are blanked letter for letter, so dates keep their places."""
+    words = sentence.words
+    return "".join(
+        token[:-2] + "xx"
+        if words[at].endswith("ed") and words[at - 1] in _ARTICLES and words[at] not in WORDS["times"]
+        else token
+        for at, token in enumerate(sentence.tokens)
+    )
 
 
 class Timing:
@@ -20,8 +34,14 @@ class Timing:
 
     def mentions(self, index: int) -> list[Mention]:
         if index not in self._read:
-            self._read[index] = find_mentions(self._sentences[index].text, self._context)
+            self._read[index] = self._find(self._sentences[index])
         return self._read[index]
+
+    def _find(self, sentence: Sentence) -> list[Mention]:
+        found = find_mentions(sentence.text, self._context)
+        if any(date.role == "past" for date in found) and (plain := _without_participles(sentence)) != sentence.text:
+            return find_mentions(plain, self._context)
+        return found
 
     def dates_of(self, finding: Finding) -> list[Mention]:
         own = self._ahead(finding.index)
@@ -46,7 +66,9 @@ class Timing:
                 if finding.sentence.span(date).start >= start and not names_thing(finding.sentence, date):
                     return [date]
         for at in self._neighbours(finding.index, 1, 2, -1):
-            if "deadline" in self._sentences[at].labels and (dates := self._ahead(at)):
+            sentence = self._sentences[at]
+            is_own_matter = finding.kind == "question" and (sentence.is_question or len(sentence) > _LONGEST_DEADLINE)
+            if "deadline" in sentence.labels and not is_own_matter and (dates := self._ahead(at)):
                 return ([date for date in dates if date.role == "deadline"] or dates)[:1]
         return []
 

@@ -32,8 +32,10 @@ def describe(phrasing: Phrasing) -> tuple[str, str]:
         title, matter = deliverable(phrasing)
     else:
         title, matter = deed(phrasing)
-    if not title.endswith(("?", f"({phrasing.topic})")):
+    if not title.endswith(("?", "?”", f"({phrasing.topic})")) and f"{phrasing.other}: “" not in title:
         title = shorten(title)
+    if form not in ("question", "foreign") and "“" not in title:
+        title = phrasing.with_person(title)
     matter = matter or phrasing.topic or "a reply"
     return _capitalise(title), matter if matter.endswith("”") else shorten(matter, _LONGEST_MATTER)
 
