@@ -165,3 +165,9 @@ def test_mail_with_no_subject_on_the_same_matter_adds_none(world):
     world.send("Did the county say anything about our drainage permit?", headers=bare, at=NOON)
     world.send("Which caterer did you pick?", headers=bare, at=NOON)
     assert len(world.listed("followups")) == 2
+
+
+def test_telling_a_colleague_to_pay_is_no_invoice(world):
+    world.send("Please wire $4,200 to Gasworks by Friday.", "Cash", to="liv@acme.example")
+    [item] = world.plan()
+    assert "wire $4,200 to Gasworks" in item["title"]

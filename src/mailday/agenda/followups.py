@@ -31,7 +31,9 @@ def hear_user(ledger: Ledger, turn: Turn, *, settled: bool) -> None:
     others = ledger.me.others(turn.message.to) or ledger.me.others(reading.recipients)
     if not others or reading.entries or turn.message.origin not in ("person", "list"):
         return
-    if reading.billing and is_bill(reading) and not turn.message.forward:
+    # Telling a colleague to pay someone is an ask, not an invoice.
+    is_in_house = all(map(ledger.me.is_colleague, others)) and not (reading.billing and reading.billing.number)
+    if reading.billing and is_bill(reading) and not turn.message.forward and not is_in_house:
         _await_payment(ledger, turn, others, reading.billing)
         return
     kinds = ("ask", "question", "delegate") if settled else ("ask", "question", "delegate", "proposal")

@@ -22,6 +22,8 @@ from tests.language.intents.test_find_intents import OPENERS, TEXTS, firm, read
         ("Update", "Also, did the parcel reach Leeds?", ": “Did the parcel reach Leeds?”"),
         ("", "Did the parcel reach Leeds? Drop me a note.", ": “Did the parcel reach Leeds?”"),
         ("", "I drafted the cover letter. Will it do?", ": “I drafted the cover letter. Will it do?”"),
+        ("Flat", "I lost the gas bill. Is it paid?", ": “I lost the gas bill. Is it paid?” (Flat)"),
+        ("", "How about Tuesday at 3pm?", ": a time to meet, “How about Tuesday at 3pm?”"),
         ("", "What now? Has the bank approved the loan?", ": “Has the bank approved the loan?”"),
     ],
 )
@@ -84,6 +86,7 @@ def test_a_promise_has_its_day_as_a_date(text, title):
         "You'll get the keys from the agent by Friday.",
         "Here is the password you need to enter.",
         "Are you trying to be funny?",
+        "If the totals differ, I need to know.",
         "I moved the totals to the top. Does that make sense?",
         "Feel free to repaint the hall on Friday.",
     ],

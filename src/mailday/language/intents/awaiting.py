@@ -51,7 +51,8 @@ def awaited(ask: Intent, writer: str, text: str, subject: str) -> str:
     if ask.kind in ("ask", "delegate") and ask.matter != topic and (work := _work(ask, writer, topic)):
         return work
     if said := quoted(ask.sentence, text, subject):
-        return f": {said}"
+        is_bare_time = ask.kind == "proposal" and not topic and WORDS["meeting_words"].isdisjoint(Sentence(said).words)
+        return f": a time to meet, {said}" if is_bare_time else f": {said}"
     return f": {'a time for' if ask.kind == 'proposal' else 'an answer about'} “{topic.strip('“”')}”"
 
 

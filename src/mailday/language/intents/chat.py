@@ -5,7 +5,7 @@ from mailday.language.intents.lexicon import WORDS
 from mailday.language.intents.meetings import names_time
 from mailday.language.intents.tokens import Sentence
 
-_PERSONAL_LETTER = 3  # different words of private life
+_PERSONAL_LETTER = 3  # signs: each word of private life, and any catching up
 _MATTERS = WORDS["things"] | WORDS["meetings"] | WORDS["verdicts"]
 
 
@@ -15,7 +15,8 @@ def is_chat(subject: str, sentences: list[Sentence], *, is_reply: bool) -> bool:
     if is_reply and heading and WORDS["greeting_subjects"].issuperset(heading):
         return True
     private = {word for sentence in sentences for word in sentence.words if word in WORDS["private_life"]}
-    return len(private) >= _PERSONAL_LETTER
+    catches_up = any(not sentence.labels.isdisjoint(("social", "own_news")) for sentence in sentences)
+    return len(private) + catches_up >= _PERSONAL_LETTER
 
 
 def is_small_talk(finding: Finding, *, in_chat: bool) -> bool:

@@ -87,6 +87,8 @@ def _is_real_question(sentence: Sentence, clause: Clause) -> bool:
     words = sentence.words[clause.start : clause.end]
     if words[1:2] == ["not"]:  # "Isn't that odd?" makes a point
         return "you" in words or "we" in words
+    if sentence.words[0] == "if" and not sentence.is_question and _is_condition(sentence, clause, 0):
+        return False  # "If there are more, I need to know"
     if "wondering" in sentence.labels or opens_question(sentence, clause.start):
         return True
     return len(words) <= _SHORT_QUESTION or "you" in words

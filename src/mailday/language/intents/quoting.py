@@ -31,6 +31,8 @@ def telling_words(sentence: Sentence) -> list[str]:
 def points_away(sentence: Sentence) -> bool:
     """Whether it speaks of "it", "him" or "these items" before it has named anything much."""
     for at, word in enumerate(sentence.words[:-1]):
+        if sentence.phrase_at("empty_it", at):
+            continue
         following = sentence.words[at + 1]
         is_named = word in ("this", "these") and len(sentence.content(at + 1, at + 3)) > 1  # "this boat trip"
         if (
@@ -59,6 +61,11 @@ def quoted(written: str, text: str, subject: str) -> str:
             return f"“{shorten(_trimmed(before), room)} {said}”"
         elif not topic and room >= _LONGEST_CONTEXT // 2 and after:
             return f"“{said} {shorten(_trimmed(after), room)}”"
+    elif topic and any(is_pointer(sentence, at) for at in range(len(sentence))) and points_away(sentence):
+        # "It" is more often in the sentence before than in the subject.
+        before = _around(written, text)[0]
+        if before and len(f"{before.text} {said} {topic}") <= _LONGEST_PAIR:
+            return f"“{_trimmed(before)} {said}” ({topic.strip('“”')})"
     if not topic or topic.lower() in said.lower():
         return f"“{shorten(said, _LONGEST_QUOTE)}”"
     return f"“{shorten(said, _LONGEST_WITH_TOPIC)}” ({topic.strip('“”')})"
