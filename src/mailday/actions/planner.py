@@ -11,6 +11,8 @@ from mailday.actions.memory import Memory
 from mailday.actions.priority import priority_of
 from mailday.actions.slots import free_slots
 from mailday.language.billing import asks_payment, payment_terms
+from mailday.language.cues import cue_names
+from mailday.language.sentences import split_sentences
 from mailday.records import Action, Priority, Recommendation, Slot, ToolCall, When
 from mailday.settings import Settings
 from mailday.times import DEFAULT_LENGTH, day_of, instant, localised, span
@@ -78,7 +80,10 @@ class Planner(Struct, frozen=True):
         text = self.action.body or self.action.description
         if not _KEYWORDS.search(text):
             return False
-        return self.settings.invoice_keywords == "literal" or asks_payment(text)
+        if self.settings.invoice_keywords == "literal":
+            return True
+        # A payment that people mean to talk about is not one to make.
+        return asks_payment(text) and asks_payment(_without_talk(text))
 
     def _priority(self) -> Priority:
         action = self.action
@@ -134,6 +139,12 @@ class Planner(Struct, frozen=True):
     def _call(self, name: str, confidence: float, reason: str, args: dict[str, Any]) -> Recommendation:
         call = ToolCall(name, {"action_id": self.action.id, **args})
         return Recommendation(self.action.id, name, confidence, reason, call)
+
+
+def _without_talk(text: str) -> str:
+    sentences = split_sentences(text)
+    kept = [sentence for sentence in sentences if "money_talk" not in cue_names(sentence)]
+    return text if kept == sentences else "\n\n".join(kept)
 
 
 def deadline_of(action: Action, settings: Settings) -> When | None:

@@ -9,6 +9,7 @@ from mailday.actions.extract import Found, anchor_of
 from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.tracked import Tracked
 from mailday.language.cues import Cue, cue_names, words
+from mailday.language.dates.shifts import shift_in
 from mailday.language.facts import Mention
 from mailday.language.names import full_name
 from mailday.records import Contact, Event, Slot, When
@@ -27,6 +28,11 @@ class Offer(Struct):
     replaced: Event | None = None  # the meeting as it stood, to go back to if the move is refused
 
 
+def _regret(turn: Turn) -> Cue | None:
+    """An apology in answer to an offer is a no, unless a yes or a promise to look follows."""
+    return None if turn.own.cue("accept", "holding", "confirm") else turn.own.cue("regret")
+
+
 class Meetings:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -42,18 +48,43 @@ class Meetings:
             return self._accept(turn, offer, choice, choice.dates)
         if cancel := own.cue("cancel", "subject cancel"):
             self._cancel(turn, cancel)
-        elif decline := own.cue("decline"):
+        elif answers and offer and offer.replaced and (keep := own.cue("keep")):
+            self._decline(turn, offer, keep)
+            return True
+        elif decline := own.cue("decline") or (answers and _regret(turn)):
             self._decline(turn, offer, decline)
+        elif answers and offer and (place := own.cue("first_choice", "second_choice")) and len(offer.dates) > 1:
+            return self._accept(turn, offer, place, (offer.dates[place.name == "second_choice"],))
         elif answers and offer and (accept := own.cue("accept")):
             asks_anew = proposal is not None and proposal.sentence.endswith("?") and bool(proposal.dates)
             if not asks_anew:
                 said = tuple(date for cue in own.said("accept") for date in cue.dates)
                 return self._accept(turn, offer, accept, said or (proposal.dates if proposal else ()))
-        move = next((cue for cue in reversed(own.said("move")) if cue.dates), None)
-        is_proposed = proposal is not None and any(date.exact for date in proposal.dates)
+        shifted = self._shifted(turn)
+        move = shifted or next((cue for cue in reversed(own.said("move")) if cue.dates), None)
+        is_proposed = not shifted and proposal is not None and any(date.exact for date in proposal.dates)
         if move and not is_proposed and "sending" not in cue_names(move.sentence):
             self._move_by_statement(turn, move)
+        if (put_off := own.cue("put_off")) and not is_proposed and (event := self._event(turn)):
+            self._vacate_unless_moved(turn, event, put_off)
         return False
+
+    def _vacate_unless_moved(self, turn: Turn, event: Tracked[Event], cue: Cue) -> None:
+        """A meeting that is put off to no set time is not at its old one."""
+        offer = self._offers.get(turn.thread)
+        has_new_time = offer is not None and any(offer.quote == move.sentence for move in turn.own.said("move"))
+        if not has_new_time and (turn.sent or len(event.people) <= 1):
+            self._ledger.change(turn, event, "put off", cue.sentence, status="cancelled")
+            self._vacated[turn.thread] = event
+
+    def _shifted(self, turn: Turn) -> Cue | None:
+        """ "Half an hour later" counts from the meeting, not from the mail."""
+        event = self._event(turn)
+        start = event.record.start if event else None
+        for cue in turn.own.said("move"):
+            if isinstance(start, datetime) and (shift := shift_in(cue.sentence)):
+                return replace(cue, dates=(Mention(cue.sentence, start + shift, exact=True),))
+        return None
 
     def has_taken(self, turn: Turn, found: Found) -> bool:
         """Whether an ask ("could you do 3pm instead?") was read as a new time for the meeting, and so is no work."""
@@ -70,8 +101,10 @@ class Meetings:
     def hear_proposal(self, turn: Turn, found: Found) -> Found:
         """Note the offer, and return it with bare clock times put on the day that is being talked about."""
         assert found.intent
+        action, moved = found.action, self._offers.get(turn.thread)
+        if moved and moved.anchor == found.anchor:  # this very sentence has moved the meeting already
+            return replace(found, action=replace(action, dates=tuple(date.public() for date in moved.dates)))
         dates = self._new_times(turn, found.intent.dates)
-        action = found.action
         self._offers[turn.thread] = Offer(turn.sent, found.who, action.title, action.description, found.anchor, dates)
         return replace(found, action=replace(action, dates=tuple(date.public() for date in dates)))
 

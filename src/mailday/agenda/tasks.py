@@ -133,7 +133,7 @@ def hear_user(ledger: Ledger, turn: Turn) -> None:
         for tracked in unpromised:
             if tracked.record.status in PENDING and likeness(tracked, did.sentence) >= _NAMED:
                 ledger.change(turn, tracked, "you did it", did.sentence, status="done", reply_by=None)
-    if turn.delivers:
+    if turn.delivers or _links_to_work(turn, unpromised):
         words = " ".join([turn.message.text, *(file.name for file in turn.message.attachments)])
         delivered = spoken_of(unpromised, words) + _delivered_elsewhere(ledger, turn, words)
         cue = turn.own.cue("deliver")
@@ -142,6 +142,8 @@ def hear_user(ledger: Ledger, turn: Turn) -> None:
     elif (refusal := turn.own.cue("refuse")) and not turn.own.of_kind("promise", "question"):
         for tracked in spoken_of(reached, turn.message.text):
             ledger.change(turn, tracked, "you turned it down", refusal.sentence, status="dropped", reply_by=None)
+    elif not any(promise.dates for promise in turn.own.of_kind("promise")):
+        _move_deadline(ledger, turn, [tracked for tracked in reached if tracked.role == "promise"])
     for tracked in reached:
         if tracked.record.status in PENDING:
             answered(ledger, turn, tracked, "you replied")
@@ -149,6 +151,14 @@ def hear_user(ledger: Ledger, turn: Turn) -> None:
         for tracked in earlier:
             if tracked.record.status in PENDING and _is_passed_on(tracked, turn):
                 ledger.change(turn, tracked, "you passed it on", status="done", reply_by=None)
+
+
+def _links_to_work(turn: Turn, work: list[Tracked[Task]]) -> bool:
+    """A link beside the name of what was asked for, with no word that it is still to come."""
+    lead, link, _ = turn.message.text.partition("://")
+    if not link or "?" in lead or turn.own.cue("later", "holding", "noted"):
+        return False
+    return any(likeness(tracked, lead) >= _NAMED for tracked in work)
 
 
 def _is_passed_on(tracked: Tracked[Task], turn: Turn) -> bool:
@@ -168,6 +178,24 @@ def _delivered_elsewhere(ledger: Ledger, turn: Turn, words: str) -> list[Tracked
     ]
 
 
+def _drop_unneeded(ledger: Ledger, turn: Turn, asked: list[Tracked[Task]]) -> bool:
+    """ "You can forget the slides" ends only the task that it names, and only if nothing is asked in its place."""
+    cue = turn.own.cue("unneeded")
+    if not cue or turn.own.of_kind("ask") or turn.own.cue("new_deadline"):
+        return False
+    named = [tracked for tracked in asked if likeness(tracked, cue.sentence) >= _NAMED]
+    for tracked in named:
+        ledger.change(turn, tracked, "withdrawn", cue.sentence, status="dropped", reply_by=None)
+    return bool(named)
+
+
+def _move_deadline(ledger: Ledger, turn: Turn, work: list[Tracked[Task]]) -> None:
+    if moved := next((cue for cue in reversed(turn.own.said("new_deadline")) if cue.dates), None):
+        due = moved.dates[-1].start
+        for tracked in spoken_of(work, moved.sentence):
+            ledger.change(turn, tracked, f"now due {full_words(due)}", moved.sentence, heard=True, due=due)
+
+
 def hear_other(ledger: Ledger, turn: Turn) -> None:
     """Received mail from a person, before its own asks are taken."""
     author, pending = turn.message.author, ledger.pending(turn)
@@ -178,10 +206,11 @@ def hear_other(ledger: Ledger, turn: Turn) -> None:
         ]
         for tracked in spoken_of(theirs, turn.message.text) or elsewhere:
             ledger.change(turn, tracked, "withdrawn", withdrawn.sentence, status="dropped", reply_by=None)
-    elif (moved := turn.own.cue("new_deadline")) and moved.dates:
-        due = moved.dates[-1].start
-        for tracked in spoken_of([t for t in theirs if t.role in ("ask", "promise")], moved.sentence):
-            ledger.change(turn, tracked, f"now due {full_words(due)}", moved.sentence, heard=True, due=due)
+    elif (over := turn.own.cue("outage_over")) and not turn.own.intents:
+        for tracked in (tracked for tracked in theirs if tracked.record.priority == "high" and not tracked.record.due):
+            ledger.change(turn, tracked, "the fault is over", over.sentence, status="dropped", reply_by=None)
+    elif not _drop_unneeded(ledger, turn, theirs):
+        _move_deadline(ledger, turn, [tracked for tracked in theirs if tracked.role in ("ask", "promise")])
     if ledger.me.is_colleague(author) or turn.message.origin == "list":
         for tracked in pending:
             if tracked.to_group and tracked.role != "promise" and author.email not in tracked.people:

@@ -2,14 +2,15 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from msgspec import Struct
 
 from mailday.language.facts import Mention
-from mailday.language.phrase_automaton import State, compile_phrases
+from mailday.language.phrase_automaton import Label, State, compile_phrases
 
 _WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?|%")
 _PAUSE = re.compile(r"[,;:.!?](?!\w)|[–—]| -+ ")
@@ -42,20 +43,28 @@ def words(text: str) -> list[str]:
 
 
 @cache
-def _book() -> tuple[State[_Label], frozenset[str]]:
-    data = tomllib.loads(files("mailday.language").joinpath("data/cues.toml").read_text(encoding="utf-8"))
+def _data() -> dict[str, Any]:
+    return tomllib.loads(files("mailday.language").joinpath("data/cues.toml").read_text(encoding="utf-8"))
+
+
+def phrase_lists() -> dict[str, str]:
+    return dict(_data()["lists"])
+
+
+@cache
+def _book() -> State[_Label]:
     phrases = []
-    for name, groups in data["cue"].items():
+    for name, groups in _data()["cue"].items():
         for number, given in enumerate(groups):
             group = _Group(name, number, given.get("statement", False), given.get("negatable", False))
             phrases += [(phrase, (group, True)) for phrase in given["phrases"]]
             phrases += [(phrase, (group, False)) for phrase in given.get("unless", ())]
-    return compile_phrases(phrases, data["lists"]), frozenset(data["negations"])
+    return compile_phrases(phrases, phrase_lists())
 
 
-def _labels(state: State[_Label] | None, tokens: list[str], position: int, pauses: set[int]) -> set[_Label]:
+def _labels(state: State[Label] | None, tokens: list[str], position: int, pauses: set[int]) -> set[Label]:
     """Of the phrases that go on from `state` at this position."""
-    found: set[_Label] = set()
+    found: set[Label] = set()
     while state:
         found |= state.labels
         if position in pauses and (ended := state.after(_END, is_mark=True)):
@@ -65,15 +74,13 @@ def _labels(state: State[_Label] | None, tokens: list[str], position: int, pause
     return found
 
 
-def cue_names(sentence: str) -> list[str]:
-    """The cues in one sentence, once for each place where one starts."""
-    root, negations = _book()
+def phrases_in(sentence: str, root: State[Label]) -> Iterator[tuple[set[Label], list[str]]]:
+    """For each place where phrases start: their labels, and the words just before them in their clause."""
     tokens: list[str] = []
     pauses = {0}
     for clause in _PAUSE.split(sentence[:_LONGEST_SENTENCE]):
         tokens += words(clause)
         pauses.add(len(tokens))
-    hits: list[_Label] = []
     opening = 0
     for position, token in enumerate(tokens):
         labels = _labels(state, tokens, position + 1, pauses) if (state := root.after(token)) else set()
@@ -81,8 +88,15 @@ def cue_names(sentence: str) -> list[str]:
             opening = position
             labels |= _labels(root.after(_START, is_mark=True), tokens, position, pauses)
         if labels:
-            negated = not negations.isdisjoint(tokens[max(opening, position - _NEGATION_REACH) : position])
-            hits += sorted((group, gives) for group, gives in labels if not (gives and negated and group.negatable))
+            yield labels, tokens[max(opening, position - _NEGATION_REACH) : position]
+
+
+def cue_names(sentence: str) -> list[str]:
+    """The cues in one sentence, once for each place where one starts."""
+    hits: list[_Label] = []
+    for labels, before in phrases_in(sentence, _book()):
+        negated = any(word in _data()["negations"] for word in before)
+        hits += sorted((group, gives) for group, gives in labels if not (gives and negated and group.negatable))
     asks = sentence.rstrip().endswith("?")
     return [
         group.name for group, gives in hits if gives and (group, False) not in hits and not (asks and group.statement)

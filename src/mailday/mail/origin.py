@@ -10,6 +10,7 @@ from mailday.records import Contact
 
 _NO_REPLY = phrases("origin", "no reply")
 _ROBOTS = frozenset(words("origin", "robot"))
+_SERVICES = frozenset(words("origin", "service"))
 _ROBOT_TEXT = phrases("origin", "robot text")
 _MASS_SENDERS = frozenset(words("origin", "mass sender"))
 _CAMPAIGN_WORDS = frozenset(words("origin", "campaign address"))
@@ -29,8 +30,10 @@ _WORD = re.compile(r"[a-z]+")
 _SERIAL = re.compile(r"[a-z.+_#-]\d{5}")
 _TAG = re.compile(r"\s*+\[([^\[\]]{1,40})\]")
 _REQUEST = re.compile(r"\b(?:can|could|would|will) you\b|\?")
+_PERSONAL = re.compile(r"\b(?:i|me|my|(?:can|could|would) you|we (?:can.?t|cannot)|for us|please (?:send|confirm))\b")
 _EDGE_CHARS = 1_500
 _MANY_LINKS = 5
+_PAGE_OF_LINKS = 15
 _LONG_LETTER = 2_500
 
 
@@ -52,7 +55,8 @@ def origin_of(headers: Headers, sender: Contact, subject: str, text: str) -> Ori
         return "robot"
     no_reply = _NO_REPLY.search("".join(local_words))
     if not no_reply and _is_discussion(headers, precedence):
-        return "list"
+        is_one_way = "in-reply-to" not in headers.names and not _CAMPAIGN_WORDS.isdisjoint(local_words)
+        return "bulk" if is_one_way else "list"
     if _has_mass_headers(headers, precedence) or not _MASS_SENDERS.isdisjoint(local_words):
         return "bulk"
     if no_reply or headers.raw("return-path") == "<>":
@@ -63,7 +67,16 @@ def origin_of(headers: Headers, sender: Contact, subject: str, text: str) -> Ori
     edges = " ".join(edges.lower().split())
     if _reads_as_mass_mailing(sender.email, text, edges):
         return "bulk"
-    return "robot" if _ROBOT_TEXT.search(edges) and not subjects.is_forward(subject) else "person"
+    is_notice = _ROBOT_TEXT.search(edges) or _speaks_for_service(sender, local_words, edges)
+    return "robot" if is_notice and not subjects.is_forward(subject) else "person"
+
+
+def _speaks_for_service(sender: Contact, local_words: list[str], text: str) -> bool:
+    """A sender named after a service or a brand, and a text in which nobody says "I" or asks for anything."""
+    name = "".join(_WORD.findall(sender.name.lower())).removeprefix("the").removesuffix("team")
+    is_brand = name in sender.email.partition("@")[2].replace("-", "").split(".")[:-1]
+    is_brand = is_brand and not any(word in name for word in local_words) and "?" not in text
+    return (is_brand or not _SERVICES.isdisjoint(local_words)) and not _PERSONAL.search(text)
 
 
 def _prefix(subject: str) -> str:
@@ -112,6 +125,8 @@ def _reads_as_mass_mailing(address: str, text: str, edges: str) -> bool:
     has_way_out = "unsubscribe" in edges or _UNSUBSCRIBE.search(edges)
     local_part, _, host = address.partition("@")
     is_campaign = not _CAMPAIGN_WORDS.isdisjoint(_WORD.findall(address)) or _SERIAL.search(local_part)
+    if text.count("http") >= _PAGE_OF_LINKS and len(text) > _LONG_LETTER:
+        return True
     if not has_way_out and not is_campaign:
         return False
     is_long = text.count("http") >= _MANY_LINKS or len(text) > _LONG_LETTER

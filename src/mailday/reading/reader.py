@@ -33,7 +33,7 @@ _SIGNATURE_REACH = 400
 _DATED_CUES = frozenset({"accept", "cancel", "confirm", "decline", "move", "new_deadline", "awaits_you"})
 _FAILURES = frozenset({"failure", "trouble"})
 # These words are everywhere, so a reading keeps them only beside a failure.
-_SIGNS_OF_FAILURE = frozenset({"system", "scope", "harm", "onset", "plea"})
+_SIGNS_OF_FAILURE = frozenset({"system", "scope", "harm", "onset", "plea", "calm"})
 _LONGEST_WEIGHED = 1200  # a longer text has some of every weak sign
 _BARE_TIME = 4  # words
 _SIGN_OFF = 3  # words
@@ -109,6 +109,8 @@ def time_of(message: Message, filed: datetime | None, now: datetime, *, replay: 
 def _passage(message: Message, writer: Contact, subject: str, text: str, context: Context, heading: str) -> Passage:
     sentences = split_sentences(text[:_CUE_REACH])
     cues = find_cues(sentences) + [Cue("move", sentence) for sentence in sentences if _is_bare_time(sentence)]
+    if text.strip() and not text.strip("?! \n") and "?" in text:  # nothing but question marks
+        cues.append(Cue("chase", text.strip()))
     if _FAILURES.isdisjoint([*(cue.name for cue in cues), *cue_names(heading)]):
         cues = [cue for cue in cues if cue.name not in _SIGNS_OF_FAILURE]
     # These are only counted, so their sentences need not be stored.
@@ -130,11 +132,19 @@ def _passage(message: Message, writer: Contact, subject: str, text: str, context
     if message.origin != "person" or len(text) > _LONGEST_WEIGHED:
         return Passage(tuple(intents), tuple(cues))
     intents = with_proposal(_closing_question(intents, sentences), sentences, subject, writer, context)
+    return Passage(tuple(intents), tuple(cues), _weights(message, sentences, heading, is_reply))
+
+
+def _weights(message: Message, sentences: list[str], heading: str, is_reply: bool) -> tuple[tuple[str, int], ...]:
+    said = weigh(sentences if is_reply else [heading, *sentences])
     frame = [heading, *message.signature[:_SIGNATURE_REACH].splitlines()] if heading else []
-    weights = weigh(sentences + frame)
-    weights["chase"] = weigh(sentences if is_reply else [heading, *sentences])["chase"]
-    kept = tuple((scale, weights[scale]) for scale in ("chase", "pitch", "scam") if weights[scale])
-    return Passage(tuple(intents), tuple(cues), kept)
+    # A seller's second mail is a line or two above the first.
+    history = message.history[:_LONGEST_WEIGHED]
+    if heading and said["pitch"] > 0 and not any(contact.email in history for contact in message.to):
+        frame += split_sentences(history.replace(">", " "))
+    whole = weigh(sentences + frame)
+    weights = {"chase": said["chase"], "pitch": whole["pitch"], "scam": whole["scam"]}
+    return tuple((scale, weight) for scale, weight in weights.items() if weight)
 
 
 def _is_bare_time(sentence: str) -> bool:

@@ -18,6 +18,10 @@ class Passage(Struct, frozen=True, omit_defaults=True):
 
     intents: tuple[Intent, ...] = ()
     cues: tuple[Cue, ...] = ()
+    weights: tuple[tuple[str, int], ...] = ()  # of the weak signs, by scale
+
+    def weight(self, scale: str) -> int:
+        return dict(self.weights).get(scale, 0)
 
     def cue(self, *names: str) -> Cue | None:
         return next((cue for cue in self.cues if cue.name in names), None)

@@ -13,15 +13,15 @@ from mailday.reading.reading import Mail, Passage, Reading
 from mailday.records import Category
 from mailday.triage.asks import Ask, is_bill, is_mass_mail, is_notice, live_fault
 from mailday.triage.identity import SMALL_GROUP, Me
+from mailday.triage.strangers import is_pitch, is_scam, tally, tells_news
 from mailday.triage.verdict import Signal, Verdict
 
 _LONG_CHAIN = 4
 _LONGEST_ALARM = 800
 _OUTAGE_SIGNS = {"harm": 2, "system": 1, "scope": 1, "onset": 1, "plea": 1}
 _ENOUGH_SIGNS = 3
-_NOTICE_LENGTH = 400
+_ENOUGH_FOR_CHASE = 4
 _ATTRIBUTION = 160
-_ROBOT_MAILBOXES = ("notif", "alert", "security", "tracking", "ci", "builds", "status", "monitor")
 
 
 class Case(Struct, frozen=True):
@@ -66,18 +66,25 @@ def live_outage(reading: Reading) -> Cue | None:
     """An outage by name, or a failure in a short mail with enough signs of what fails, for whom, and at what cost."""
     if named := live_fault(reading, "outage", "subject outage"):
         return named
-    failure, passage = live_fault(reading, "failure", "subject failure"), reading.main
+    plain, passage = live_fault(reading, "failure", "subject failure"), reading.main
+    failure = plain or live_fault(reading, "trouble", "subject trouble")
     if not failure or len((reading.message.forward or reading.message).text) > _LONGEST_ALARM:
         return None
-    if passage.cue("low_priority") or reading.billing:
+    if passage.cue("low_priority", "calm") or reading.billing:
         return None
     signs = {name for name in _OUTAGE_SIGNS if passage.cue(name, f"subject {name}")}
+    if passage.cue("subject high_priority", "subject alarm"):
+        signs.add("plea")
     in_one_breath = {"system", "scope"} <= {cue.name for cue in passage.cues if cue.sentence == failure.sentence}
     # Colleagues talk of failures all day; a customer who says how bad it is means it.
     firms = {organisation(contact.email) for contact in reading.recipients}
     from_outside = organisation(reading.original_sender.email) not in {"", *firms}
     stressed = in_one_breath or (from_outside and bool(signs - {"system", "onset"}))
-    return failure if sum(_OUTAGE_SIGNS[name] for name in signs) + stressed >= _ENOUGH_SIGNS else None
+    weight = sum(_OUTAGE_SIGNS[name] for name in signs) + stressed
+    weight += from_outside and bool(passage.cue("failure")) and bool(passage.cue("subject failure"))
+    if not plain:  # anything can be missing or late, so it takes a customer and a system
+        weight = weight - 1 if from_outside and "system" in signs else 0
+    return failure if weight >= _ENOUGH_SIGNS else None
 
 
 def _spam(case: Case) -> Finding | None:
@@ -85,8 +92,7 @@ def _spam(case: Case) -> Finding | None:
         return Finding("spam", Signal("marked as spam"))
     passage = case.reading.own
     stranger = not case.known and not case.me.is_colleague(case.mail.message.sender)
-    hints = passage.count("junk") + passage.count("subject junk") + case.mail.message.failed_dmarc
-    if stranger and hints >= 2 and case.mail.message.origin != "list":
+    if stranger and is_scam(case.reading) and case.mail.message.origin != "list":
         return Finding("spam", Signal("reads like a scam", 0, _quote(passage.cue("junk"))))
     return None
 
@@ -136,18 +142,15 @@ def _mass_or_robot(case: Case) -> Finding | None:
     passage = case.reading.main
     if case.from_person and not _is_machine_in_disguise(case):
         return None
-    promotion = _tally(passage, "promotion")
-    if (alert := passage.cue("subject security") or passage.cue("security")) and not promotion and _notifies(case):
+    promotion = tally(passage, "promotion")
+    notifies = case.me.is_colleague(case.mail.message.sender) or tells_news(case.reading)
+    if (alert := passage.cue("subject security") or passage.cue("security")) and not promotion and notifies:
         return Finding("notification", Signal("a security or incident alert", 55, alert.sentence))
     if case.asks and not case.from_person:
         return Finding("notification", Signal("an automatic request", 30, case.asks[0].intent.sentence))
-    if promotion >= 2 or not _notifies(case):
+    if promotion >= 2 or not notifies:
         return Finding("marketing", Signal("a promotion or newsletter", 5, _quote(passage.cue("promotion"))))
     return Finding("notification", Signal("an automatic notice", 18, _quote(passage.cue("transactional"))))
-
-
-def _tally(passage: Passage, name: str) -> int:
-    return passage.count(name) + passage.count(f"subject {name}")
 
 
 def _is_machine_in_disguise(case: Case) -> bool:
@@ -160,24 +163,11 @@ def _is_machine_in_disguise(case: Case) -> bool:
     return not case.me.is_colleague(message.sender) and (is_mass_mail(case.reading.own) or is_notice(case.reading))
 
 
-def _notifies(case: Case) -> bool:
-    """Whether a machine tells of something that happened, rather than sells. With no signs, its sender decides."""
-    message, passage = case.mail.message, case.reading.main
-    if case.me.is_colleague(message.sender) or passage.cue("subject transactional", "subject security"):
-        return True
-    selling = 2 * _tally(passage, "promotion") + _tally(passage, "commerce")
-    telling = 2 * passage.count("transactional") + _tally(passage, "activity")
-    if message.origin == "robot" or message.sender.email.startswith(_ROBOT_MAILBOXES):
-        return selling < telling + 2
-    # Any long newsletter has some words for things that happened.
-    return telling > selling + len(message.text) // _NOTICE_LENGTH * 2
-
-
 def _cold_sales(case: Case) -> Finding | None:
     message, passage = case.mail.message, case.reading.own
     if case.known or message.origin == "list" or case.me.is_colleague(message.sender):
         return None
-    if passage.count("sales") >= 2:
+    if is_pitch(case.reading):
         return Finding("marketing", Signal("a sales pitch from a stranger", 5, _quote(passage.cue("sales"))))
     return None
 
@@ -196,15 +186,34 @@ def _quotes_self(message: Message) -> bool:
     return not message.forward and any(name in attribution[:_ATTRIBUTION] for name in names)
 
 
+def _tells_of_own_work(own: Passage) -> bool:
+    return bool(own.cue("deliver") or own.of_kind("promise")) or own.weight("chase") < 0
+
+
+def _hints_at_chase(case: Case) -> bool:
+    """No word for chasing, but enough signs that something was asked for and has not come."""
+    own, message = case.reading.own, case.mail.message
+    if not case.addressed or own.cue("no_reply", "withdraw", "deliver") or message.forward:
+        return False
+    if not case.awaited and not case.asks and (own.intents or not case.me.is_alone(case.reading)):
+        return False
+    in_thread = bool(message.references or reply_depth(message.subject))
+    return own.weight("chase") + in_thread + bool(own.cue("hail")) * 2 - (not case.asks) >= _ENOUGH_FOR_CHASE
+
+
 def _chase(case: Case) -> Finding | None:
     own = case.reading.own
     chase = own.cue("chase", "subject chase")
     if not chase and case.awaited and case.awaited.intent.kind != "proposal" and _quotes_self(case.mail.message):
         return Finding("followup", Signal("asks again", 62, case.awaited.intent.sentence), needs_reply=True)
+    if not chase and _hints_at_chase(case):
+        return Finding(
+            "followup", Signal("has asked before", 62, case.asks[0].intent.sentence if case.asks else ""), True
+        )
     for_others = bool(own.of_kind("ask", "question")) and not case.asks
     if not chase or for_others or own.cue("no_reply", "withdraw") or not (case.addressed or case.awaited):
         return None
-    if not (case.asks or (chase.name == "chase" and not own.cue("deliver") and not own.of_kind("promise"))):
+    if not (case.asks or (chase.name == "chase" and not _tells_of_own_work(own))):
         return None
     return Finding("followup", Signal("chases you", 66, chase.sentence), needs_reply=True)
 

@@ -1,0 +1,48 @@
+"""What mail from nobody that the user knows is after: to tell, to sell or to cheat."""
+
+import re
+
+from mailday.language.cues import words
+from mailday.reading.reading import Passage, Reading
+
+_NOTICE_LENGTH = 400
+_ROBOT_MAILBOXES = ("notif", "alert", "security", "tracking", "ci", "builds", "status", "monitor")
+_SELLING_MAILBOXES = ("news", "editor", "deals", "offers", "promo", "marketing")
+_FROM_PRICE = re.compile(r"\b(?:from|just|only) [$€£]\d")
+_OPENING = 400
+_ENOUGH_FOR_PITCH = 5
+_ENOUGH_FOR_SCAM = 6
+
+
+def tally(passage: Passage, name: str) -> int:
+    return passage.count(name) + passage.count(f"subject {name}")
+
+
+def is_scam(reading: Reading) -> bool:
+    hints = tally(reading.own, "junk") + reading.message.failed_dmarc
+    return hints >= 2 or reading.own.weight("scam") + hints >= _ENOUGH_FOR_SCAM
+
+
+def is_pitch(reading: Reading) -> bool:
+    own, message = reading.own, reading.message
+    # Sellers fill the name of the reader's firm into their subject.
+    firms = {contact.email.partition("@")[2].partition(".")[0] for contact in message.to}
+    is_merged = not firms.isdisjoint(words(reading.topic))
+    names_own_firm = message.sender.email.partition("@")[2].partition(".")[0] in words(message.text[:_OPENING])
+    phrases, weight = own.count("sales"), own.weight("pitch")
+    return (phrases >= 2 and weight >= 0) or weight + phrases + is_merged + names_own_firm >= _ENOUGH_FOR_PITCH
+
+
+def tells_news(reading: Reading) -> bool:
+    """Whether a machine tells of something that happened, rather than sells. With no signs, its sender decides."""
+    message, passage = reading.message, reading.main
+    is_seller = message.sender.email.startswith(_SELLING_MAILBOXES)
+    if passage.cue("subject transactional", "subject security") and not is_seller:
+        return True
+    selling = 2 * tally(passage, "promotion") + tally(passage, "commerce") + 4 * is_seller
+    telling = 2 * passage.count("transactional") + tally(passage, "activity")
+    if message.origin == "robot" or message.sender.email.startswith(_ROBOT_MAILBOXES):
+        return selling < telling + 2
+    selling += bool(_FROM_PRICE.search(message.text))
+    # Any long newsletter has some words for things that happened.
+    return telling > selling + len(message.text) // _NOTICE_LENGTH * 2
