@@ -17,7 +17,7 @@ def url():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [os.environ["LLAMA_SERVER"], "-m", os.environ["LLAMA_MODEL"], "--host", "127.0.0.1", "--port", str(port)]
-    with subprocess.Popen([*command, "-c", "3072", "-t", "1", "-np", "1", "--jinja", "--log-disable"]) as server:
+    with subprocess.Popen([*command, "-c", "3072", "-t", "2", "-np", "1", "--jinja", "--log-disable"]) as server:
         try:
             while server.poll() is None:
                 with suppress(OSError), build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/health"):

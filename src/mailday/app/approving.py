@@ -1,6 +1,6 @@
 """Approving replies and events. The decision holds exactly what will be written, and where."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -18,17 +18,22 @@ from mailday.store import accounts, folders, journal
 from mailday.store.accounts import Source
 
 
-def replies(workspace: Workspace, found: Sequence[Tracked[Suggestion]]) -> deciding.Outcome:
-    """Not journalled yet. A reply's text and times are fixed as they stand."""
+def replies(
+    workspace: Workspace, found: Sequence[Tracked[Suggestion]], edits: Mapping[str, str] = {}
+) -> deciding.Outcome:
+    """Not journalled yet. A reply's text and times are fixed as they stand, or as `edits` has them."""
     changes: list[tuple[Tracked[Any], dict[str, Any]]] = []
     written = []
     for tracked in found:
         suggestion = as_of_now(tracked, workspace.agenda(), workspace.settings)
         if suggestion.status != "waiting":
             raise MaildayError(f"{suggestion.id} is {suggestion.status}", "`mailday suggestions list` shows what waits")
-        changes.append((tracked, {"status": "approved", "body": suggestion.body, "slots": suggestion.slots}))
+        changes.append((tracked, {"status": "approved", "body": suggestion.body, "slots": suggestion.slots, **edits}))
         if suggestion.kind == "compose_reply":
-            values = {"name": suggestion.id, "message": drafts.draft_of(workspace, tracked)[1].decode()}
+            values = {
+                "name": suggestion.id,
+                "message": drafts.draft_of(workspace, tracked, replace(suggestion, **edits)).decode(),
+            }
             values |= address_to(home) if (home := _account_of(workspace, tracked)) else {}
             written.append(Target("draft", tuple(tracked.anchors), values, messages=tuple(tracked.messages)))
     return deciding.prepare(workspace, "approve", changes, more=written)

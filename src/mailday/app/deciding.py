@@ -191,6 +191,10 @@ def undo(workspace: Workspace, number: int | None = None) -> Decision:
             cause = "There is nothing to undo" if number is None else f"No decision {number} stands"
             raise MaildayError(cause, "`mailday history` lists your decisions")
         now = instant(workspace.settings.clock(), workspace.settings.tz)
+        if decision.verb == "rules":
+            from mailday.app.ruling import take_back
+
+            take_back(workspace, decision)
         for voided in [decision, *_resting_on(decision, standing)]:
             journal.append(database, Decision(now, "undo", voided.summary), voids=voided.number)
     if decision.verb == "approve":

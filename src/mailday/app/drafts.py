@@ -64,11 +64,11 @@ def _sender(workspace: Workspace, tracked: Tracked[Suggestion]) -> Contact:
     return Contact(email=next((address for address in me.addresses if _PLAIN_ADDRESS.fullmatch(address)), ""))
 
 
-def draft_of(workspace: Workspace, tracked: Tracked[Suggestion]) -> tuple[Suggestion, bytes]:
-    suggestion = as_of_now(tracked, workspace.agenda(), workspace.settings)
+def draft_of(workspace: Workspace, tracked: Tracked[Suggestion], suggestion: Suggestion | None = None) -> bytes:
+    suggestion = suggestion or as_of_now(tracked, workspace.agenda(), workspace.settings)
     if suggestion.kind != "compose_reply":
         raise MaildayError(f"{suggestion.id} is a notice, not a reply", "`mailday suggestions dismiss` clears it")
-    return suggestion, compose(suggestion, _sender(workspace, tracked), tracked.in_reply_to, workspace.settings.clock())
+    return compose(suggestion, _sender(workspace, tracked), tracked.in_reply_to, workspace.settings.clock())
 
 
 def files_of(workspace: Workspace, decision: Decision) -> list[tuple[Path, bytes]]:

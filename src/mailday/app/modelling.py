@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from mailday.agenda.decisions import Decision, Target
 from mailday.app.workspace import Workspace
 from mailday.codec import digest
-from mailday.llm.client import Endpoint, Model, ModelError
+from mailday.llm.client import CutOffError, Endpoint, Model, ModelError
 from mailday.settings import Settings
 from mailday.store import answers, journal
 from mailday.times import instant
@@ -84,6 +84,10 @@ def remembered(workspace: Workspace, model: Model, prompt: tuple[str, str], ask:
     """The same prompt to the same model is answered from the store, also if the answer was a poor one."""
     key = digest(model.endpoint.url, model.endpoint.model, *prompt)
     if (text := answers.answer(workspace.database(), key)) is None:
-        text = ask()
+        try:
+            text = ask()
+        except CutOffError:
+            answers.keep(workspace.database(create=True), key, "")
+            raise
         answers.keep(workspace.database(create=True), key, text)
     return text

@@ -4,20 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 
 from msgspec import Struct
 
+from mailday.agenda.decisions import Decision, Target
 from mailday.app.inspecting import stored_mails
 from mailday.app.lookup import mail_id
 from mailday.app.workspace import Workspace
+from mailday.codec import digest
 from mailday.errors import MaildayError
 from mailday.reading.reading import Mail
 from mailday.records import Contact, Triage
-from mailday.settings import config_folder
+from mailday.store import journal
 from mailday.textfiles import write_private
+from mailday.times import instant
 from mailday.triage.rules import Rules, parse_rules
-from mailday.triage.rules.rulebook import Bullet
+from mailday.triage.rules.rulebook import MAX_BYTES, Bullet
 
 SAMPLE = 10_000  # the latest messages
 
@@ -95,20 +97,33 @@ def with_bullet(rules: Rules, sentence: str) -> tuple[Rules, Bullet]:
     return edited, bullet
 
 
-def rules_file(workspace: Workspace) -> Path:
-    """Where the user's rules are, or will be."""
-    path = workspace.settings.rules or config_folder(workspace.settings.home) / "email-triage-rules" / "SKILL.md"
-    if path.is_dir():
-        return min((one for one in path.iterdir() if one.name.lower() == "skill.md"), default=path / "SKILL.md")
-    return path
+def version_of(rules: Rules) -> str:
+    return str(digest(rules.text))
 
 
-def save(workspace: Workspace, rules: Rules) -> Path:
-    from mailday.triage.rules import load_rules
-
-    path = rules_file(workspace)
-    if path.exists() and load_rules(path).text != workspace.rules.text:
-        raise MaildayError(f"{path} was changed meanwhile, and was not overwritten", "Run the command again")
+def _write(workspace: Workspace, text: str, base: str) -> str:
+    """Returns the text that it replaced, which must be the version `base`."""
+    workspace.forget_rules()
+    path, before = workspace.rules_file(), workspace.rules
+    if version_of(before) != base:
+        raise MaildayError(f"{path} was changed meanwhile, and was not overwritten", "Look at it again first")
+    if len(text.encode()) > MAX_BYTES or "\0" in text:
+        raise MaildayError(f"Rules must be plain text of at most {MAX_BYTES // 1024} KB", "Shorten them")
     windows = path.exists() and b"\r" in path.read_bytes()
-    write_private(path, (rules.text.replace("\n", "\r\n") if windows else rules.text).encode())
-    return path
+    write_private(path, (text.replace("\n", "\r\n") if windows else text).encode())
+    workspace.forget_rules()
+    return before.text
+
+
+def save(workspace: Workspace, rules: Rules, base: str) -> Decision:
+    """The journal keeps the old text, so that this too can be undone."""
+    database = workspace.database(create=True)
+    with database.writing():
+        target = Target("rules", (), {"before": _write(workspace, rules.text, base), "after": version_of(rules)})
+        now = instant(workspace.settings.clock(), workspace.settings.tz)
+        return journal.append(database, Decision(now, "rules", "changed the rules", (target,)))
+
+
+def take_back(workspace: Workspace, decision: Decision) -> None:
+    values = decision.targets[0].values
+    _write(workspace, values["before"], values["after"])

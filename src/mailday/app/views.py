@@ -4,11 +4,11 @@ from datetime import date, timedelta
 
 from msgspec.structs import replace
 
-from mailday.agenda.plan import build_daily_plan, summary_of, when_of
+from mailday.agenda.plan import build_daily_plan, events_on, summary_of, when_of
 from mailday.agenda.tracked import PENDING, Agenda
 from mailday.app.workspace import Workspace
 from mailday.errors import MaildayError
-from mailday.records import Bill, DailyPlan, Event, PlanItem, Task, WeekPlan, When
+from mailday.records import Bill, DailyPlan, Event, PlanItem, Slot, Task, WeekPlan, When
 from mailday.settings import Settings
 from mailday.times import DAY, WEEKDAYS, day_of, instant
 
@@ -71,6 +71,15 @@ def week(workspace: Workspace) -> WeekPlan:
         placed |= {item.id: item for item in items}
         days.append(DailyPlan(day, summary_of(items), tuple(items)))
     return WeekPlan(today, summary_of(list(placed.values())) if placed else "The week is clear.", tuple(days))
+
+
+def free_slots(workspace: Workspace, day: date) -> list[Slot]:
+    """What is left of the day's working hours."""
+    from mailday.agenda.headline import free_stretches
+
+    settings = workspace.settings
+    events = events_on(day, (tracked.record for tracked in workspace.agenda(day).events), settings.tz)
+    return free_stretches(events, day, settings, settings.clock())
 
 
 def _soonest(when: When | None, settings: Settings) -> tuple[bool, float]:

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ from msgspec import MsgspecError
 
 from mailday.agenda.tracked import Agenda
 from mailday.codec import decode, digest, encode
-from mailday.settings import Settings, data_folder
+from mailday.settings import Settings, config_folder, data_folder
 from mailday.store import accounts, messages
 from mailday.store.database import Database
 
@@ -21,6 +21,12 @@ if TYPE_CHECKING:
 
 _DAYS_BACK = timedelta(days=14)
 _DAYS_AHEAD = timedelta(days=62)
+
+
+@lru_cache(maxsize=1)
+def _decoded(data: bytes) -> Agenda:
+    """One view asks for the records several times. None changes them."""
+    return decode(data, Agenda)
 
 
 class Workspace:
@@ -63,7 +69,14 @@ class Workspace:
     def rules(self) -> "Rules":
         from mailday.triage.rules import load_rules
 
-        return load_rules(self.settings.rules)
+        return load_rules(self.settings.rules or (own if (own := self.rules_file()).exists() else None))
+
+    def rules_file(self) -> Path:
+        """Where the user's rules are, or would be. A long-running process sees the file appear."""
+        path = self.settings.rules or config_folder(self.settings.home) / "email-triage-rules" / "SKILL.md"
+        if path.is_dir():
+            return min((one for one in path.iterdir() if one.name.lower() == "skill.md"), default=path / "SKILL.md")
+        return path
 
     def forget_rules(self) -> None:
         """For a process that outlives edits of the rules file."""
@@ -80,10 +93,10 @@ class Workspace:
         usual = now.date() - _DAYS_BACK, now.date() + _DAYS_AHEAD
         first, last = min([usual[0], *days]), max([usual[1], *days])
         with database.snapshot():
-            stamp = self._stamp(now)
+            stamp = self.stamp(now)
             if (first, last) == usual and (cached := database.cached("agenda", stamp)):
                 try:
-                    return decode(cached, Agenda)
+                    return _decoded(cached)
                 except MsgspecError:
                     pass
             # The pipeline takes longer to import than a cached plan takes to print.
@@ -93,15 +106,17 @@ class Workspace:
         data = encode(folding.run())
         if (first, last) == usual:
             database.cache("agenda", stamp, data)
-        return decode(data, Agenda)
+        return _decoded(data)
 
-    def _stamp(self, now: datetime) -> str:
+    def stamp(self, now: datetime | None = None) -> str:
         """Changes with anything that the fold reads."""
-        settings, database = self.settings, self.database()
-        values = [getattr(settings, name) for name in settings.__struct_fields__ if name not in ("now", "home")]
-        rules = settings.rules and (settings.rules / "SKILL.md" if settings.rules.is_dir() else settings.rules)
-        files = [Path(__file__), *([rules] if rules else [])]
-        versions = [(file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.exists()]
+        settings, database, now = self.settings, self.database(), now or self.settings.clock()
+        values = [
+            getattr(settings, name) for name in settings.__struct_fields__ if name not in ("now", "home", "rules")
+        ]
+        files = [Path(__file__), self.rules_file()]
+        versions = [(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.exists()]
+        values.append(bool(settings.rules) and not files[1].exists())  # a missing file is an error, not the defaults
         return str(
             digest(database.meta("revision"), now.date(), messages.latest_up_to(database, now), *values, *versions)
         )

@@ -13,7 +13,7 @@ from mailday.phrasing import printable
 
 # A command's module is imported only when it runs: `plan` should not wait for the mail parser.
 _SECTIONS = {
-    "Your day": {"plan": "day", "brief": "day", "demo": "demo"},
+    "Your day": {"plan": "day", "brief": "day", "ask": "ask", "web": "web", "demo": "demo"},
     "Records": dict.fromkeys(("tasks", "bills", "events", "followups", "suggestions"), "records"),
     "Decide": dict.fromkeys(("done", "snooze", "drop", "correct", "undo", "history"), "decisions"),
     "Look up": dict.fromkeys(("why", "show", "search"), "lookups"),

@@ -1,15 +1,24 @@
 """A made-up week through the real pipeline."""
 
+import click
+
 from mailday.app import views
 from mailday.app.demo import demo_workspace
+from mailday.cli import web
 from mailday.cli.command import Run, command
 from mailday.cli.plans import show_plan
 
 
-@command("demo", "mailday demo")
-def demo(run: Run) -> None:
+@command("demo", "mailday demo\nmailday demo --web")
+@click.option("--web", "as_page", is_flag=True, help="Show it as a web page.")
+@web.port_option
+@web.browser_option
+def demo(run: Run, as_page: bool, port: int, no_browser: bool) -> None:
     """Plan a made-up day. Touches none of your data."""
     with demo_workspace(run.settings) as (workspace, report):
+        if as_page:
+            web.serve(run, workspace.settings, port, no_browser)
+            return
         plan = views.plan(workspace)
     if run.json:
         run.emit([plan])

@@ -78,6 +78,7 @@ def diff(run: Run, file: Path) -> None:
 @click.option("-y", "--yes", is_flag=True, help="Save without asking.")
 def add(run: Run, words: Sequence[str], yes: bool) -> None:
     """Show how a sentence is read, then add it to your rules."""
+    base = ruling.version_of(run.workspace.rules)
     edited, bullet = ruling.with_bullet(run.workspace.rules, " ".join(words))
     if not run.json:
         _show_bullet(run, bullet.line, bullet.status, bullet.text, bullet.reading)
@@ -88,4 +89,5 @@ def add(run: Run, words: Sequence[str], yes: bool) -> None:
         raise MaildayError("The rule was not saved, as there is nobody to ask", "Add --yes to save it")
     enforced = bullet.status == "enforced"
     if yes or click.confirm("Save it?" if enforced else "Save it as advice?", default=enforced):
-        run.tell(bullet, f"Saved on line {bullet.line} of {ruling.save(run.workspace, edited)}.")
+        ruling.save(run.workspace, edited, base)
+        run.tell(bullet, f"Saved on line {bullet.line} of {run.workspace.rules_file()}.")

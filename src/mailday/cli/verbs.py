@@ -122,4 +122,4 @@ def draft(run: Run, id: str, output: Path | None) -> None:
     """Write a suggested reply as an .eml file, deciding nothing."""
     from mailday.app import drafts
 
-    run.deliver(drafts.draft_of(run.workspace, lookup.find_records(run.workspace, [id], "suggestion")[0])[1], output)
+    run.deliver(drafts.draft_of(run.workspace, lookup.find_records(run.workspace, [id], "suggestion")[0]), output)

@@ -30,6 +30,10 @@ class BadAnswerError(ModelError):
     """This one answer is of no use. The next may be."""
 
 
+class CutOffError(BadAnswerError):
+    """The same prompt would be cut off again."""
+
+
 class Endpoint(Struct, frozen=True):
     api: str  # openai or anthropic
     url: str

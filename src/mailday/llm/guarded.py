@@ -12,7 +12,7 @@ from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 
-from mailday.llm.client import ANSWER_TOKENS, BadAnswerError, Budget, Endpoint, ModelError
+from mailday.llm.client import ANSWER_TOKENS, BadAnswerError, Budget, CutOffError, Endpoint, ModelError
 from mailday.remote.http import is_loopback
 
 # No tokeniser packs text this tightly, so fewer tokens than this means that the server dropped some.
@@ -51,7 +51,7 @@ class _Guarded(WrapperModel):
         if 0 < response.usage.input_tokens < size / _MOST_CHARACTERS_PER_TOKEN:
             raise BadAnswerError("The server cut the prompt, so its answer is not trusted", _BIGGER)
         if response.finish_reason == "length":
-            raise BadAnswerError("The model's answer was cut off", "Try a model that thinks less before it answers")
+            raise CutOffError("The model's answer was cut off", "Try a model that thinks less before it answers")
         return response
 
     def _slow(self) -> ModelError:

@@ -10,8 +10,6 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from msgspec import to_builtins
 
-from mailday.agenda.headline import free_stretches
-from mailday.agenda.plan import events_on
 from mailday.app import briefing, deciding, explaining, health, lookup, searching, suggesting, views, wording
 from mailday.app.workspace import Workspace
 from mailday.errors import MaildayError
@@ -76,15 +74,9 @@ class _Tools:
         """The free stretches in a day's working hours."""
 
         def slots(workspace: Workspace) -> Json:
-            settings = workspace.settings
-            date = views.day_named(day, settings)
-            events = events_on(date, (tracked.record for tracked in workspace.agenda(date).events), settings.tz)
-            working = date.weekday() in settings.work_days
-            return {
-                "date": date,
-                "working_day": working,
-                "slots": free_stretches(events, date, settings, settings.clock()),
-            }
+            date = views.day_named(day, self._settings)
+            working = date.weekday() in self._settings.work_days
+            return {"date": date, "working_day": working, "slots": views.free_slots(workspace, date)}
 
         return self._read(slots)
 

@@ -39,7 +39,7 @@ def spent(database: Database, day: date) -> tuple[int, int]:
 def spend(database: Database, day: date, calls: int, tokens: int) -> None:
     database.rows(
         "INSERT INTO model_usage VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET calls = calls + ?2,"
-" tokens = tokens + ?3",
+        " tokens = tokens + ?3",
         day.isoformat(),
         calls,
         tokens,

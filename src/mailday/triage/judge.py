@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from mailday.phrasing import sentence
+from mailday.phrasing import sentence, series
 from mailday.reading.reading import Mail, Reading
 from mailday.records import Category, Triage
 from mailday.triage.asks import Ask, asks_of, is_bill
@@ -67,7 +67,10 @@ class Judge(Struct, frozen=True):
             ruling = replace(ruling, verdict=own)
         elif ruling.verdict.category == own.category and ruling.verdict.reason != own.reason:
             # Where the rule only agrees, Mailday's own words say more about the message.
-            reason = f"{own.reason.rstrip('.')}; {ruling.verdict.reason[0].lower()}{ruling.verdict.reason[1:]}"
+            lines = series([str(line) for line in ruling.applied])
+            reason = (
+                f"{own.reason.rstrip('.')} (your {'rules on lines' if ruling.applied[1:] else 'rule on line'} {lines})."
+            )
             ruling = replace(ruling, verdict=replace(ruling.verdict, reason=reason))
         verdict, asks, signals = self._taught(case, ruling)
         unlearned = verdict.priority

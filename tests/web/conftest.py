@@ -1,0 +1,44 @@
+import os
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from mailday.app.demo import USER, write_week
+from tests.web.browsing import CHROMIUM, chromium, served
+
+
+@pytest.fixture
+def week(world):
+    write_week(world.folder / "mail", datetime(2026, 3, 10, 8, tzinfo=ZoneInfo("Europe/Berlin")))
+    world.env["MAILDAY_ME"] = USER
+    world.run("import", world.folder / "mail")
+
+
+@pytest.fixture
+def address(world):
+    with served(world.env | {"MAILDAY_HOME": str(world.home), "MAILDAY_NOW": world.now}) as found:
+        yield found
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("REQUIRE_SERVERS") else pytest.skip)("Chromium is not installed")
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def page(browser, address):
+    """Fails the test on a script error, a breach of the content policy, or a request to anywhere else."""
+    faults = []
+    with browser.new_context() as context:
+        context.set_default_timeout(60_000)
+        opened = context.new_page()
+        opened.on("pageerror", faults.append)
+        opened.on("dialog", faults.append)
+        opened.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        opened.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+        yield opened
+    assert faults == []
