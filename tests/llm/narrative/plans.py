@@ -85,6 +85,17 @@ PLANS = {
         event("Board meeting", "13:00", "14:30"),
         bill("Oakridge Cleaning", 11, "310.00", "USD"),
     ),
+    "home": plan_of(
+        Event("fair", "Spring book fair", march(10)),
+        event("Parent-teacher conference", "15:00", "15:30", location="Elm Street School"),
+        event("Lunch with Dr. Okafor", "12:30", "13:30"),
+        task("Sign and return the permission slip", march(9), note="from Will Chase, “Zoo trip”"),
+        task("Call the plumber about the leak", march(10), priority="high"),
+        task("Reply to Rosa's invitation: Birthday dinner", reply_by=march(10)),
+        waiting("Émile", "the quote", march(11), "asked Monday 2 March, “Roof”"),
+        bill("City Gas & Power", 10, "143.07", "USD", number="88120"),
+        bill("Maple Dental", 14, "95.00", "USD"),
+    ),
     "empty": plan_of(),
 }
 
@@ -98,3 +109,5 @@ def narratives():
                 for kind, old, new in row.get("false", ()):
                     assert old in row["true"], old
                     yield name, row["true"].replace(old, new, 1), kind
+                for sentence in row.get("added", ()):
+                    yield name, f"{row['true']} {sentence}", "added"

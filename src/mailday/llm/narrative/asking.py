@@ -29,7 +29,7 @@ times of your own.
 - Call an item overdue, urgent, tentative or clashing only if its line says so. Nothing here is paid, done or \
 cancelled.
 - If a bill says CHECK FIRST, say to check it before paying.
-- Use only the counts that you are given.
+- Use only the counts that you are given. Say what there is, not what there is not.
 - Write no link, domain or mail address."""
 
 

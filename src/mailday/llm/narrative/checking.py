@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from datetime import date, datetime
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from mailday.llm.narrative.claims import is_in_prospect, untruths
 from mailday.llm.narrative.clauses import Clause, sentences_of
 from mailday.llm.narrative.duties import duties
 from mailday.llm.narrative.facts import Facts, facts_of
 from mailday.llm.narrative.reference import fellow_subjects, headed, is_tally, refers, resolve
-from mailday.llm.narrative.tallies import adds_up, counted, is_free, strays
+from mailday.llm.narrative.tallies import adds_up, calls_free, counted, is_free, strays
 from mailday.phrasing import printable, shorten
 from mailday.records import DailyPlan
 
@@ -70,7 +70,7 @@ class _Check:
                 yield f"it leaves out “{facts.item.title}”"
 
     def _tally(self, clause: Clause, sentence: list[Clause]) -> Iterator[str]:
-        if not clause.all("count"):
+        if calls_free(clause):
             following = next(iter(sentence[sentence.index(clause) + 1 :]), None)
             if not is_free(clause, following, self.known, self.today):
                 yield f"“{clause.text}”: that time is not free"
@@ -78,6 +78,7 @@ class _Check:
             yield f"“{clause.text}” is not the plan's count"
         else:
             clause.about = items
+            self.named.update(items if clause.all("name") else ())
             if clause.all("claim", "overdue"):
                 self.counted_overdue.update(items)
             yield from (f"“{other.text}” is not among “{clause.text}”" for other in strays(clause, sentence))
@@ -101,6 +102,8 @@ class _Check:
             yield from self._holds(shared, fellow)
         if earlier and _is_second_object(clause, earlier[-1]):
             yield from self._holds(Clause("", earlier[-1].all("verb")), clause)
+        if earlier and _is_likened(clause):
+            yield from self._holds(Clause("", earlier[-1].all("claim") + earlier[-1].all("day")), clause)
         if refers(clause):
             yield from _number_agrees(clause, earlier, self.known)
         if not is_tally(subject):
@@ -140,6 +143,12 @@ def _predicate_at(clause: Clause) -> int:
     return next(starts, 0)
 
 
+def _is_likened(clause: Clause) -> bool:
+    """Whether it borrows what was said before: "and so is the rent", "and the rent too"."""
+    is_bare = not (clause.all("claim") or clause.is_advice or clause.has_figures)
+    return is_bare and (clause.link == "like" or clause.text.endswith((" too", " as well")))
+
+
 def _is_second_object(clause: Clause, before: Clause) -> bool:
     """In "reply to Ana and Ben" the verb is said of Ben too. In "the reply to Ana and Ben's draft" it is a noun."""
     is_bare = all(token.role in ("name", "kind") or token.stem == "the" for token in clause.tokens[:2])
@@ -150,10 +159,12 @@ def _is_second_object(clause: Clause, before: Clause) -> bool:
 
 def _number_agrees(clause: Clause, earlier: list[Clause], known: list[Facts]) -> Iterator[str]:
     """The words "bills", "both bills", "the only bill" and "a meeting and the dentist" all imply a count."""
-    for one, other in pairwise(clause.tokens):
-        is_sole = one.means("glue", "only") and other.role == "kind" and not other.is_plural
-        if is_sole and sum(other.meaning in ("item", facts.item.kind) for facts in known) > 1:
-            yield f"“{clause.text}” is not the only one"
+    for at, token in enumerate(clause.tokens):
+        claims = [t.meaning for t in takewhile(lambda t: t.role == "claim", clause.tokens[at + 1 :])]
+        for noun in clause.tokens[at + 1 + len(claims) :][:1]:
+            alike = [f for f in known if noun.meaning in ("item", f.item.kind) and f.claims.issuperset(claims)]
+            if token.means("glue", "only") and noun.role == "kind" and not noun.is_plural and len(alike) > 1:
+                yield f"“{clause.text}” is not the only one"
     pair = [*earlier[-1:], clause]
     is_same = clause.link == "and" and len(pair) == 2 and len(clause.about) == 1 and pair[0].about == clause.about
     if is_same and any(c.all("glue", "a", "other") and c.all("kind") and not c.all("name") for c in pair):

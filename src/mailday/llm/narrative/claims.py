@@ -24,7 +24,7 @@ def untruths(clause: Clause, facts: Facts, today: date) -> list[str]:
 def is_in_prospect(clause: Clause) -> bool:
     """Advice such as "get it paid" and "once that is done" does not say that anything has been."""
     supposes = clause.text.lower().startswith("with ") and (clause.all("time") or not refers(clause))
-    return bool(clause.link == "once" or clause.all("glue", "be") or supposes)
+    return bool(clause.link in ("once", "until") or clause.all("glue", "be") or supposes)
 
 
 def hours_of(part: Token) -> tuple[int, int]:
@@ -39,7 +39,7 @@ def _statuses(clause: Clause, facts: Facts) -> Iterator[Token]:
             if denial:
                 yield denial
             denial = token
-        elif token.means("verb", "pay") and denial and "flagged" in facts.claims:
+        elif denial and token.role == "verb" and _may_be_left(token.meaning, facts):
             denial = None
         elif token.role == "verb" and token.meaning not in facts.verbs:
             yield token
@@ -59,20 +59,32 @@ def _statuses(clause: Clause, facts: Facts) -> Iterator[Token]:
             yield last
 
 
+def _may_be_left(verb: str, facts: Facts) -> bool:
+    return (verb == "pay" and "flagged" in facts.claims) or (verb == "chase" and {"awaited", "relaxed"} <= facts.claims)
+
+
+def _is_ahead(day: Token, before: list[Token]) -> bool:
+    """Whether the wording rules out last Friday: "is due Friday", "by Friday"."""
+    words = " ".join(token.text for token in before[-3:]).lower().split()
+    is_present = "due" in words and bool({"is", "are"} & set(words))
+    return day.meaning == "weekday" and (is_present or bool({"by", "until", "before", "this"} & set(words[-1:])))
+
+
 def _figure_holds(token: Token, before: list[Token], clause: Clause, facts: Facts, today: date) -> bool:
     if token.role == "money":
         return any(token.amount == sum_.amount and token.meaning in ("", sum_.meaning) for sum_ in facts.sums)
+    if token.role in ("time", "day") and before and before[-1].means("link", "after"):
+        return False
     if token.role == "time":
-        if before and before[-1].means("link", "after"):
-            return False
         follows = len(before) > 1 and before[-2].role == "time"
-        closes = any(t.means("glue", "until") for t in before[-1:]) or any(t.means("claim", "done") for t in before)
+        closes = any(t.means("glue", "until") for t in before[-1:]) or any(
+            t.means("claim", "done") for t in before[-2:]
+        )
         is_end = facts.is_meeting and (follows or closes)
         return ((facts.end or None) if is_end else facts.start) in token.minutes
     if token.role == "day":
-        return not (before and before[-1].means("link", "after")) and bool(
-            token.days & _days_meant(clause, facts, today)
-        )
+        days = {day for day in token.days if day >= today or not _is_ahead(token, before)}
+        return bool(days & _days_meant(clause, facts, today))
     if token.role == "part" and (facts.is_meeting or clause.all("claim", "due", "was_due")):
         first, last = hours_of(token)
         is_about_day = not refers(clause) and (clause.is_advice or bool(clause.all("prose")))

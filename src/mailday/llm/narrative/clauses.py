@@ -41,15 +41,10 @@ class Clause:
 
 
 def sentences_of(text: str, known: list[Facts], today: date) -> list[list[Clause]]:
-    tokens = with_moments(with_roles(pieces(text)), today)
+    tokens = list(_without_false_parts(with_moments(with_roles(pieces(text)), today)))
     _mark_names(tokens, known)
     _mark_counts(tokens)
-    for at, token in enumerate(tokens):
-        # "Send him a reminder" sends nothing that the plan knows of.
-        if token.means("verb", "send") and any(
-            t.role == "verb" or t.stem == "a reply" for t in _object(tokens[at + 1 :])
-        ):
-            token.role = "do"
+    _mark_other_sending(tokens)
     _mark_things(tokens)
     sentences: list[list[Clause]] = [[Clause("")]]
     for token, after in pairwise([*tokens, Token("", "", "stop")]):
@@ -58,6 +53,8 @@ def sentences_of(text: str, known: list[Facts], today: date) -> list[list[Clause
             sentences.append([Clause("")])
         elif (link := _link(token, after, clause)) is None:
             clause.tokens.append(token)
+        elif token.stem == "nor":
+            sentences[-1].append(Clause(link, with_roles(pieces("neither not"))))
         elif token.stem == "or" and clause.all("count", "0"):
             sentences[-1].append(Clause(link, clause.all("count") + clause.all("glue", "other")))
         elif clause.tokens:
@@ -68,8 +65,24 @@ def sentences_of(text: str, known: list[Facts], today: date) -> list[list[Clause
     return [kept for sentence in sentences if (kept := [clause for clause in sentence if clause.tokens])]
 
 
-def _object(tokens: list[Token]) -> Iterator[Token]:
-    return takewhile(lambda token: token.role not in ("link", "stop") and token.stem != "to", tokens[:4])
+def _without_false_parts(tokens: list[Token]) -> Iterator[Token]:
+    """In "before lunch with Ana", lunch is an event and no time of day."""
+    for token, after in pairwise([*tokens, Token("", "")]):
+        if token.role == "part" and token.stem.endswith(" lunch") and after.stem == "with":
+            yield from (role for word in pieces(token.text) for role in with_roles([word]))
+        else:
+            yield token
+
+
+def _mark_other_sending(tokens: list[Token]) -> None:
+    """Neither "send him a reminder" nor "waiting for Ana to send it" is a task to send something."""
+    for at, token in enumerate(tokens):
+        if token.means("verb", "send"):
+            sent = takewhile(lambda t: t.role not in ("link", "stop") and t.stem != "to", tokens[at + 1 : at + 5])
+            before = tokens[max(0, at - 4) : at]
+            is_awaited = any(t.means("claim", "awaited") or t.means("verb", "chase") for t in before)
+            if (is_awaited and before[-1].stem == "to") or any(t.role == "verb" or t.stem == "a reply" for t in sent):
+                token.role, token.meaning = "prose", "plain"
 
 
 def _link(token: Token, after: Token, clause: Clause) -> str | None:
@@ -79,9 +92,11 @@ def _link(token: Token, after: Token, clause: Clause) -> str | None:
         is_range = token.meaning == "and" and after.role == "time" and clause.all("glue", "between")
         return None if is_preposition or is_range else token.meaning
     if token.means("glue", "since", "until") and after.role not in ("time", "day", "part"):
-        return "once" if token.meaning == "until" else "but"
+        return "until" if token.meaning == "until" else "but"
     has_subject = bool(clause.all("name") or clause.all("kind"))
     if has_subject and token.means("glue", "to") and after.role in ("verb", "do") and not clause.all("count"):
+        return "but"
+    if has_subject and token.role == "count" and after.role == "kind":
         return "but"
     if has_subject and clause.link in ("before", "after", "once") and (token.stem == "you" or token.role == "do"):
         return "comma"

@@ -1,7 +1,8 @@
 """Reads clock times and days as all that they may mean: "Friday" is the last or the next, "at 2" is 02:00 or 14:00."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import date
 
 from mailday.llm.narrative.tokens import Token
@@ -41,14 +42,19 @@ def _around(day: date, first: int, last: int) -> list[date]:
     return [day + offset * DAY for offset in range(first, last + 1)]
 
 
+def _real_days(years: Iterable[int], month: int, day: int) -> Iterator[date]:
+    for year in years:
+        with suppress(ValueError):
+            yield date(year, month, day)
+
+
 def _date(ahead: list[Token], today: date) -> Reading:
     one, other = ahead[:2]
     for figure, month in ((one, other), (other, one)):
         if (number := _DAY_OF_MONTH.fullmatch(figure.text)) and month.text in _MONTHS:
-            year = int(ahead[2].text) if len(ahead[2].text) == 4 and ahead[2].text.isdecimal() else None
-            wanted = int(number[1]), _MONTHS[month.text]
-            days = (d for d in _around(today, -366, 366) if (d.day, d.month) == wanted and year in (None, d.year))
-            return _day(ahead[: 3 if year else 2], days, "date")
+            has_year = len(ahead[2].text) == 4 and ahead[2].text.isdecimal()
+            years = [int(ahead[2].text)] if has_year else range(today.year - 1, today.year + 2)
+            return _day(ahead[: 2 + has_year], _real_days(years, _MONTHS[month.text], int(number[1])), "date")
     if (number := _DAY_OF_MONTH.fullmatch(one.text)) and number[2]:
         return _day([one], (day for day in _around(today, -15, 15) if day.day == int(number[1])), "date")
     return None

@@ -36,10 +36,14 @@ def resolve(sentence: list[Clause], before: list[Clause], known: list[Facts]) ->
                 faults.append(f"“{clause.text}” fits no item of the plan")
         elif is_tally(clause):
             clause.every = True
+        elif clause.all("claim", "total") and at:
+            bills = [facts for other in sentence[:at] for facts in other.about if facts.item.kind == "bill"]
+            clause.about = list(dict.fromkeys(bills))
+            clause.subject = None if bills else sentence[at - 1]
         elif clause.all("claim", "clash") and clause.all("glue", "a") and clause.link != "which":
             clause.about = [facts for facts in known if "clash" in facts.claims]
         else:
-            _inherit(clause, sentence[:at], before)
+            _inherit(clause, sentence[:at], before, known)
     for at, clause in enumerate(sentence):
         if clause.all("prose", "label") and not refers(clause) and not clause.all("money"):
             faults.append(f"“{clause.text}” names no item of the plan")
@@ -73,7 +77,7 @@ def _identify(clause: Clause, last: Clause | None, known: list[Facts]) -> None:
     clause.every = bool(said) and len(found) > 1 and any(token.is_plural for token in clause.all("kind"))
 
 
-def _inherit(clause: Clause, earlier: list[Clause], before: list[Clause]) -> None:
+def _inherit(clause: Clause, earlier: list[Clause], before: list[Clause], known: list[Facts]) -> None:
     """A clause that names nothing speaks of the item before it, unless it leads up to the next."""
     has_pronoun = clause.all("glue", "it", "they", "both")
     leads = clause.link in ("and", "comma and", "then", "but") and clause.tokens[0].means("glue", "at")
@@ -82,6 +86,13 @@ def _inherit(clause: Clause, earlier: list[Clause], before: list[Clause]) -> Non
     spoken = [c for c in earlier if c.about or c.every] or (before if has_pronoun else [])
     if last := next((c for c in reversed(spoken) if c.about or c.every), None):
         clause.about, clause.every, clause.subject = last.about, last.every, last.subject or last
+        if last.link in ("before", "after") and len(spoken) > 1 and clause.link in ("", "but") and not last.every:
+            # After "do A before B", "it" may be either.
+            clause.about, clause.subject = spoken[-2].about + last.about, None
+        elif last.all("verb", "prepare") and last.all("name"):
+            # After "prepare for the review", so may "which".
+            meetings = [f for f in known if f.is_meeting and any(f.item.title in t.item.title for t in last.about)]
+            clause.about, clause.subject = last.about + meetings, None
 
 
 def headed(clause: Clause, later: list[Clause]) -> list[Clause]:

@@ -18,6 +18,8 @@ def counted(
     if len(counts) > 1 or clause.all("negation"):
         return None
     number = int(counts[0].meaning)
+    if number == 0 and not _can_be_denied(clause, today):
+        return None
     test = Clause("", [token for token in clause.tokens if token.role != "money"])
     pools = [known]
     if not clause.all("kind") and (whole := [c for c in sentence[:at] if c.all("count") and c.about]):
@@ -35,6 +37,19 @@ def counted(
             if len(reading) == number and adds_up(clause, reading):
                 return reading
     return None
+
+
+def _can_be_denied(clause: Clause, today: date) -> bool:
+    """A test that no item could meet would make any "no" true."""
+    is_of_today = all(day.days == {today} for day in clause.all("day"))
+    is_open_ended = clause.all("link") or clause.all("glue", "until") or clause.all("claim", "free", "total")
+    return is_of_today and not (is_open_ended or clause.all("name") or clause.all("time") or clause.all("money"))
+
+
+def calls_free(clause: Clause) -> bool:
+    """Whether it is about time without meetings, as "no meetings until 2" is."""
+    is_timed = clause.all("count", "0") and clause.all("kind", "event") and clause.all("time")
+    return bool(is_timed or not clause.all("count"))
 
 
 def adds_up(clause: Clause, items: list[Facts]) -> bool:
@@ -66,7 +81,7 @@ def is_free(clause: Clause, following: Clause | None, known: list[Facts], today:
     """Whether no meeting falls in the time that the clause calls free."""
     if clause.all("negation") or clause.all("money") or any(today not in day.days for day in clause.all("day")):
         return False
-    if len(clause.all("claim")) > 1 or clause.all("kind"):
+    if len(clause.all("claim") + clause.all("kind")) > 1 or clause.all("name"):
         return False
     opens, closes = hours_of(parts[0]) if (parts := clause.all("part")) else (0, MIDNIGHT)
     for at, token in enumerate(clause.tokens):
@@ -79,7 +94,7 @@ def is_free(clause: Clause, following: Clause | None, known: list[Facts], today:
             opens, closes = (opens, minute) if is_end else (minute, closes)
     if (
         following
-        and following.link in ("before", "after")
+        and following.link in ("before", "until", "after")
         and len(following.about) == 1
         and following.about[0].is_meeting
     ):
