@@ -96,7 +96,9 @@ def replies_owed(sources: Sources, *, period: Period | None = None, person: str 
 def asks(sources: Sources, *, person: str = "", about: str = "") -> Finding:
     """What people have asked of the user and is still open, in their own words."""
     theirs = [
-        t for t in open_tasks(sources) if t.role in ("ask", "reply", "rsvp") or (person and t.role != "preparation")
+        t
+        for t in open_tasks(sources)
+        if t.role in ("ask", "reply", "rsvp") or ((person or about) and t.role != "preparation")
     ]
     found, choice = narrowed(theirs, person, about)
     if choice.missed and not person and sources.search((), about, None, 1):
