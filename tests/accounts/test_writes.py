@@ -1,7 +1,7 @@
 from email import message_from_bytes
 
-import niquests
 import pytest
+import requests
 
 from tests.remote.dovecot_server import PASSWORD, Relay
 from tests.world import ASK, DANA, ME
@@ -183,18 +183,18 @@ def test_a_booked_meeting_names_nobody_that_a_server_would_mail(world, calendar,
 
 @pytest.mark.parametrize("fault", ["the link drops", "no ETag"])
 def test_a_put_with_a_lost_answer_is_one_event_that_undo_removes(world, calendar, event, monkeypatch, fault):
-    send = niquests.Session.send
+    send = requests.Session.send
 
     def faulty(session, request, **options):
         response = send(session, request, **options)
         if request.method == "PUT" and fault == "the link drops":
-            raise niquests.ConnectionError
+            raise requests.ConnectionError
         if request.method == "PUT":
             del response.headers["ETag"]
         return response
 
     with monkeypatch.context() as patch:
-        patch.setattr(niquests.Session, "send", faulty)
+        patch.setattr(requests.Session, "send", faulty)
         world.run("events", "approve", event, status=3 if fault == "the link drops" else 0)
     world.run("sync")
     assert events_in(calendar) == 1 and world.rows("sync")[0]["writes"] == []

@@ -21,8 +21,8 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 from zoneinfo import ZoneInfo
 
-import niquests
 import pytest
+import requests
 import trustme
 
 from mailday.accounts import Account
@@ -69,7 +69,7 @@ class Radicale:
 
     def request(self, method, path, body=""):
         auth = (self.user.encode(), self.password.encode())
-        return niquests.request(method, self.home + path, data=body.encode(), auth=auth, timeout=30)
+        return requests.request(method, self.home + path, data=body.encode(), auth=auth, timeout=30)
 
     def make_calendar(self, path, name, component="VEVENT"):
         kinds = f'<c:supported-calendar-component-set><c:comp name="{component}"/></c:supported-calendar-component-set>'
@@ -86,7 +86,8 @@ class Radicale:
     def get(self, path):
         """An item's text or, for `main/`, a whole calendar's; None if there is none."""
         response = self.request("GET", path)
-        return None if response.status_code == 404 else response.raise_for_status().content.decode()
+        assert response.status_code in (200, 404)
+        return response.content.decode() if response.ok else None
 
 
 @cache

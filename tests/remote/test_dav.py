@@ -1,8 +1,8 @@
 import re
 from datetime import date
 
-import niquests
 import pytest
+import requests
 import trustme
 
 from mailday.accounts import Account, RemoteError, SignInError
@@ -41,7 +41,7 @@ def quirky(radicale, serve):
     def forward(request):
         headers = {name: request.headers[name] for name in ("Authorization", "Depth") if name in request.headers}
         url = radicale.url + request.path[1:]
-        got = niquests.request(request.method, url, data=request.body, headers=headers, allow_redirects=False)
+        got = requests.request(request.method, url, data=request.body, headers=headers, allow_redirects=False)
         kept = {name: got.headers[name] for name in ("Location", "ETag") if name in got.headers}
         return got.status_code, kept, (got.content or b"").decode()
 

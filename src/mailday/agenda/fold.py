@@ -1,4 +1,4 @@
-"""The fold: mail, calendars and decisions, in date order, to records."""
+"""The fold: mail, calendars and decisions, in date order, to records. `finishing` ends it."""
 
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
@@ -8,14 +8,15 @@ from msgspec import Struct
 from mailday.actions.extract import Found, received_actions, reply_to, sent_actions
 from mailday.agenda import bills, followups, suggestions, tasks
 from mailday.agenda.carry_out import carry_out
-from mailday.agenda.decisions import Decision, Target
+from mailday.agenda.decisions import Decision
+from mailday.agenda.finishing import Walked
 from mailday.agenda.fraud import remember_payee
 from mailday.agenda.invitations import Expander, Invitations
 from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.meetings import Meetings
-from mailday.agenda.overrides import RECORD_TYPES, apply_autopay, apply_target
+from mailday.agenda.overrides import RECORD_TYPES, apply_target
 from mailday.agenda.threads import thread_numbers
-from mailday.agenda.tracked import Agenda, MailNote, Tracked
+from mailday.agenda.tracked import MailNote, Tracked
 from mailday.calendars.entries import Entry
 from mailday.language.names import full_name
 from mailday.mail.message import Flag
@@ -34,7 +35,7 @@ class Sources(Struct, frozen=True):
     decisions: Sequence[Decision]  # those that stand, oldest first
 
 
-def fold(sources: Sources, judge: Judge, settings: Settings, now: datetime, expand: Expander) -> Agenda:
+def fold(sources: Sources, judge: Judge, settings: Settings, now: datetime, expand: Expander) -> Walked:
     return _Fold(sources, judge, settings, now, expand).run()
 
 
@@ -62,34 +63,24 @@ class _Fold:
         self.invitations = Invitations(self.ledger, sources.calendar, credible, expand)
         self.meetings = Meetings(self.ledger)
 
-    def run(self) -> Agenda:
-        ledger = self.ledger
-        waiting = [(d, target) for d in reversed(self.decisions) for target in d.targets if target.kind in RECORD_TYPES]
-        unplaced: list[tuple[Decision, Target]] = []
+    def run(self) -> Walked:
+        ledger, placed = self.ledger, set()
+        waiting = [(d, place) for d in self.decisions for place, t in enumerate(d.targets) if t.kind in RECORD_TYPES][
+            ::-1
+        ]
         answers: dict[int, str] = {}
         for turn, assessment in self.turns:
             while waiting and waiting[-1][0].at < turn.at:
-                if not apply_target(ledger, *(step := waiting.pop()), last_chance=False):
-                    unplaced.append(step)
+                decision, place = waiting.pop()
+                if apply_target(ledger, decision, decision.targets[place], last_chance=False):
+                    placed.add((decision.number, place))
             if assessment is None:
                 self._sent(turn)
             elif assessment.verdict.category != "spam":
                 answers[turn.mail.key] = self._received(turn, assessment)
         self.invitations.settle()
-        rest = [*unplaced, *reversed(waiting)]
-        for decision, target in rest:
-            if target.kind != "suggestion":
-                apply_target(ledger, decision, target, last_chance=True)
-        self.invitations.settle()
-        # Nudges depend on the follow-ups as the user left them.
-        suggestions.suggest_nudges(ledger)
-        for decision, target in rest:
-            if target.kind == "suggestion":
-                apply_target(ledger, decision, target, last_chance=True)
-        apply_autopay(ledger, self.decisions)
-        suggestions.retire(ledger)
         self._note_recent(answers)
-        return ledger.agenda
+        return Walked(ledger.agenda, frozenset(placed))
 
     def _sent(self, turn: Turn) -> None:
         ledger = self.ledger

@@ -159,14 +159,9 @@ class Invitations:
         return tracked
 
     def settle(self) -> None:
-        """Bring RSVPs and preparation in line with where their meetings ended up."""
-        ledger = self._ledger
-        events = {tracked.record.id: tracked.record for tracked in ledger.agenda.events}
-        for tracked in ledger.agenda.tasks:
-            if tracked.role == "preparation" and (event := events.get(tracked.uid)):
-                tracked.set(due=event.start, **({"status": "dropped"} if event.status == "cancelled" else {}))
-                tracked.ends = span(event.start, event.end, ledger.zone)[1]
-            elif tracked.role == "rsvp" and tracked.record.status == "open" and self._calendar_answers(tracked.uid):
+        """Close the RSVPs that a calendar shows as answered."""
+        for tracked in self._ledger.agenda.tasks:
+            if tracked.role == "rsvp" and tracked.record.status == "open" and self._calendar_answers(tracked.uid):
                 tracked.set(status="done", reply_by=None)
                 tracked.trail.append(Change(tracked.trail[-1].at, "your calendar shows an answer"))
 

@@ -86,6 +86,13 @@ class Ledger:
         self._by_thread: dict[int, list[Tracked[Any]]] = defaultdict(list)
         self._by_person: dict[str, list[Tracked[Task]]] = defaultdict(list)
 
+    def resume(self, agenda: Agenda) -> None:
+        """Go on from these records, with decisions alone."""
+        self.agenda = agenda
+        self.by_anchor = {
+            (tracked.kind, anchor): tracked for tracked in agenda.everything() for anchor in tracked.anchors
+        }
+
     def add(self, tracked: Tracked[R]) -> Tracked[R]:
         if (existing := self.by_anchor.get((tracked.kind, tracked.anchors[0]))) is not None:
             return existing

@@ -1,5 +1,6 @@
 """Applying the user's decisions to the records. What the user set, no mail may change."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import to_builtins
@@ -54,7 +55,7 @@ def _find(ledger: Ledger, target: Target, last_chance: bool) -> Tracked[Any] | N
     return heirs[0]
 
 
-def apply_autopay(ledger: Ledger, decisions: list[Decision]) -> None:
+def apply_autopay(ledger: Ledger, decisions: Sequence[Decision]) -> None:
     """A payee marked as paid automatically, unless it writes to say that it was not paid."""
     marks = {t.values["payee"]: (t.values["autopay"], d) for d in decisions for t in d.targets if t.kind == "payee"}
     for payee, (autopay, decision) in marks.items():

@@ -138,6 +138,8 @@ def _received_nothing(judge: Judge, mail: Mail, assessment: Assessment) -> str:
         return ""
     if any(one.dropped or one.needs_reply is False for one in judge.lessons.of_sender(reading)) and reading.own.intents:
         return f"{assessment.verdict.reason} No task is left to make."
+    if judge.me.overhears(reading.message):
+        return "It is talk on a list that neither writes to you nor names you."
     if reading.message.origin not in ("person", "list"):
         return "It is automatic mail with no bill, invitation or deadline."
     for intent in reading.own.of_kind("ask", "question", "delegate", "proposal"):

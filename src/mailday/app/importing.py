@@ -69,7 +69,7 @@ class Import:
         """`first_import` is an account's; without it, that of any file counts."""
         self._first_import = first_import
         self._workspace = workspace
-        self._reader = CopyReader.of(workspace.settings)
+        self._reader = CopyReader.of(workspace.settings, workspace.addresses())
         self._progress = progress or (lambda _size: None)
         self._workers = workers
         self._run = secrets.randbits(62)

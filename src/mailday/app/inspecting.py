@@ -57,7 +57,7 @@ def file_mails(
                 yield item
 
     seen: set[int] = set()
-    work = partial(_read_batch, CopyReader.of(workspace.settings))
+    work = partial(_read_batch, CopyReader.of(workspace.settings, workspace.addresses()))
     for batch in in_order(work, batches(copies(), lambda copy: len(copy.data)), workers):
         for data, flags, marks, size in batch:
             progress(size)

@@ -12,7 +12,7 @@ from msgspec import MsgspecError
 from mailday.agenda.tracked import Agenda
 from mailday.codec import decode, digest, encode
 from mailday.settings import Settings, config_folder, data_folder
-from mailday.store import accounts, messages
+from mailday.store import accounts, journal, messages
 from mailday.store.database import Database
 
 if TYPE_CHECKING:
@@ -99,10 +99,10 @@ class Workspace:
                     return _decoded(cached)
                 except MsgspecError:
                     pass
-            # The pipeline takes longer to import than a cached plan takes to print.
+            # The fold takes longer to import than a cached plan takes to print.
             from mailday.app.folding import Folding
 
-            folding = Folding(self, now, first, last)
+            folding = Folding(self, now, first, last, keep=(first, last) == usual)
         data = encode(folding.run())
         if (first, last) == usual:
             database.cache("agenda", stamp, data)
@@ -110,7 +110,10 @@ class Workspace:
 
     def stamp(self, now: datetime | None = None) -> str:
         """Changes with anything that the fold reads."""
-        settings, database, now = self.settings, self.database(), now or self.settings.clock()
+        return f"{self.stamp_of_sources(now or self.settings.clock())} {journal.length(self.database())}"
+
+    def stamp_of_sources(self, now: datetime) -> str:
+        settings, database = self.settings, self.database()
         values = [
             getattr(settings, name) for name in settings.__struct_fields__ if name not in ("now", "home", "rules")
         ]

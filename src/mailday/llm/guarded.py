@@ -23,7 +23,10 @@ _BIGGER = "Raise the server's context size, or lower `llm_context_tokens` to mat
 class _Guarded(WrapperModel):
     def __init__(self, wrapped: Model, endpoint: Endpoint, budget: Budget, link: httpx2.AsyncClient) -> None:
         super().__init__(wrapped)
-        self._endpoint, self._budget, self.link = endpoint, budget, link
+        self._endpoint, self._budget, self._link = endpoint, budget, link
+
+    async def __aexit__(self, *error: Any) -> None:
+        await self._link.aclose()
 
     async def request(
         self,
@@ -116,8 +119,7 @@ def complete(model: Model, system: str, prompt: str, schema: dict[str, Any] | No
         )
 
     async def request() -> str:
-        assert isinstance(model, _Guarded)
-        async with model.link:
+        async with model:
             messages = [ModelRequest([SystemPromptPart(system), UserPromptPart(prompt)])]
             return (await model_request(model, messages, model_request_parameters=parameters)).text or ""
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from mailday.language.cues import cue_names, words
+from mailday.language.cues import cue_names, key_words, words
 from mailday.language.dates import find_mentions
 from mailday.language.facts import Context, Intent, Mention
 from mailday.language.names import first_name
@@ -16,7 +16,8 @@ _MOST_SENTENCES = 12
 _LEAD_UP = 3  # sentences before the question that may hold its time
 _ENOUGH = 5
 _LEAST_IN_WORDS = 2
-_SUGGESTING = ("let's", "let’s", "lets ")
+_SUGGESTING = ("let's", "lets ", "i'd like to", "i would like to", "i want to", "we'd like to", "we would like to")
+_TRYING = frozenset({"would", "how's", "is", "does", "maybe", "perhaps", "or"})
 _TITLE_LENGTH = 50
 _CONFIDENCE = 0.75
 
@@ -46,7 +47,8 @@ def _with_hour(proposal: Intent, sentences: list[str], context: Context) -> Inte
     if proposal.sentence not in sentences or any(date.exact and date.has_day for date in proposal.dates):
         return proposal
     index = sentences.index(proposal.sentence)
-    dates = [date for sentence in sentences[index : index + 2] for date in find_mentions(sentence, context)]
+    near = sentences[max(0, index - 1) : index + 2]
+    dates = [date for sentence in near for date in find_mentions(sentence, context) if date.role != "past"]
     if len(dates) != 2:
         return proposal
     day, hour = dates
@@ -63,7 +65,8 @@ def _gathered(
 ) -> list[Intent]:
     asking = {intent.sentence: intent for intent in intents if intent.kind in ("ask", "question", "proposal")}
     for index, sentence in enumerate(sentences):
-        if sentence not in asking and not sentence.endswith("?") and not sentence.lower().startswith(_SUGGESTING):
+        suggests = sentence.lower().replace("’", "'").startswith(_SUGGESTING) and any(map(str.isdigit, sentence))
+        if sentence not in asking and not sentence.endswith("?") and not suggests:
             continue
         lead_up = [before for before in sentences[max(0, index - _LEAD_UP) : index] if before not in asking]
         if (times := _proposed_times(sentence, lead_up, subject, context)) is not None:
@@ -78,9 +81,13 @@ def _gathered(
 def _proposed_times(question: str, lead_up: list[str], subject: str, context: Context) -> tuple[Mention, ...] | None:
     """None if the evidence is too little. A proposal may name no time."""
     alone = weigh([question])["proposal"]
-    if alone < _LEAST_IN_WORDS or "absence" in cue_names(question):
+    if alone < 0 or "absence" in cue_names(question):
         return None
-    dates = find_mentions(question, context)
+    dates = find_mentions(question, context) if alone or any(map(str.isdigit, question)) else []
+    if len(dates) == 1 and _is_all_it_asks(dates[0], question):
+        return tuple(dates)
+    if alone < _LEAST_IN_WORDS:
+        return None
     if any(date.role in ("deadline", "past") for date in dates):
         return None
     setting = [before for before in lead_up if weigh([before])["proposal"] >= 0]
@@ -95,6 +102,13 @@ def _proposed_times(question: str, lead_up: list[str], subject: str, context: Co
     weight = (weight if dates else alone) + bool(dates) + bool(exact)
     weight += asks_if_it_suits and any(date.has_day for date in exact)
     return tuple(exact or dates) if weight + ("meeting" in cue_names(subject)) >= _ENOUGH else None
+
+
+def _is_all_it_asks(date: Mention, question: str) -> bool:
+    """ "Is Thursday at 10 an option?" asks about nothing but a day and an hour."""
+    rest = question.replace(date.text, " ")
+    is_open = not _TRYING.isdisjoint(words(question)[:1]) or question.startswith(date.text)
+    return is_open and date.exact and date.has_day and date.role == "plain" and len(key_words(rest)) <= 1
 
 
 def _title(subject: str, writer: Contact) -> str:

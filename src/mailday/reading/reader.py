@@ -30,7 +30,7 @@ VERSION = 2
 
 _CUE_REACH = 1500
 _SIGNATURE_REACH = 400
-_DATED_CUES = frozenset({"accept", "cancel", "confirm", "decline", "move", "new_deadline", "awaits_you"})
+_DATED_CUES = frozenset({"accept", "cancel", "choice", "confirm", "decline", "move", "new_deadline", "awaits_you"})
 _FAILURES = frozenset({"failure", "trouble"})
 # These words are everywhere, so a reading keeps them only beside a failure.
 _SIGNS_OF_FAILURE = frozenset({"system", "scope", "harm", "onset", "plea", "calm"})
@@ -38,6 +38,7 @@ _LONGEST_WEIGHED = 1200  # a longer text has some of every weak sign
 _BARE_TIME = 4  # words
 _SIGN_OFF = 3  # words
 _SHORT_NOTE = 4  # sentences
+_FLEETING = timedelta(hours=1)
 _CLOCK_SKEW = timedelta(days=1)
 _SILENT_ORIGINS = ("auto_reply", "bounce", "read_receipt")
 
@@ -57,10 +58,12 @@ class Reader(Struct, frozen=True):
     def stamp(self) -> str:
         return f"{VERSION} {self.zone} {self.day_first}"
 
-    def read(self, message: Message, at: datetime) -> Reading:
+    def read(self, message: Message, at: datetime, *, skim: bool = False) -> Reading:
         subject, forward = topic(message.subject), message.forward
         if message.origin in _SILENT_ORIGINS:
             return Reading(_without_bytes(message), at, subject, Passage())
+        if skim and not forward and not message.attachments:
+            return Reading(message, at, subject, Passage(), skimmed=True)
         context = self._context(message.author, message.text, at)
         # A forward's subject is the original's, and says nothing of what the forwarder wants.
         own = _passage(message, message.author, subject, message.text, context, heading="" if forward else subject)
@@ -129,6 +132,8 @@ def _passage(message: Message, writer: Contact, subject: str, text: str, context
         text, context, subject=subject, author=writer, recipients=message.to, is_reply=is_reply or not heading
     )
     intents = list(_in_earnest(intents))
+    if message.origin == "robot":
+        intents = [intent for intent in intents if not _lapses_at_once(intent, context.now)]
     if message.origin != "person" or len(text) > _LONGEST_WEIGHED:
         return Passage(tuple(intents), tuple(cues))
     intents = with_proposal(_closing_question(intents, sentences), sentences, subject, writer, context)
@@ -160,6 +165,11 @@ def _in_earnest(intents: list[Intent]) -> Iterator[Intent]:
             continue
         if words(intent.sentence) and ("small_talk" not in names or (intent.firm and intent.kind == "ask")):
             yield replace(intent, firm=False) if "offer" in names else intent
+
+
+def _lapses_at_once(intent: Intent, written: datetime) -> bool:
+    """ "Enter this code within 5 minutes" is over before any plan is read."""
+    return any(isinstance(date.start, datetime) and date.start <= written + _FLEETING for date in intent.dates)
 
 
 def _closing_question(intents: list[Intent], sentences: list[str]) -> list[Intent]:

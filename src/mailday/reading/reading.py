@@ -45,6 +45,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     billing: Billing | None = None
     entries: tuple[Entry, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    skimmed: bool = False  # its words were not read, since nothing in them could concern the user
 
     @property
     def main(self) -> Passage:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from urllib.parse import urlsplit
 
-import niquests
+import requests
 from msgspec import Struct
 
 from mailday.accounts import Account, RemoteError, SignInError
@@ -53,7 +53,7 @@ class _Listing:
                 self.gone.discard(name)
 
 
-def connect(account: Account) -> niquests.Session:
+def connect(account: Account) -> requests.Session:
     """It signs every request, and refuses addresses that are not encrypted or not the provider's."""
     http.require_secure(account.url)
     if oauth.uses_tokens(account):
@@ -95,7 +95,7 @@ def _item_names(calendars: dict[str, _Known]) -> set[str]:
 
 
 def _read_calendar(
-    session: niquests.Session, calendar: Collection, known: _Known
+    session: requests.Session, calendar: Collection, known: _Known
 ) -> tuple[_Known, dict[str, bytes], list[Skipped]]:
     listing = _list(session, calendar.url, known.token)
 
@@ -123,7 +123,7 @@ def _read_calendar(
     return _Known(listing.token, etags, owed), items, skipped
 
 
-def _list(session: niquests.Session, url: str, token: str) -> _Listing:
+def _list(session: requests.Session, url: str, token: str) -> _Listing:
     # Servers refuse a stale token, or the whole report, with almost any status.
     listing = (_list_since(session, url, token) if token else None) or _list_since(session, url, "")
     if listing is None:
@@ -132,7 +132,7 @@ def _list(session: niquests.Session, url: str, token: str) -> _Listing:
     return listing
 
 
-def _list_since(session: niquests.Session, url: str, token: str) -> _Listing | None:
+def _list_since(session: requests.Session, url: str, token: str) -> _Listing | None:
     listing = _Listing(whole=not token, token=token)
     for _ in range(_MAX_PAGES):
         page = dav_xml.parse(_unless_stopped(dav_xml.sync_collection(session, url, listing.token)))
@@ -145,7 +145,7 @@ def _list_since(session: niquests.Session, url: str, token: str) -> _Listing | N
     return None
 
 
-def _fetch_many(session: niquests.Session, url: str, paths: list[str]) -> dict[str, tuple[bytes, str]]:
+def _fetch_many(session: requests.Session, url: str, paths: list[str]) -> dict[str, tuple[bytes, str]]:
     """One bad item can spoil a whole answer, so what is missing here is then fetched singly."""
     try:
         answer = dav_xml.parse(_unless_stopped(dav_xml.multiget(session, url, paths)))
@@ -155,7 +155,7 @@ def _fetch_many(session: niquests.Session, url: str, paths: list[str]) -> dict[s
     return {name_of(one.url): (one.text(DATA).encode(), one.text(ETAG)) for one in resources if one.text(DATA)}
 
 
-def _fetch_one(session: niquests.Session, url: str) -> tuple[bytes, str] | str:
+def _fetch_one(session: requests.Session, url: str) -> tuple[bytes, str] | str:
     """The item and its ETag, or why there is none."""
     try:
         response = _unless_stopped(send(session, "GET", url))
@@ -169,7 +169,7 @@ def _fetch_one(session: niquests.Session, url: str) -> tuple[bytes, str] | str:
     return content, str(response.headers.get("ETag", ""))
 
 
-def _unless_stopped(response: niquests.Response) -> niquests.Response:
+def _unless_stopped(response: requests.Response) -> requests.Response:
     if response.status_code in _STOP:
         check(response)
     return response

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-import niquests
+import requests
 from msgspec import Struct
 
 from mailday.accounts import Account, RemoteError
@@ -25,7 +25,7 @@ class Collection(Struct, frozen=True):
     writable: bool
 
 
-def discover(account: Account, session: niquests.Session) -> tuple[str, list[Collection]]:
+def discover(account: Account, session: requests.Session) -> tuple[str, list[Collection]]:
     """The calendar home and all its event calendars. If the account's address is a calendar's, that one is first."""
     start = _start(session, account.url)
     if not start.is_a(_CALENDAR):
@@ -38,13 +38,13 @@ def discover(account: Account, session: niquests.Session) -> tuple[str, list[Col
     return resolve(own.url, ".."), [own]
 
 
-def offered(account: Account, session: niquests.Session) -> list[Collection]:
+def offered(account: Account, session: requests.Session) -> list[Collection]:
     """The calendars at the account's address."""
     start = _start(session, account.url)
     return [_collection(start)] if start.is_a(_CALENDAR) else _from(session, start)[1]
 
 
-def _start(session: niquests.Session, url: str) -> Resource:
+def _start(session: requests.Session, url: str) -> Resource:
     """The address itself if it leads anywhere, or else the server's well-known one."""
     properties = (_PRINCIPAL, _HOMES, *_DESCRIPTION)
     first = propfind(session, url, 0, *properties)
@@ -63,7 +63,7 @@ def _start(session: niquests.Session, url: str) -> Resource:
     raise _no_caldav(url)
 
 
-def _only(response: niquests.Response) -> Resource | None:
+def _only(response: requests.Response) -> Resource | None:
     found = parse(response)
     return found.resources[0] if found and found.resources and found.resources[0].properties else None
 
@@ -72,7 +72,7 @@ def _leads_on(resource: Resource) -> bool:
     return bool(resource.is_a(_CALENDAR) or resource.links(_HOMES) or resource.links(_PRINCIPAL))
 
 
-def _from(session: niquests.Session, start: Resource) -> tuple[str, list[Collection]]:
+def _from(session: requests.Session, start: Resource) -> tuple[str, list[Collection]]:
     homes = _homes(session, start)
     here = _folder(start.url)
     if name_of(here) not in map(name_of, homes) and (not homes or name_of(here)) and not start.links(_HOMES):
@@ -85,18 +85,18 @@ def _from(session: niquests.Session, start: Resource) -> tuple[str, list[Collect
     return homes[0], _within(session, homes)
 
 
-def _homes(session: niquests.Session, start: Resource) -> list[str]:
+def _homes(session: requests.Session, start: Resource) -> list[str]:
     homes = start.links(_HOMES)
     if not homes and (principals := start.links(_PRINCIPAL)):
         homes = whole_listing(propfind(session, principals[0], 0, _HOMES))[0].links(_HOMES)
     return [_folder(home) for home in homes]
 
 
-def _within(session: niquests.Session, homes: list[str]) -> list[Collection]:
+def _within(session: requests.Session, homes: list[str]) -> list[Collection]:
     return [one for home in homes for one in _event_calendars(propfind(session, home, 1, *_DESCRIPTION))]
 
 
-def _event_calendars(response: niquests.Response) -> list[Collection]:
+def _event_calendars(response: requests.Response) -> list[Collection]:
     resources = whole_listing(response)
     if any(resource.status >= 500 for resource in resources):
         raise RemoteError(f"{host_of(response.url)} could not list every calendar", "Try again later")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 from xml.etree.ElementTree import Element, ParseError, SubElement, tostring
 
-import niquests
+import requests
 from defusedxml.ElementTree import fromstring
 
 from mailday.accounts import RemoteError
@@ -52,13 +52,13 @@ def name_of(url: str) -> str:
     return unquote(urlsplit(url).path, errors="backslashreplace").rstrip("/")
 
 
-def propfind(session: niquests.Session, url: str, depth: int, *properties: str) -> niquests.Response:
+def propfind(session: requests.Session, url: str, depth: int, *properties: str) -> requests.Response:
     root = Element(f"{DAV}propfind")
     root.append(_wanted(*properties))
     return _ask(session, "PROPFIND", url, depth, root)
 
 
-def sync_collection(session: niquests.Session, url: str, token: str) -> niquests.Response:
+def sync_collection(session: requests.Session, url: str, token: str) -> requests.Response:
     root = Element(f"{DAV}sync-collection")
     SubElement(root, f"{DAV}sync-token").text = token
     SubElement(root, f"{DAV}sync-level").text = "1"
@@ -66,7 +66,7 @@ def sync_collection(session: niquests.Session, url: str, token: str) -> niquests
     return _ask(session, "REPORT", url, 0, root)
 
 
-def multiget(session: niquests.Session, url: str, paths: list[str]) -> niquests.Response:
+def multiget(session: requests.Session, url: str, paths: list[str]) -> requests.Response:
     root = Element(f"{CALDAV}calendar-multiget")
     root.append(_wanted(ETAG, DATA))
     for path in paths:
@@ -80,12 +80,12 @@ def _wanted(*properties: str) -> Element:
     return wanted
 
 
-def _ask(session: niquests.Session, method: str, url: str, depth: int, root: Element) -> niquests.Response:
+def _ask(session: requests.Session, method: str, url: str, depth: int, root: Element) -> requests.Response:
     headers = {"Depth": str(depth), "Content-Type": "application/xml; charset=utf-8"}
     return send(session, method, url, headers, tostring(root, encoding="utf-8", xml_declaration=True))
 
 
-def parse(response: niquests.Response) -> Multistatus | None:
+def parse(response: requests.Response) -> Multistatus | None:
     """None if the answer is anything but a well-formed multistatus."""
     if not response.ok:
         return None
@@ -104,7 +104,7 @@ def parse(response: niquests.Response) -> Multistatus | None:
     return Multistatus(resources, root.findtext(f"{DAV}sync-token", "").strip())
 
 
-def whole_listing(response: niquests.Response) -> list[Resource]:
+def whole_listing(response: requests.Response) -> list[Resource]:
     """A partial listing is an error, for what it leaves out would be taken as deleted."""
     check(response)
     found = parse(response)

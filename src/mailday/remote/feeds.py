@@ -4,7 +4,7 @@ from datetime import date
 from hashlib import sha256
 from urllib.parse import SplitResult, unquote, urlsplit
 
-import niquests
+import requests
 from msgspec import Struct
 
 from mailday.accounts import Account, RemoteError, SignInError
@@ -63,7 +63,7 @@ def _authorization(account: Account, link: SplitResult) -> str:
     return ""
 
 
-def _calendar(response: niquests.Response, host: str) -> bytes:
+def _calendar(response: requests.Response, host: str) -> bytes:
     if response.status_code == 401:
         raise SignInError(f"{host} wants a sign-in for the calendar link", _NEW_LINK)
     if response.status_code in (403, 404, 410):

@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode, urlsplit
 
 import icalendar
 import msgspec
-import niquests
+import requests
 from msgspec import Struct, field
 
 from mailday.accounts import Account, RemoteError, SignInError
@@ -114,7 +114,7 @@ def read(account: Account, state: str, today: date) -> Changes:
     return Changes(progress.dump(after), updated, removed, whole=loaded is None, skipped=tuple(skipped))
 
 
-def _calendars(session: niquests.Session, account: Account, has_items: bool) -> tuple[list[str], list[Skipped]]:
+def _calendars(session: requests.Session, account: Account, has_items: bool) -> tuple[list[str], list[Skipped]]:
     """Unless others are named, only the main one: the list also holds holidays and colleagues' calendars."""
     me = account.url.rstrip("/") + "/me"
     if not account.calendars:
@@ -126,7 +126,7 @@ def _calendars(session: niquests.Session, account: Account, has_items: bool) -> 
     return progress.choose(account, names, has_items)
 
 
-def _values(session: niquests.Session, first: str) -> Iterator[dict[str, Any]]:
+def _values(session: requests.Session, first: str) -> Iterator[dict[str, Any]]:
     url, host, seen = first, host_of(first), set[str]()
     while url not in seen and len(seen) < _MAX_PAGES:
         seen.add(url)
@@ -143,7 +143,7 @@ def _values(session: niquests.Session, first: str) -> Iterator[dict[str, Any]]:
     raise RemoteError(f"{host} gives pages without end", "Try again later")
 
 
-def _get(session: niquests.Session, url: str) -> bytes:
+def _get(session: requests.Session, url: str) -> bytes:
     for attempt in range(1, _TRIES + 1):
         response = send(session, "GET", url, {"Accept": "application/json", "Prefer": _PREFER})
         asked = str(response.headers.get("Retry-After", ""))

@@ -1,12 +1,12 @@
 """HTTP with verified certificates, a time limit, and errors that name the host but never a path or a secret."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
-import niquests
+import requests
 
 from mailday.accounts import RemoteError
 from mailday.errors import MaildayError
@@ -30,17 +30,23 @@ def require_secure(url: str) -> None:
         )
 
 
-class _Session(niquests.Session):
-    def merge_environment_settings(self, *args: Any, **options: Any) -> dict[str, Any]:
-        """The user's own CA file beats REQUESTS_CA_BUNDLE."""
-        merged = super().merge_environment_settings(*args, **options)
-        return merged if self.verify is True else merged | {"verify": self.verify}
+class Session(requests.Session):
+    """`guard` sees each request just before it is sent, and may change or refuse it."""
+
+    guard: Callable[[requests.PreparedRequest], None] | None = None
+
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
+        if self.guard:
+            self.guard(request)
+        options["timeout"] = options.get("timeout") or TIMEOUT_SECONDS
+        if self.verify is not True:
+            options["verify"] = self.verify  # the user's own file beats REQUESTS_CA_BUNDLE
+        return super().send(request, **options)
 
 
-def session(ca_file: str = "") -> niquests.Session:
-    """It talks to the named server alone: no revocation lookups."""
+def session(ca_file: str = "") -> Session:
     tls.context(ca_file)
-    made = _Session(timeout=TIMEOUT_SECONDS, disable_http3=True, revocation_configuration=None)
+    made = Session()
     made.verify = ca_file or True
     return made
 
@@ -50,9 +56,11 @@ def explained(url: str) -> Iterator[None]:
     host = urlsplit(url).hostname or "the server"
     try:
         yield
-    except niquests.exceptions.SSLError:
+    except requests.exceptions.SSLError:
         raise tls.untrusted(host, "it could not be verified") from None
-    except niquests.exceptions.Timeout:
+    except requests.exceptions.Timeout:
         raise RemoteError(f"{host} did not answer in time", "Try again later") from None
-    except niquests.exceptions.RequestException:
+    except requests.exceptions.RequestException as error:
+        if "timed out" in str(error):  # in the middle of a body
+            raise RemoteError(f"{host} did not answer in time", "Try again later") from None
         raise RemoteError(f"The link to {host} failed", "Check your network and the address, then try again") from None

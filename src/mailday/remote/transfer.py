@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-import niquests
+import requests
 
 from mailday.accounts import RemoteError, SignInError
 from mailday.remote import http
@@ -43,10 +43,10 @@ def bearer(token: str) -> str:
     return f"Bearer {token}"
 
 
-def open_session(origin: str, ca_file: str, authorization: str, *, roaming: bool = False) -> niquests.Session:
+def open_session(origin: str, ca_file: str, authorization: str, *, roaming: bool = False) -> requests.Session:
     """It refuses hosts unrelated to `origin`; if `roaming`, it visits them without the credentials."""
 
-    def guard(request: Any, **_: Any) -> None:
+    def guard(request: Any) -> None:
         _require_encrypted(origin, request.url)
         request.headers.pop("Authorization", None)
         if is_related(origin, request.url):
@@ -60,7 +60,7 @@ def open_session(origin: str, ca_file: str, authorization: str, *, roaming: bool
 
     session = http.session(ca_file)
     session.stream = True  # leaves the body to `_download`
-    session.hooks["pre_request"].append(guard)
+    session.guard = guard
     session.hooks["response"].append(_download)
     return session
 
@@ -83,13 +83,13 @@ def _download(response: Any, **_: Any) -> None:
                 raise TooLargeError(f"The answer of {host} is over {MAX_BYTES >> 20} MB", "Use a smaller calendar")
             if time.monotonic() > deadline:
                 raise RemoteError(f"{host} answers too slowly", "Try again later")
-    response._content = bytes(body)  # niquests has no public way to limit a body
+    response._content = bytes(body)  # requests has no public way to limit a body
 
 
 def send(
-    session: niquests.Session, method: str, url: str, headers: Mapping[str, str] | None = None, body: bytes = b""
-) -> niquests.Response:
-    """Redirects keep the method and the body, where niquests would make a GET of them."""
+    session: requests.Session, method: str, url: str, headers: Mapping[str, str] | None = None, body: bytes = b""
+) -> requests.Response:
+    """Redirects keep the method and the body, where requests would make a GET of them."""
     for _ in range(_MAX_REDIRECTS):
         try:
             with http.explained(url):
@@ -120,7 +120,7 @@ def _bad_address() -> RemoteError:
     return RemoteError("The server gave an address that is not valid", "Tell the server's administrator")
 
 
-def check(response: niquests.Response) -> None:
+def check(response: requests.Response) -> None:
     """Raise unless the request succeeded."""
     status, host = response.status_code or 0, host_of(response.url)
     if 200 <= status < 300:

@@ -13,7 +13,7 @@ from mailday.mail.message import Flag
 from mailday.records import Category
 
 if TYPE_CHECKING:
-    import niquests
+    import requests
 
     from mailday.remote.mailbox import Mailbox
 
@@ -125,12 +125,12 @@ class Labels:
 class Events:
     """A name is the item's URL, and a receipt its ETag."""
 
-    def __init__(self, session: "niquests.Session") -> None:
+    def __init__(self, session: "requests.Session") -> None:
         self._session = session
 
     def _request(
         self, method: str, url: str, *accepted: int, data: bytes = b"", headers: dict[str, str] | None = None
-    ) -> "niquests.Response":
+    ) -> "requests.Response":
         from mailday.remote import transfer
 
         response = transfer.send(self._session, method, url, headers, data)

@@ -110,7 +110,7 @@ class Database:
         self.rows("INSERT OR REPLACE INTO meta VALUES (?, ?)", name, value)
 
     def changed(self) -> None:
-        """Call within any write that can change the records."""
+        """Call within any write, other than a decision, that can change the records."""
         self.rows("INSERT OR REPLACE INTO meta VALUES ('revision', random())")
 
     def cached(self, name: str, stamp: str) -> bytes | None:

@@ -11,7 +11,6 @@ def append(database: Database, decision: Decision, voids: int | None = None) -> 
     with database.writing() as connection:
         sql = "INSERT INTO decisions (decision, voids) VALUES (?, ?)"
         number = connection.execute(sql, (encode(decision).decode(), voids)).lastrowid
-        database.changed()
     return replace(decision, number=number)
 
 
@@ -31,4 +30,4 @@ def standing(database: Database) -> list[Decision]:
 
 
 def length(database: Database) -> int:
-    return int(database.value("SELECT count(*) FROM decisions"))
+    return int(database.value("SELECT coalesce(max(number), 0) FROM decisions"))

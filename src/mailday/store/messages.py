@@ -101,6 +101,12 @@ def live_keys(database: Database, since: datetime, bills_since: datetime, seeds:
     return whole_threads(database, {key for (key,) in rows} | set(seeds))
 
 
+def aged(database: Database, keys: Iterable[int], since: datetime) -> list[int]:
+    """Those of the messages that no longer matter by their own dates."""
+    sql = "SELECT key FROM messages WHERE key IN (SELECT value FROM json_each(?)) AND matters_until < ? ORDER BY key"
+    return [key for (key,) in database.rows(sql, _listed(keys), since.timestamp())]
+
+
 def whole_threads(database: Database, keys: set[int]) -> set[int]:
     found, fresh, followed = set(keys), keys, set[int]()
     while fresh:

@@ -7,7 +7,7 @@ from typing import Literal
 from mailday.language.cues import cue_names
 from mailday.language.facts import Intent
 from mailday.mail.addresses import organisation
-from mailday.mail.message import Flag
+from mailday.mail.message import Flag, Message
 from mailday.reading.reading import Mail, Reading
 from mailday.records import Contact
 
@@ -36,6 +36,8 @@ class Me:
         self.addresses = tuple(addresses)
         self._organisations = {organisation(address) for address in self.addresses} - {""}
         self._names = {name for address in self.addresses for name in _names(Contact(email=address))}
+        calls = (call for name in self._names for call in (name[:3].title(), name[:3].upper(), rf"{name}\b"))
+        self._called = re.compile("|".join(calls) or "(?!)")
 
     def __contains__(self, contact: Contact) -> bool:
         mailbox, _, host = contact.email.partition("@")
@@ -46,6 +48,15 @@ class Me:
         # Spam often forges the user's own address.
         forged = message.failed_dmarc or message.marked_spam or Flag.JUNK in mail.flags
         return Flag.SENT in mail.flags or (message.author in self and not forged)
+
+    def overhears(self, message: Message) -> bool:
+        """Strangers talk on a list, and neither write to the user nor name them: `audience` is always `other`."""
+        if message.origin != "list" or not self.addresses:
+            return False
+        people = (message.author, message.sender, *message.to, *message.cc)
+        return not any(one in self or self.is_colleague(one) for one in people) and not self._called.search(
+            message.text
+        )
 
     def is_colleague(self, contact: Contact) -> bool:
         return organisation(contact.email) in self._organisations
