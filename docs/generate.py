@@ -27,6 +27,7 @@ code. `NO_COLOR` and `FORCE_COLOR` are honoured.
 | 1 | Failed; one line gives the cause and the remedy |
 | 2 | Wrong usage |
 | 3 | Done, but some input was skipped; each skipped item is named |
+| 130 | Stopped with Ctrl-C |
 
 For completion, add `eval "$(_MAILDAY_COMPLETE=bash_source mailday)"` to `~/.bashrc`; zsh has `zsh_source`, and fish
 `_MAILDAY_COMPLETE=fish_source mailday | source`.

@@ -1,6 +1,7 @@
 """Whole days and instants, side by side."""
 
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
 
 from mailday.records import When
 
@@ -25,7 +26,12 @@ def localised(when: When, zone: tzinfo) -> When:
 
 def instant(when: When, zone: tzinfo) -> datetime:
     """A whole day counts as its local midnight."""
-    return local(when if isinstance(when, datetime) else datetime.combine(when, time()), zone)
+    return local(when, zone) if isinstance(when, datetime) else _midnight(when, zone)
+
+
+@lru_cache(maxsize=1024)
+def _midnight(day: date, zone: tzinfo) -> datetime:
+    return local(datetime.combine(day, time()), zone)
 
 
 def day_of(when: When, zone: tzinfo) -> date:

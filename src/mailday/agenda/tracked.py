@@ -20,7 +20,7 @@ Role = Literal["ask", "reply", "rsvp", "promise", "preparation", "followup", "in
 PENDING = ("open", "doing")
 
 
-class Change(Struct, frozen=True, omit_defaults=True):
+class Change(Struct, frozen=True):
     """One step in a record's life, and the words that caused it."""
 
     at: datetime

@@ -11,6 +11,8 @@ from mailday.cli.command import Group, shared_options
 from mailday.errors import MaildayError
 from mailday.phrasing import printable
 
+INTERRUPTED = 130
+
 # A command's module is imported only when it runs: `plan` should not wait for the mail parser.
 _SECTIONS = {
     "Your day": {"plan": "day", "brief": "day", "ask": "ask", "web": "web", "demo": "demo"},
@@ -32,6 +34,9 @@ class _Mailday(Group):
         except MaildayError as error:
             click.echo(f"mailday: {printable(str(error))}", err=True)
             ctx.exit(1)
+        except KeyboardInterrupt:
+            click.echo("\nmailday: Stopped. Nothing is lost: run the command again to go on.", err=True)
+            ctx.exit(INTERRUPTED)
         except BrokenPipeError:
             raise  # click ends quietly when the reader has gone
         except OSError as error:
