@@ -31,17 +31,26 @@ def main(count: int) -> None:
     account, maildir = filled_account(count)
     with tempfile.TemporaryDirectory() as scratch, Relay(account) as relay:
         imported, synced = [], []
-        for run in range(3):
+        for run in range(3 if count <= 10_000 else 1):
             imported.append(seconds(Path(scratch, f"files{run}"), "import", maildir))
             home = Path(scratch, f"account{run}")
             seconds(home, "accounts", "add", "mail", *account.options())
             synced.append(seconds(home, "sync"))
         print(f"import {min(imported):.1f} s, first sync {min(synced):.1f} s: {min(synced) / min(imported):.2f} times")
         print(f"a sync with nothing new: {seconds(home, 'sync', runs=3):.2f} s")
+        singles = []
+        for number in range(5):
+            with account.client() as client:
+                client.append(
+                    "INBOX",
+                    made_up.message(number).replace(b"@bench", b"-new@bench").replace(b"Subject: ", b"Subject: New "),
+                )
+            singles.append(seconds(home, "sync"))
+        print(f"a sync of one new message: {min(singles):.2f} s")
         threading.Thread(target=relay.serve_forever, daemon=True).start()
         seconds(home, "accounts", "add", "mail", *account.options(relay.url))
         seconds(home, "sync")
-        print(f"its FETCH commands: {len(relay.sent('FETCH'))}")
+        print(f"FETCH commands with nothing new: {len(relay.sent('FETCH'))}")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from mailday.app import watching
+from mailday.app import notices, watching
 from mailday.remote import idle, imap
 from mailday.settings import load_settings
 from tests.world import ASK
@@ -25,11 +25,11 @@ def _quickly(monkeypatch):
 def watched(world, **settings):
     """Gives a function that waits for the next notice of a kind."""
     given = {"home": world.home, "now": world.now, "sync_minutes": 600, "notice_command": "true", **settings}
-    notices = queue.Queue()
-    watch = watching.Watch(load_settings(given, world.env)[0], lambda *notice: notices.put(notice))
+    given_notices = queue.Queue()
+    watch = watching.Watch(load_settings(given, world.env)[0], lambda *notice: given_notices.put(notice))
 
     def wait_for(kind):
-        while (notice := notices.get(timeout=60))[0] != kind:
+        while (notice := given_notices.get(timeout=60))[0] != kind:
             pass
         return notice
 
@@ -80,6 +80,14 @@ def test_a_refused_password_is_reported_and_waits_for_the_user(world, mail, rela
         world.run("sync")
         mail.deliver(world.message(OUTAGE, "Down"))
         assert wait_for("urgent")[2] == "Down"
+
+
+def test_a_desktop_notice_is_text(world, monkeypatch):
+    program = world.write(f'#!/bin/sh\nprintf "%s|" "$@" > {world.folder}/log', "bin/notify-send")
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(program.parent))
+    assert notices.give("urgent", "--help", "<a href=x>\x1b", None) == ""
+    assert (world.folder / "log").read_text() == "--app-name=Mailday|--|Mailday: --help|&lt;a href=x&gt;|"
 
 
 def test_back_off_doubles_up_to_a_limit():

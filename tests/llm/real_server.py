@@ -56,4 +56,4 @@ def test_a_narrative_is_true_or_refused(world):
     world.run("bills", "add", "Gasworks 40.00 EUR due 2026-03-06")
     result = world.run("plan", "--narrative", "--json")
     assert "Gasworks" in result.stdout.partition('"narrative"')[2]
-    assert "cannot be reached" not in result.stderr and world.rows("llm", "usage")[0]["calls"] == 1
+    assert "cannot be reached" not in result.stderr and world.rows("llm", "usage")[0]["calls"] in (1, 2)

@@ -32,6 +32,12 @@ def test_otherwise_the_computed_headline_stands(world, model, day, reply):
     assert world.text("plan", "--narrative").count("computed headline stands") == 1
 
 
+def test_a_refused_narrative_gets_one_more_try(world, model, day):
+    model.says("Call the bank.", TRUE)
+    assert world.rows("plan", "--narrative")[0]["narrative"] == TRUE
+    assert "was refused" in model.requests[1]["messages"][-1]["content"]
+
+
 def test_with_no_model_it_says_so(world, day):
     assert "No model is set" in world.text("plan", "--narrative")
 

@@ -24,6 +24,7 @@ from mailday.store import answers
 from mailday.triage.corrections import name_of
 from mailday.triage.judge import Judge
 
+_NARRATIVE_ATTEMPTS = 2
 _MOST_BAD_ANSWERS = 5  # in a row
 
 
@@ -78,14 +79,16 @@ def narrative(workspace: Workspace, plan: DailyPlan, *, short: bool = False) -> 
         model = required_model(workspace)
         # The hour is enough for a narrative, and lets it be stored.
         prompt = narratives.prompt(plan, now.replace(minute=0, second=0, microsecond=0), short=short)
-        text = printable(remembered(workspace, model, prompt, lambda: model.write(*prompt)))
+        for _ in range(_NARRATIVE_ATTEMPTS):
+            text = printable(remembered(workspace, model, prompt, partial(model.write, *prompt)))
+            if not (faults := narratives.faults(text, plan, now) if text else ["it is empty"]):
+                return text
+            prompt = prompt[0], f"{prompt[1]}\n\nAn earlier answer was refused: {'; '.join(faults[:3])}. Write it anew."
     except ModelError as fault:
         workspace.warn(_stands(fault, "the computed headline stands"))
         return None
-    if faults := narratives.faults(text, plan, now) if text else ["it is empty"]:
-        workspace.warn(f"The model's narrative was refused ({faults[0].rstrip('.')}), so the computed headline stands.")
-        return None
-    return text
+    workspace.warn(f"The model's narrative was refused ({faults[0].rstrip('.')}), so the computed headline stands.")
+    return None
 
 
 def with_headline(workspace: Workspace, brief: Brief) -> Brief:

@@ -60,7 +60,11 @@ def import_(run: Run, paths: tuple[Path, ...]) -> None:
     elif report.messages or report.known or report.events:
         parts = [count(report.messages, "new message")] * bool(report.messages or report.known)
         parts += [count(report.events, "calendar event")] * bool(report.events)
-        copies = f" {count(report.known, 'copy was', 'copies were')} already known." if report.known else ""
+        copies = (
+            f" {count(report.known, 'more was a copy', 'more were copies')} of mail already read."
+            if report.known
+            else ""
+        )
         run.screen.paragraph(f"Read {series(parts)}.{copies} Next: `mailday plan today`.")
     else:
         run.screen.paragraph("Found no mail and no events there.")
