@@ -33,6 +33,8 @@ def test_a_meeting_follows_a_short_exchange(world, agreed, ask, answer, expected
     [
         ("The second one, please.", ["03-12T10:00"]),
         ("The first works.", ["03-11T15:00"]),
+        ("Can't this week. Next time!", []),
+        ("Thursday please.", ["03-12T10:00"]),
         ("Wish I could, but I'm in Oslo.", []),
     ],
 )
@@ -60,6 +62,14 @@ def test_a_link_delivers_the_work_that_it_names(world, reply, status):
     assert statuses(world, "tasks") == [status]
 
 
+@pytest.mark.parametrize(
+    ("reply", "status"), [("The keys are rotated.", "done"), ("The keys haven't been rotated.", "open")]
+)
+def test_the_verb_of_a_task_in_the_past_ends_it(world, reply, status):
+    world.send(reply, answers=world.receive("Please rotate the keys by Friday."), at=NOON)
+    assert statuses(world, "tasks") == [status]
+
+
 def test_the_user_moves_their_own_promise(world):
     promise = world.send("I'll send you the price list by Tuesday.")
     world.send("Running late. You'll have it Thursday.", answers=promise, at=NOON)
@@ -70,3 +80,9 @@ def test_an_outage_that_is_over_needs_no_reply(world):
     report = world.receive("Our whole team is locked out of the app. Can you help?")
     world.receive("It's working again.", answers=report, at=NOON)
     assert statuses(world, "tasks") == ["dropped"]
+
+
+def test_the_same_work_for_the_same_day_is_one_task_in_any_thread(world):
+    world.receive("Could you send a network diagram by Thursday?", "Diagram")
+    world.receive("We need the network diagram by Thursday.", "Still to come", at=NOON)
+    assert statuses(world, "tasks") == ["open"]

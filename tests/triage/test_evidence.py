@@ -53,6 +53,9 @@ def test_a_produced_report_of_outages_is_a_notice(category):
         ("How does Thursday at 2pm sound for a conversation?", "2026-03-12T14:00"),
         ("I'd suggest we speak on Friday at 10am. Please tell me whether this is convenient.", "2026-03-13T10:00"),
         ("got 10 min tomorrow at 9:30 to go over the plan?", "2026-03-10T09:30"),
+        ("Is Thursday at 10am an option?", "2026-03-12T10:00"),
+        ("I am in town on March 24. May I visit your office at 10:00?", "2026-03-24T10:00"),
+        ("I'd like to schedule the design review for Friday at 2pm. Any conflicts?", "2026-03-13T14:00"),
         ("Let's lock in Wednesday 3pm for planning.", "2026-03-11T15:00"),
         ("Are you free for a chat on Thursday? I could come up at 11am.", "2026-03-12T11:00"),
     ],
@@ -67,6 +70,7 @@ def test_a_proposal_is_gathered_from_its_parts(world, text, start):
     "text",
     [
         "Would it be OK if I took Friday afternoon off?",
+        "Great demo. They signed an hour later.",
         "Can we deploy the fix tomorrow at 7am?",
         "Are you presenting at the demo on Thursday at 2pm?",
         "Here is what the meeting decided.\n\n1. We will move the cache to the edge.",
@@ -101,6 +105,16 @@ def test_a_chase_is_an_earlier_ask_and_a_missing_answer(category, text, expected
 )
 def test_a_stranger_is_weighed(category, text, expected):
     assert category(text) == expected
+
+
+def test_the_subject_of_a_reply_tells_what_is_called_off(category):
+    assert category("Calling this off.", "Re: Design review", headers=REPLY) == "meeting"
+
+
+def test_a_code_that_lapses_in_minutes_is_no_task(world):
+    message = world.message("Enter this code within 5 minutes.", "Code", sender="no-reply@locks.example")
+    [row] = world.rows("extract", world.write(message))
+    assert [action["type"] for action in row["actions"]] == ["info"]
 
 
 def test_a_brand_is_a_machine_unless_somebody_speaks(category):

@@ -93,9 +93,12 @@ class Meetings:
 
     def _choice(self, turn: Turn, offer: Offer) -> Cue | None:
         """ "I can't do Wednesday. Thursday works": a yes to one of several times outweighs a no to another."""
-        if len(offer.dates) < 2 or not (decline := turn.own.cue("decline")):
+        if len(offer.dates) < 2:
             return None
-        yeses = (cue for cue in turn.own.said("accept") if cue.sentence != decline.sentence)
+        if decline := turn.own.cue("decline"):
+            yeses = [cue for cue in turn.own.said("accept") if cue.sentence != decline.sentence]
+        else:  # merely naming one of them is a yes
+            yeses = [] if turn.own.cue("regret", "holding", "cancel", "accept") else turn.own.said("choice")
         return next((cue for cue in yeses if any(self._picks(a, b) for a in cue.dates for b in offer.dates)), None)
 
     def hear_proposal(self, turn: Turn, found: Found) -> Found:

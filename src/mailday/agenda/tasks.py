@@ -5,7 +5,7 @@ from datetime import date
 from mailday.actions.extract import Found
 from mailday.agenda.ledger import Ledger, Turn, likeness, spoken_of
 from mailday.agenda.tracked import PENDING, Role, Tracked
-from mailday.language.cues import cue_names, key_words
+from mailday.language.cues import cue_names, key_words, words
 from mailday.language.names import full_name
 from mailday.records import Task, When
 from mailday.times import full_words
@@ -13,6 +13,8 @@ from mailday.times import full_words
 _SAME_DAY_PRIORITY = 80
 _SAME_MATTER = 0.6
 _NAMED = 0.5
+_SHORT_REPLY = 160
+_BARE_REPLY = 5  # words
 _ROLES: dict[str, Role] = {"reply": "reply", "promise": "promise"}
 _ANSWERED_BY_WORDS = ("reply", "rsvp")
 
@@ -49,7 +51,8 @@ def _same_work(ledger: Ledger, turn: Turn, found: Found, due: When | None) -> Tr
     text = f"{found.action.title} {found.action.description}"
     elsewhere = [t for t in ledger.pending_with(turn, found.who.email) if turn.mail.key != t.messages[0]]
     chasing = turn.own.cue("chase", "subject chase") is not None
-    for tracked in reversed(earlier + (elsewhere if chasing or found.role == "promise" else [])):
+    alike = [t for t in elsewhere if chasing or found.role == "promise" or (due and t.record.due == due)]
+    for tracked in reversed(earlier + alike):
         is_work = tracked.role not in _ANSWERED_BY_WORDS
         if is_work and _same_matter(tracked, found, text) and (chasing or not _is_next_step(tracked, found, due)):
             return tracked
@@ -129,13 +132,12 @@ def hear_user(ledger: Ledger, turn: Turn) -> None:
     earlier = [tracked for tracked in ledger.pending(turn) if tracked.messages[0] != turn.mail.key]
     reached = [tracked for tracked in earlier if turn.reaches(tracked.people) or tracked.to_group]
     unpromised = [tracked for tracked in reached if turn.mail.key not in tracked.messages]
-    for did in turn.own.said("did"):
-        for tracked in unpromised:
-            if tracked.record.status in PENDING and likeness(tracked, did.sentence) >= _NAMED:
-                ledger.change(turn, tracked, "you did it", did.sentence, status="done", reply_by=None)
+    for tracked in unpromised:
+        if tracked.record.status in PENDING and (said := _says_done(turn, tracked)):
+            ledger.change(turn, tracked, "you did it", said, status="done", reply_by=None)
     if turn.delivers or _links_to_work(turn, unpromised):
-        words = " ".join([turn.message.text, *(file.name for file in turn.message.attachments)])
-        delivered = spoken_of(unpromised, words) + _delivered_elsewhere(ledger, turn, words)
+        text = " ".join([turn.message.text, *(file.name for file in turn.message.attachments)])
+        delivered = spoken_of(unpromised, text) + _delivered_elsewhere(ledger, turn, text)
         cue = turn.own.cue("deliver")
         for tracked in (tracked for tracked in delivered if tracked.record.status in PENDING):
             ledger.change(turn, tracked, "you delivered it", cue.sentence if cue else "", status="done", reply_by=None)
@@ -153,6 +155,22 @@ def hear_user(ledger: Ledger, turn: Turn) -> None:
                 ledger.change(turn, tracked, "you passed it on", status="done", reply_by=None)
 
 
+def _says_done(turn: Turn, tracked: Tracked[Task]) -> str:
+    """The words that say so, if any."""
+    named = (did.sentence for did in turn.own.said("did") if likeness(tracked, did.sentence) >= _NAMED)
+    return next(named, turn.message.text if _echoes_verb(turn, tracked) else "")
+
+
+def _echoes_verb(turn: Turn, tracked: Tracked[Task]) -> bool:
+    """ "The keys are rotated" ends "Rotate the keys": a short, flat statement with the task's own verb in the past."""
+    text = turn.message.text
+    if len(text) > _SHORT_REPLY or "?" in text or turn.own.intents or turn.own.cue("later", "holding", "unfinished"):
+        return False
+    verb = tracked.record.title.partition(" ")[0].lower()
+    past = {f"{verb.removesuffix('e')}ed", f"{verb}{verb[-1:]}ed", f"{verb.removesuffix('y')}ied"}
+    return not past.isdisjoint(words(text)) and (len(words(text)) < _BARE_REPLY or likeness(tracked, text) > 0)
+
+
 def _links_to_work(turn: Turn, work: list[Tracked[Task]]) -> bool:
     """A link beside the name of what was asked for, with no word that it is still to come."""
     lead, link, _ = turn.message.text.partition("://")
@@ -167,14 +185,14 @@ def _is_passed_on(tracked: Tracked[Task], turn: Turn) -> bool:
     return not turn.reaches([tracked.who.email]) and any(name and name in title.split() for name in first_names)
 
 
-def _delivered_elsewhere(ledger: Ledger, turn: Turn, words: str) -> list[Tracked[Task]]:
+def _delivered_elsewhere(ledger: Ledger, turn: Turn, text: str) -> list[Tracked[Task]]:
     return [
         tracked
         for contact in turn.message.to
         for tracked in ledger.pending_with(turn, contact.email)
         if tracked.thread != turn.thread
         and tracked.role in ("ask", "promise")
-        and likeness(tracked, f"{turn.reading.topic} {words}") >= _SAME_MATTER
+        and likeness(tracked, f"{turn.reading.topic} {text}") >= _SAME_MATTER
     ]
 
 

@@ -4,22 +4,19 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from mailday.language.cues import Cue
-from mailday.mail.addresses import organisation
+from mailday.language.cues import Cue, cue_names
 from mailday.mail.message import Flag, Message
 from mailday.mail.subjects import reply_depth
 from mailday.phrasing import sentence, series
 from mailday.reading.reading import Mail, Passage, Reading
 from mailday.records import Category
-from mailday.triage.asks import Ask, is_bill, is_mass_mail, is_notice, live_fault
+from mailday.triage.asks import Ask, is_bill, is_mass_mail, is_notice
 from mailday.triage.identity import SMALL_GROUP, Me
+from mailday.triage.outages import live_outage as live_outage
 from mailday.triage.strangers import is_pitch, is_scam, tally, tells_news
 from mailday.triage.verdict import Signal, Verdict
 
 _LONG_CHAIN = 4
-_LONGEST_ALARM = 800
-_OUTAGE_SIGNS = {"harm": 2, "system": 1, "scope": 1, "onset": 1, "plea": 1}
-_ENOUGH_SIGNS = 3
 _ENOUGH_FOR_CHASE = 4
 _ATTRIBUTION = 160
 
@@ -60,31 +57,6 @@ class Finding(Struct, frozen=True):
 
 def _quote(cue: Cue | None) -> str:
     return cue.sentence if cue else ""
-
-
-def live_outage(reading: Reading) -> Cue | None:
-    """An outage by name, or a failure in a short mail with enough signs of what fails, for whom, and at what cost."""
-    if named := live_fault(reading, "outage", "subject outage"):
-        return named
-    plain, passage = live_fault(reading, "failure", "subject failure"), reading.main
-    failure = plain or live_fault(reading, "trouble", "subject trouble")
-    if not failure or len((reading.message.forward or reading.message).text) > _LONGEST_ALARM:
-        return None
-    if passage.cue("low_priority", "calm") or reading.billing:
-        return None
-    signs = {name for name in _OUTAGE_SIGNS if passage.cue(name, f"subject {name}")}
-    if passage.cue("subject high_priority", "subject alarm"):
-        signs.add("plea")
-    in_one_breath = {"system", "scope"} <= {cue.name for cue in passage.cues if cue.sentence == failure.sentence}
-    # Colleagues talk of failures all day; a customer who says how bad it is means it.
-    firms = {organisation(contact.email) for contact in reading.recipients}
-    from_outside = organisation(reading.original_sender.email) not in {"", *firms}
-    stressed = in_one_breath or (from_outside and bool(signs - {"system", "onset"}))
-    weight = sum(_OUTAGE_SIGNS[name] for name in signs) + stressed
-    weight += from_outside and bool(passage.cue("failure")) and bool(passage.cue("subject failure"))
-    if not plain:  # anything can be missing or late, so it takes a customer and a system
-        weight = weight - 1 if from_outside and "system" in signs else 0
-    return failure if weight >= _ENOUGH_SIGNS else None
 
 
 def _spam(case: Case) -> Finding | None:
@@ -193,7 +165,7 @@ def _tells_of_own_work(own: Passage) -> bool:
 def _hints_at_chase(case: Case) -> bool:
     """No word for chasing, but enough signs that something was asked for and has not come."""
     own, message = case.reading.own, case.mail.message
-    if not case.addressed or own.cue("no_reply", "withdraw", "deliver") or message.forward:
+    if not case.addressed or own.cue("no_reply", "withdraw", "deliver", "awaits_you") or message.forward:
         return False
     if not case.awaited and not case.asks and (own.intents or not case.me.is_alone(case.reading)):
         return False
@@ -222,7 +194,9 @@ def _meeting(case: Case) -> Finding | None:
     own = case.reading.own
     if proposal := next((ask for ask in case.asks if ask.intent.kind == "proposal" and ask.intent.firm), None):
         return Finding("meeting", Signal("proposes a meeting", 62, proposal.intent.sentence), bool(case.awaited))
-    if case.mail.message.origin == "list" or not own.cue("meeting", "subject meeting", "accept", "decline"):
+    if case.mail.message.origin == "list" or not own.cues:
+        return None
+    if not own.cue("meeting", "accept", "decline") and "meeting" not in cue_names(case.reading.topic):
         return None
     if cancel := own.cue("cancel", "subject cancel") or _regrets(own):
         return Finding("meeting", Signal("cancels a meeting", 60, cancel.sentence), bool(case.awaited))

@@ -43,6 +43,7 @@ def tells_news(reading: Reading) -> bool:
     telling = 2 * passage.count("transactional") + tally(passage, "activity")
     if message.origin == "robot" or message.sender.email.startswith(_ROBOT_MAILBOXES):
         return selling < telling + 2
-    selling += bool(_FROM_PRICE.search(message.text))
+    opening = words(message.text[:_OPENING])
+    selling += bool(_FROM_PRICE.search(message.text)) + ("i" in opening)  # a notice has no author
     # Any long newsletter has some words for things that happened.
     return telling > selling + len(message.text) // _NOTICE_LENGTH * 2

@@ -4,7 +4,8 @@ import re
 from datetime import timedelta
 
 _LONE_HOUR = re.compile(
-    r"(?:(?<=\bit )|(?<=\bdo )|(?<=\bsay )|(?<=\btry )|(?<=\bis )|(?<=\bdoes )|(?<=\bwould )|(?<=\babout )|^(?!\d+\.))"
+    r"(?:(?<=\bit )|(?<=\bdo )|(?<=\bsay )|(?<=\btry )|(?<=\bis )|(?<=\bdoes )|(?<=\bwould )|"
+    r"(?<=\babout )|^(?!\d+\.))"
     r"(?=(?:1[0-2]|[1-9])(?:ish)?(?:[?!,]|\.?$|\. | (?:instead|then|is|works?|suits?|ok|okay|be|rather|would)\b))",
     re.IGNORECASE,
 )
