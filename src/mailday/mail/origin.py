@@ -55,7 +55,9 @@ def origin_of(headers: Headers, sender: Contact, subject: str, text: str) -> Ori
         return "robot"
     no_reply = _NO_REPLY.search("".join(local_words))
     if not no_reply and _is_discussion(headers, precedence):
-        is_one_way = "in-reply-to" not in headers.names and not _CAMPAIGN_WORDS.isdisjoint(local_words)
+        is_reply = "in-reply-to" in headers.names or subjects.reply_depth(subject)
+        # Members post from addresses such as ann-lists@.
+        is_one_way = not is_reply and not _CAMPAIGN_WORDS.isdisjoint(set(local_words) - {"lists"})
         return "bulk" if is_one_way else "list"
     if _has_mass_headers(headers, precedence) or not _MASS_SENDERS.isdisjoint(local_words):
         return "bulk"
