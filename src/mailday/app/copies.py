@@ -1,11 +1,11 @@
-"""Reading one copy of a message, wherever it was found."""
+"""Reading copies of messages, wherever they were found."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec import Struct
 
-from mailday.mail.message import Copy, Flag, Unreadable
+from mailday.mail.message import Copy, Flag, Message, Unreadable
 from mailday.mail.parse import parse
 from mailday.reading.reader import Reader, time_of
 from mailday.reading.reading import Reading
@@ -24,12 +24,31 @@ class CopyReader(Struct, frozen=True):
     def of(cls, settings: Settings, addresses: Sequence[str]) -> "CopyReader":
         return cls(Reader.of(settings), settings.clock(), settings.now is not None, Me(addresses))
 
-    def read(self, copy: Copy) -> Reading | Skipped:
+    def read(self, copies: Sequence[Copy]) -> list[Reading | Skipped]:
+        """One stage for all, then the next: its tables stay in the processor's cache."""
+        messages = [_parsed(copy) for copy in copies]
+        return [
+            message if isinstance(message, Skipped) else self._read(copy, message)
+            for copy, message in zip(copies, messages, strict=True)
+        ]
+
+    def _read(self, copy: Copy, message: Message) -> Reading | Skipped:
         try:
-            message = parse(copy.data)
             at = time_of(message, copy.filed, self.now, replay=self.replay)
             return self.reader.read(message, at, skim=self.me.overhears(message) and Flag.SENT not in copy.flags)
-        except Unreadable as error:
-            return Skipped(copy.name, str(error))
-        except Exception as error:  # one strange message must not cost the user the rest
-            return Skipped(copy.name, f"Mailday failed on it ({type(error).__name__}: {error}); please report this")
+        except Exception as error:
+            return _skipped(copy, error)
+
+
+def _parsed(copy: Copy) -> Message | Skipped:
+    try:
+        return parse(copy.data)
+    except Exception as error:
+        return _skipped(copy, error)
+
+
+def _skipped(copy: Copy, error: Exception) -> Skipped:
+    """One strange message must not cost the user the rest."""
+    if isinstance(error, Unreadable):
+        return Skipped(copy.name, str(error))
+    return Skipped(copy.name, f"Mailday failed on it ({type(error).__name__}: {error}); please report this")

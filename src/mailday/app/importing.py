@@ -16,6 +16,7 @@ from mailday.app.workspace import Workspace
 from mailday.mail.files import find
 from mailday.mail.message import CalendarFile, Copy, Flag
 from mailday.mail.slim import slim
+from mailday.reading.reading import Reading
 from mailday.records import ImportReport, Skipped
 from mailday.store import calendars, messages, people
 from mailday.store.intake import Intake
@@ -45,14 +46,16 @@ _Found = Copy | ServerCopy | CalendarFile | Skipped
 
 
 def _read_batch(reader: CopyReader, batch: list[_Arrival]) -> list[_Arrival]:
-    return [_read(reader, arrival) if arrival.copy.data else arrival for arrival in batch]
+    readings = iter(reader.read([arrival.copy for arrival in batch if arrival.copy.data]))
+    stamp = reader.reader.stamp
+    return [_with_row(arrival, next(readings), stamp) if arrival.copy.data else arrival for arrival in batch]
 
 
-def _read(reader: CopyReader, arrival: _Arrival) -> _Arrival:
-    reading, light = reader.read(arrival.copy), replace(arrival.copy, data=b"")
+def _with_row(arrival: _Arrival, reading: Reading | Skipped, stamp: str) -> _Arrival:
+    light = replace(arrival.copy, data=b"")
     if isinstance(reading, Skipped):
         return replace(arrival, copy=light, skipped=(reading,), readable=False)
-    row = row_of(reading, reader.reader.stamp, slim(arrival.copy.data))
+    row = row_of(reading, stamp, slim(arrival.copy.data))
     return replace(arrival, copy=light, row=row, skipped=reading.skipped)
 
 

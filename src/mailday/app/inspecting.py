@@ -31,12 +31,11 @@ _UNWANTED = Flag.DRAFT | Flag.DELETED
 
 
 def _read_batch(reader: CopyReader, copies: list[Copy]) -> list[_Read]:
-    readings = ((reader.read(copy), copy) for copy in copies)
     return [
         (reading, copy.flags, (), len(copy.data))
         if isinstance(reading, Skipped)
         else (encode(reading), copy.flags, fingerprints(reading.message), len(copy.data))
-        for reading, copy in readings
+        for reading, copy in zip(reader.read(copies), copies, strict=True)
     ]
 
 

@@ -1,5 +1,6 @@
 """Spreading work over the cores, in order and with little in flight."""
 
+import gc
 import os
 import signal
 import threading
@@ -20,10 +21,17 @@ _BATCH_ITEMS = 64
 _BATCH_BYTES = 4_000_000
 _WORTH_A_POOL = 4  # batches
 _MOST_WORKERS = 6
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def all_cores() -> int:
     return min(os.cpu_count() or 1, _MOST_WORKERS)
+
+
+def collect_seldom() -> None:
+    """For a process of our own. Reading builds large tables and few cycles, so a search for cycles finds little."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def batches(things: Iterable[T], size: Callable[[T], int], items: int = _BATCH_ITEMS) -> Iterator[list[T]]:
@@ -71,5 +79,6 @@ def _serve_parent() -> None:
             parent.join()
             os._exit(1)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -13,10 +13,12 @@ from mailday.language.facts import Mention
 from mailday.language.phrase_automaton import Label, State, compile_phrases
 
 _WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?|%")
+_ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?|%")  # the same for ASCII text, and quicker
 _PAUSE = re.compile(r"[,;:.!?](?!\w)|[–—]| -+ ")
 _START, _END = "^", "$"
 _LONGEST_SENTENCE = 600
 _NEGATION_REACH = 3
+REMEMBERED_SENTENCES = 256  # a message's sentences are looked at several times
 
 
 class Cue(Struct, frozen=True, omit_defaults=True):
@@ -39,6 +41,8 @@ _Label = tuple[_Group, bool]
 
 
 def words(text: str) -> list[str]:
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
     return _WORD.findall(text.lower().replace("’", "'"))
 
 
@@ -66,41 +70,69 @@ def _labels(state: State[Label] | None, tokens: list[str], position: int, pauses
     """Of the phrases that go on from `state` at this position."""
     found: set[Label] = set()
     while state:
-        found |= state.labels
-        if position in pauses and (ended := state.after(_END, is_mark=True)):
-            found |= ended.labels
-        state = state.after(tokens[position]) if position < len(tokens) else None
+        if state.labels:
+            found |= state.labels
+        if position in pauses:
+            if ended := state.after(_END, is_mark=True):
+                found |= ended.labels
+            if position == len(tokens):
+                break
+        token = tokens[position]
+        state = state.after(token) if state.takes_any or token in state.next_words else None
         position += 1
     return found
 
 
-def phrases_in(sentence: str, root: State[Label]) -> Iterator[tuple[set[Label], list[str]]]:
-    """For each place where phrases start: their labels, and the words just before them in their clause."""
+@lru_cache(maxsize=REMEMBERED_SENTENCES)
+def _tokens(sentence: str) -> tuple[list[str], set[int]]:
+    """Its words, and the positions at which a clause starts or ends."""
     tokens: list[str] = []
     pauses = {0}
-    for clause in _PAUSE.split(sentence[:_LONGEST_SENTENCE]):
+    for clause in _PAUSE.split(sentence):
         tokens += words(clause)
         pauses.add(len(tokens))
-    opening = 0
+    return tokens, pauses
+
+
+def phrases_in(sentence: str, root: State[Label]) -> Iterator[tuple[set[Label], list[str]]]:
+    """For each place where phrases start: their labels, and the words just before them in their clause."""
+    tokens, pauses = _tokens(sentence[:_LONGEST_SENTENCE])
+    opening, at_opening = 0, root.after(_START, is_mark=True)
     for position, token in enumerate(tokens):
-        labels = _labels(state, tokens, position + 1, pauses) if (state := root.after(token)) else set()
         if position in pauses:
             opening = position
-            labels |= _labels(root.after(_START, is_mark=True), tokens, position, pauses)
+            labels = _labels(root.after(token), tokens, position + 1, pauses)
+            labels |= _labels(at_opening, tokens, position, pauses)
+        elif root.takes_any or token in root.next_words:
+            labels = _labels(root.after(token), tokens, position + 1, pauses)
+        else:
+            continue
         if labels:
             yield labels, tokens[max(opening, position - _NEGATION_REACH) : position]
 
 
+@cache
+def _negations() -> frozenset[str]:
+    return frozenset(_data()["negations"])
+
+
+@lru_cache(maxsize=REMEMBERED_SENTENCES)
+def _groups_in(sentence: str) -> tuple[_Group, ...]:
+    given: list[_Group] = []
+    cancelled = set()
+    for labels, before in phrases_in(sentence, _book()):
+        for group, gives in sorted(labels):
+            if not gives:
+                cancelled.add(group)
+            elif not group.negatable or _negations().isdisjoint(before):
+                given.append(group)
+    return tuple([group for group in given if group not in cancelled])
+
+
 def cue_names(sentence: str) -> list[str]:
     """The cues in one sentence, once for each place where one starts."""
-    hits: list[_Label] = []
-    for labels, before in phrases_in(sentence, _book()):
-        negated = any(word in _data()["negations"] for word in before)
-        hits += sorted((group, gives) for group, gives in labels if not (gives and negated and group.negatable))
     asks = sentence.rstrip().endswith("?")
-    return [
-        group.name for group, gives in hits if gives and (group, False) not in hits and not (asks and group.statement)
-    ]
+    return [group.name for group in _groups_in(sentence[:_LONGEST_SENTENCE]) if not (asks and group.statement)]
 
 
 def find_cues(sentences: Iterable[str]) -> list[Cue]:
@@ -112,6 +144,7 @@ def _plain_words() -> frozenset[str]:
     return frozenset(files("mailday.language").joinpath("data/plain-words.txt").read_text(encoding="utf-8").split())
 
 
+@lru_cache(maxsize=2048)
 def key_words(text: str) -> frozenset[str]:
     """The words that say what a text is about, without plural or possessive endings."""
     return frozenset(word.removesuffix("'s").removesuffix("s") for word in words(text) if word not in _plain_words())

@@ -25,7 +25,7 @@ class _Place(Generic[Label]):
 class State(Generic[Label]):
     """All the points that the words so far can have reached. States are made when a text first needs them."""
 
-    __slots__ = ("_following", "_known", "_steps", "labels")
+    __slots__ = ("_following", "_known", "_steps", "labels", "next_words", "takes_any")
 
     def __init__(self, places: Iterable[_Place[Label]], known: dict[frozenset[_Place[Label]], "State[Label]"]) -> None:
         self._known = known
@@ -39,11 +39,14 @@ class State(Generic[Label]):
             for word, targets in place.steps.items():
                 self._steps.setdefault(word, []).extend(targets)
         self.labels = frozenset(label for label in labels if label is not None)
+        # Most words lead nowhere, and with these a caller can tell without a call.
+        self.next_words = self._steps.keys()
+        self.takes_any = _ANY_WORD in self._steps
 
     def after(self, word: str, *, is_mark: bool = False) -> "State[Label] | None":
         """A mark, such as the end of a clause, does not fill a gap."""
         if word not in self._steps:
-            if is_mark or _ANY_WORD not in self._steps:
+            if is_mark or not self.takes_any:
                 return None
             word = _ANY_WORD
         if (state := self._following.get(word)) is None:

@@ -1,5 +1,7 @@
 """Whose an address is."""
 
+from functools import lru_cache
+
 from mailday.mail.wordlists import words
 
 _PROVIDERS = frozenset(words("domains", "providers"))
@@ -14,6 +16,7 @@ def domain(email: str) -> str:
     return email.rpartition("@")[2].lower().strip(". ") if "@" in email else ""
 
 
+@lru_cache(maxsize=1024)
 def organisation(email: str) -> str:
     """The registrable domain (`acme.co.uk` for `kim@mail.acme.co.uk`); empty for a public mail provider."""
     labels = domain(email).split(".")

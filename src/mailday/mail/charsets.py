@@ -21,7 +21,8 @@ _WIDER = {
 _ALIASES = {"windows-874": "cp874", "windows-31j": "cp932", "iso-8859-8-i": "iso8859-8", "unicode-1-1-utf-7": "utf-7"}
 _NOT_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined", "charmap"}
 _SEVEN_BIT_OR_WIDE = ("iso2022", "utf-7", "utf-16", "utf-32", "hz")
-_ASCII_CONTROLS = dict.fromkeys([*range(9), *range(14, 32), 127]) | dict.fromkeys([11, 12, 13], "\n")
+_ASCII_CONTROLS = bytes([*range(9), *range(14, 32), 127])
+_ASCII_LINE_BREAKS = bytes.maketrans(b"\x0b\x0c\r", b"\n\n\n")
 # Controls, surrogates, and the invisible marks that pad previews or turn text around.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
@@ -35,7 +36,7 @@ def decode(data: bytes, label: str = "") -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
     codec = _codec(label)
-    if not codec and b"\x1b$B" in data:
+    if not codec and b"\x1b" in data and b"\x1b$B" in data:
         codec = _WIDER["iso2022_jp"]
     if codec.startswith(_SEVEN_BIT_OR_WIDE) and (data.isascii() or b"\0" in data):
         return data.decode(codec, "replace")
@@ -48,9 +49,10 @@ def decode(data: bytes, label: str = "") -> str:
 
 def clean(text: str) -> str:
     """Text that is safe to store and print: tabs and line feeds are its only control characters."""
-    text = text.replace("\r\n", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
     if text.isascii():
-        return text.translate(_ASCII_CONTROLS)
+        return text.encode().translate(_ASCII_LINE_BREAKS, _ASCII_CONTROLS).decode()
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))).replace("\xa0", " ")
 
 

@@ -64,8 +64,9 @@ class Headers:
 def starts_like_mail(data: bytes) -> bool:
     """Whether the bytes open with a block of fields, among them one that only mail has."""
     start = _end_of(_LEAD_IN, data, 0)
-    end, _ = _block_end(data, start)
-    return bool(_STARTS_WITH_FIELD.match(data, start) and _MAIL_FIELD.search(data[start:end]))
+    if not _STARTS_WITH_FIELD.match(data, start):
+        return False
+    return bool(_MAIL_FIELD.match(data, start) or _MAIL_FIELD.search(data[start : _block_end(data, start)[0]]))
 
 
 def decode_words(value: str) -> str:

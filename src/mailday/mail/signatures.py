@@ -1,6 +1,7 @@
 """Takes the signature, disclaimers and footers off the end of a text. In doubt, words stay in the text."""
 
 import re
+from functools import lru_cache
 
 from mailday.mail.wordlists import any_of, phrases, words
 
@@ -67,7 +68,7 @@ def _split_footers(lines: list[str], from_person: bool) -> tuple[list[str], list
         while start > 0 and lines[start] and lines[start - 1] and not _RULE.match(lines[start]):
             start -= 1
         block = "\n".join(lines[start:end])
-        cut = _footer_start(block, from_person)
+        cut = _footer_start(block, from_person) if 0 < len(block) <= _LONGEST_FOOTER else None
         if cut is not None and (cut or _is_more_than_a_greeting(lines[:start])):
             kept, footer = lines[:start] + block[:cut].splitlines(), [block[cut:], *lines[end:]]
             if cut:
@@ -89,10 +90,9 @@ def _is_filler(block: str, strict: bool) -> bool:
     return not strict and len(block) < 120 and any(mark in block for mark in ",|·") and _is_card(block.split("\n"))
 
 
+@lru_cache(maxsize=512)  # a list or a firm puts the same footer under every message
 def _footer_start(block: str, from_person: bool) -> int | None:
     """Where in a block the boilerplate starts, if it runs to the block's end."""
-    if not block or len(block) > _LONGEST_FOOTER:
-        return None
     text = block.lower().replace("\n", " ")
     found = (_PERSON_FOOTER if from_person else _ROBOT_FOOTER).search(text)
     if not found or len(text) != len(block) or _POSTSCRIPT.search(f"\n{block}"):

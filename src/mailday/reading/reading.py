@@ -24,7 +24,10 @@ class Passage(Struct, frozen=True, omit_defaults=True):
         return dict(self.weights).get(scale, 0)
 
     def cue(self, *names: str) -> Cue | None:
-        return next((cue for cue in self.cues if cue.name in names), None)
+        for cue in self.cues:
+            if cue.name in names:
+                return cue
+        return None
 
     def said(self, name: str) -> list[Cue]:
         return [cue for cue in self.cues if cue.name == name]

@@ -11,6 +11,8 @@ _OF_ALL_COPIES = Flag.DELETED | Flag.DRAFT | Flag.JUNK
 
 
 def merged_flags(copies: Sequence[int]) -> Flag:
+    if len(copies) == 1:
+        return Flag(copies[0])
     kept = [flags for flags in copies if not flags & Flag.DELETED] or copies
     anywhere, everywhere = 0, int(_OF_ALL_COPIES)
     for flags in copies:

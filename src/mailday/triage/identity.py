@@ -40,6 +40,8 @@ class Me:
         self._called = re.compile("|".join(calls) or "(?!)")
 
     def __contains__(self, contact: Contact) -> bool:
+        if "+" not in contact.email:
+            return contact.email in self.addresses
         mailbox, _, host = contact.email.partition("@")
         return contact.email in self.addresses or f"{mailbox.partition('+')[0]}@{host}" in self.addresses
 

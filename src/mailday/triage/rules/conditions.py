@@ -71,7 +71,7 @@ class Address(Struct, frozen=True):
             return fnmatchcase(address, self.pattern)
         if "@" in self.pattern:
             return address == self.pattern
-        return f".{address.rpartition('@')[2]}".endswith(f".{self.pattern}")
+        return self.pattern in address and f".{address.rpartition('@')[2]}".endswith(f".{self.pattern}")
 
     def __str__(self) -> str:
         verb = "matches" if "*" in self.pattern else "is" if "@" in self.pattern else "is at"
@@ -86,8 +86,11 @@ class Name(Struct, frozen=True):
     shown_only: bool = False
 
     def test(self, mail: Mail) -> str | None:
-        names = [mail.facts.sender_name] + ([] if self.shown_only else [mail.facts.sender.partition("@")[0]])
-        return next((name for name in names if _found(self.value, self.place, name.lower())), None)
+        clue, facts = _clue(self.value), mail.facts
+        for name in (facts.sender_name,) if self.shown_only else (facts.sender_name, facts.sender.partition("@")[0]):
+            if clue in name.lower() and _found(self.value, self.place, name.lower()):
+                return name
+        return None
 
     def __str__(self) -> str:
         return "the sender's name " + _PLACES[self.place].format(f'"{self.value}"')
