@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta, tzinfo
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -58,18 +59,23 @@ def overlap(one: Slot, other: Slot) -> bool:
     return one.start < other.end and other.start < one.end
 
 
+@lru_cache(maxsize=1024)
+def _compared(text: str) -> tuple[str, ...]:
+    return tuple(words(text)[:_COMPARED_WORDS])
+
+
 def _alike(action: Action, task: KnownTask) -> bool:
-    if words(action.title) and words(action.title) == words(task.title):
+    if _compared(action.title) and _compared(action.title) == _compared(task.title):
         return True
-    ours, theirs = (words(text)[:_COMPARED_WORDS] for text in (action.description, task.description))
+    ours, theirs = _compared(action.description), _compared(task.description)
     if not ours or not theirs:
         return False
     if ours == theirs:
         return True
     # One word apart can be another task: "the Q3 report" is not "the Q4 report".
-    return SequenceMatcher(None, ours, theirs, autojunk=False).ratio() >= _VERY_SIMILAR and not _other_subject(
-        action.description, task.description
-    )
+    if _other_subject(action.description, task.description):
+        return False
+    return SequenceMatcher(None, ours, theirs, autojunk=False).ratio() >= _VERY_SIMILAR
 
 
 def _other_subject(one: str, other: str) -> bool:

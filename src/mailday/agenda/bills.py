@@ -1,12 +1,13 @@
 """The life of a bill: sent, chased, paid in part or whole, or taken automatically."""
 
-import re
 from datetime import timedelta
 from typing import Any
 
 from mailday.actions.extract import Found, anchor_of
-from mailday.agenda.fraud import same_payee, warnings_for
+from mailday.agenda.fraud import warnings_for
+from mailday.agenda.index import invoice_keys
 from mailday.agenda.ledger import Ledger, Turn
+from mailday.agenda.payees import payee_keys, same_number, same_payee
 from mailday.agenda.tracked import Tracked
 from mailday.language.facts import Billing
 from mailday.mail.addresses import organisation
@@ -17,15 +18,6 @@ from mailday.times import full_words
 OLDEST_OVERDUE = timedelta(days=30)
 _CROSSED_IN_THE_POST = timedelta(days=7)
 _BILLING_CYCLE = timedelta(days=20)
-
-
-def same_number(one: str | None, other: str | None) -> bool:
-    """`INV-0042` and `#42` are one invoice."""
-
-    def digits(number: str | None) -> str:
-        return re.sub(r"^[a-z]*0*", "", re.sub(r"[\W_]", "", (number or "").lower()))
-
-    return bool(digits(one)) and digits(one) == digits(other)
 
 
 def _of_payee(ledger: Ledger, turn: Turn, notice: Billing) -> list[Tracked[Bill]]:
@@ -42,7 +34,8 @@ def _of_payee(ledger: Ledger, turn: Turn, notice: Billing) -> list[Tracked[Bill]
         same_invoice = same_number(notice.number, tracked.record.number)
         return (same_house and (same_sum or same_invoice)) or (same_sum and same_invoice)
 
-    return [tracked for tracked in ledger.agenda.bills if matches(tracked)]
+    keys = [turn.thread, *payee_keys(notice.payee), *invoice_keys(sender, notice.number, notice.amount)]
+    return list(filter(matches, ledger.find(Bill, keys)))
 
 
 def _meant(ledger: Ledger, turn: Turn, notice: Billing) -> Tracked[Bill] | None:

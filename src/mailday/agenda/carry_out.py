@@ -1,7 +1,7 @@
 """Making records by carrying out the planner's tool calls."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
@@ -9,12 +9,16 @@ from mailday.actions.extract import Found
 from mailday.actions.memory import KnownEvent, KnownTask, Memory
 from mailday.actions.planner import Planner, deadline_of
 from mailday.agenda import bills, suggestions, tasks
+from mailday.agenda.index import LONG_EVENTS, days_of
 from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.meetings import Meetings
 from mailday.agenda.plan import takes_time
 from mailday.agenda.tracked import PENDING, Tracked
 from mailday.phrasing import shorten
 from mailday.records import Event, Task, ToolCall
+
+# From the evening before a proposal, to the days on which other times would be offered.
+_BEFORE, _AFTER = timedelta(days=1), timedelta(days=7)
 
 
 def busy_memory(events: Iterable[Tracked[Event]], pending: Iterable[Tracked[Task]]) -> Memory:
@@ -73,9 +77,11 @@ def _may_owe(ledger: Ledger, turn: Turn, found: Found) -> bool:
 
 def _memory(ledger: Ledger, turn: Turn, found: Found, related: Iterable[Tracked[Task]]) -> Memory:
     if found.action.type == "schedule":
+        asked = [date.start for date in found.action.dates if date.start] or [turn.at]
+        days = {day for start in asked for day in days_of(start - _BEFORE, start + _AFTER, ledger.zone)}
         # A meeting does not conflict with itself, nor with the one that it replaces.
-        others = (event for event in ledger.agenda.events if event.thread != turn.thread)
-        return busy_memory(others, ledger.agenda.tasks)
+        others = (event for event in ledger.find(Event, [*days, LONG_EVENTS]) if event.thread != turn.thread)
+        return busy_memory(others, ledger.find(Task, days))
     if found.role in ("bill", "promise"):
         return Memory()
     return Memory(tuple(KnownTask(t.record.id, t.record.title, t.quote, created_at=t.trail[0].at) for t in related))

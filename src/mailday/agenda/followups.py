@@ -3,8 +3,9 @@
 from datetime import datetime, timedelta
 
 from mailday.actions.extract import anchor_of
-from mailday.agenda.bills import same_number
+from mailday.agenda.index import invoice_keys
 from mailday.agenda.ledger import Ledger, Turn, likeness
+from mailday.agenda.payees import same_number
 from mailday.agenda.threads import quotes
 from mailday.agenda.tracked import Tracked
 from mailday.language.cues import cue_names, key_words, words
@@ -227,7 +228,8 @@ def _paid_invoice(ledger: Ledger, turn: Turn) -> Tracked[Task] | None:
     if not (notice and notice.kind in ("remittance", "receipt")):
         says_paid = turn.own.cue("paid")
         return next((t for t in ledger.pending(turn, waiting=True) if t.invoice), None) if says_paid else None
-    unpaid = [t for t in ledger.agenda.tasks if t.invoice and t.record.status in ("open", "doing")]
+    keys = ["invoice", turn.thread, *invoice_keys(author.email, notice.number, notice.amount)]
+    unpaid = [t for t in ledger.find(Task, keys) if t.invoice and t.record.status in ("open", "doing")]
     for tracked in unpaid:
         assert tracked.invoice
         same_sum = notice.amount is not None and notice.amount == tracked.invoice.amount

@@ -1,27 +1,16 @@
 """Reasons to check a bill before paying it."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from mailday.agenda.ledger import Ledger, Turn
+from mailday.agenda.payees import payee_keys, same_payee
 from mailday.language.facts import Billing
 from mailday.mail.addresses import organisation
 
-_LEGAL_FORMS = frozenset({"the", "inc", "llc", "ltd", "limited", "gmbh", "co", "corp", "ag", "bv", "sa", "sarl", "plc"})
 _LOOK_ALIKES = str.maketrans("01i5аеорсху", "ollsaeopcxy")
 _NEARLY_SAME = 0.85
-
-
-def _name_words(payee: str) -> list[str]:
-    return [word for word in re.findall(r"[^\W_]+", payee.casefold()) if word not in _LEGAL_FORMS]
-
-
-def same_payee(one: str, other: str) -> bool:
-    """`Harbor Print` is `Harbor Print & Copy Ltd`, and `Harborprint`."""
-    short, long = sorted((_name_words(one), _name_words(other)), key=len)
-    return bool(short) and (long[: len(short)] == short or "".join(short) == "".join(long))
 
 
 def _shape(domain: str) -> str:
@@ -48,12 +37,13 @@ def warnings_for(ledger: Ledger, turn: Turn, notice: Billing) -> Iterator[str]:
     if turn.message.failed_dmarc:
         yield "its sender failed authentication"
     domain = organisation(turn.reading.original_sender.email)
-    if domain and all(domain != known for known, _ in ledger.payees):
-        for known, earlier in ledger.payees:
+    alike = ledger.payees.under_any([("shape", _shape(domain)), *payee_keys(notice.payee)])
+    if domain and not ledger.payees.under(("domain", domain)):
+        for known, earlier in alike:
             if known and _imitates(domain, known, same_name=same_payee(earlier.payee, notice.payee)):
                 yield f"{domain} imitates {known}"
                 break
-    accounts = {a for _, earlier in ledger.payees if same_payee(earlier.payee, notice.payee) for a in earlier.accounts}
+    accounts = {a for _, earlier in alike if same_payee(earlier.payee, notice.payee) for a in earlier.accounts}
     if accounts and notice.accounts and accounts.isdisjoint(notice.accounts):
         yield f"the bank details differ from those that {notice.payee} gave before"
 
@@ -62,8 +52,7 @@ def remember_payee(ledger: Ledger, turn: Turn) -> None:
     """Doubtful notices are not remembered, or a forger's second mail would pass."""
     notice = turn.reading.billing
     if notice and not any(warnings_for(ledger, turn, notice)):
-        known = (
-            organisation(turn.reading.original_sender.email),
-            Billing("bill", "", notice.payee, accounts=notice.accounts),
-        )
-        ledger.payees[known] = None
+        domain = organisation(turn.reading.original_sender.email)
+        known = domain, Billing("bill", "", notice.payee, accounts=notice.accounts)
+        if not ledger.payees.under(known):
+            ledger.payees.file(known, [known, ("domain", domain), ("shape", _shape(domain)), *payee_keys(notice.payee)])

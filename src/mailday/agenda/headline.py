@@ -1,16 +1,18 @@
 """The brief's headline, computed from the plan."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from itertools import pairwise
 
 from mailday.agenda.brief import Brief
 from mailday.agenda.plan import clashes_with, events_on, is_pressing, takes_time
 from mailday.phrasing import count, money, series, shorten
 from mailday.records import Bill, Event, PlanItem, Slot
 from mailday.settings import Settings
-from mailday.times import day_of, day_words, local, span, when_words
+from mailday.times import day_of, day_words, instant, local, span, when_words
 
 _URGENT_MAIL = 80
 _USEFUL_STRETCH = timedelta(minutes=45)
@@ -76,10 +78,14 @@ def _first_meeting(ahead: list[Event], some_are_over: bool, now: datetime) -> st
 
 
 def _clash(ahead: list[Event], settings: Settings) -> str:
-    pairs = [(one, other) for n, one in enumerate(ahead) for other in clashes_with(one, ahead[n + 1 :], settings.tz)]
-    if not pairs:
+    spans = sorted(span(event.start, event.end, settings.tz) for event in ahead if takes_time(event))
+    starts = [start for start, _ in spans]
+    clashes = sum(bisect_left(starts, end) - place - 1 for place, (_, end) in enumerate(spans))
+    if not clashes:
         return ""
-    (one, other), more = pairs[0], f", and {count(len(pairs) - 1, 'more clash', 'more clashes')}" * (len(pairs) > 1)
+    timed = sorted(filter(takes_time, ahead), key=lambda event: instant(event.start, settings.tz))
+    one, other = next((one, other) for one, other in pairwise(timed) if clashes_with(one, [other], settings.tz))
+    more = f", and {count(clashes - 1, 'more clash', 'more clashes')}" * (clashes > 1)
     return f"“{shorten(one.title, 40)}” clashes with “{shorten(other.title, 40)}” at {other.start:%H:%M}{more}."
 
 

@@ -1,12 +1,13 @@
 """The records so far, while the fold walks through mail and decisions in date order."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from datetime import date, datetime, timedelta
 from typing import Any
 
 from msgspec import Struct
 
+from mailday.agenda.index import Index, keys_of
 from mailday.agenda.tracked import PENDING, Agenda, Change, R, Tracked, task_as_of
 from mailday.language.cues import key_words
 from mailday.language.facts import Billing
@@ -82,9 +83,8 @@ class Ledger:
         self.now = now
         self.agenda = Agenda()
         self.by_anchor: dict[tuple[str, int], Tracked[Any]] = {}
-        self.payees: dict[tuple[str, Billing], None] = {}  # an ordered set: each domain with what it has said of itself
-        self._by_thread: dict[int, list[Tracked[Any]]] = defaultdict(list)
-        self._by_person: dict[str, list[Tracked[Task]]] = defaultdict(list)
+        self.payees: Index[tuple[str, Billing]] = Index()  # each domain with what it has said of itself
+        self._indexes: dict[type, Index[Tracked[Any]]] = defaultdict(Index)
 
     def resume(self, agenda: Agenda) -> None:
         """Go on from these records, with decisions alone."""
@@ -105,12 +105,16 @@ class Ledger:
         shelves[type(tracked.record)].append(tracked)
         tracked.set(id=tracked.ids[0])
         self.by_anchor.update(((tracked.kind, anchor), tracked) for anchor in tracked.anchors)
-        if tracked.thread:
-            self._by_thread[tracked.thread].append(tracked)
-        if isinstance(tracked.record, Task):
-            for address in {tracked.who.email, *tracked.people} - {""}:
-                self._by_person[address].append(tracked)
+        self._indexes[type(tracked.record)].file(tracked, keys_of(tracked, self.zone))
         return tracked
+
+    def refile(self, tracked: Tracked[R]) -> None:
+        """After a change, so that the record is found by its new values."""
+        if tracked in (index := self._indexes[type(tracked.record)]):
+            index.file(tracked, keys_of(tracked, self.zone))
+
+    def find(self, kind: type[R], keys: Iterable[Hashable]) -> list[Tracked[R]]:
+        return self._indexes[kind].under_any(keys)
 
     def open(self, turn: Turn, tracked: Tracked[R], what: str) -> Tracked[R]:
         tracked.thread, tracked.topic = turn.thread, turn.reading.topic
@@ -121,16 +125,18 @@ class Ledger:
 
     def join(self, turn: Turn, tracked: Tracked[R], anchor: int) -> None:
         """The record now stands for this part of a later message too."""
-        if self.by_anchor.setdefault((tracked.kind, anchor), tracked) is tracked and anchor not in tracked.anchors:
+        if (tracked.kind, anchor) not in self.by_anchor:
+            self.by_anchor[tracked.kind, anchor] = tracked
             tracked.anchors.append(anchor)
-        if tracked.thread != turn.thread and not any(other is tracked for other in self._by_thread[turn.thread]):
-            self._by_thread[turn.thread].append(tracked)
+        self._indexes[type(tracked.record)].file(tracked, [turn.thread])
 
     def change(
         self, turn: Turn, tracked: Tracked[R], what: str, quote: str = "", *, heard: bool = False, **values: Any
     ) -> None:
         """Apply what a message says, and keep the reason. `heard` restarts the count of silent days."""
         tracked.set(**values)
+        if values:
+            self.refile(tracked)
         tracked.trail.append(Change(turn.at, what, shorten(quote, 300), turn.message.id, turn.writer))
         if turn.mail.key not in tracked.messages[-1:]:
             tracked.messages.append(turn.mail.key)
@@ -161,14 +167,14 @@ class Ledger:
         )
 
     def in_thread(self, turn: Turn, kind: type[R]) -> list[Tracked[R]]:
-        return [tracked for tracked in self._by_thread[turn.thread] if isinstance(tracked.record, kind)]
+        return self._indexes[kind].under(turn.thread)
 
     def pending(self, turn: Turn, *, waiting: bool = False) -> list[Tracked[Task]]:
         """The thread's unfinished tasks or, with `waiting`, its follow-ups."""
         return _unfinished(self.in_thread(turn, Task), turn.at, waiting)
 
     def pending_with(self, turn: Turn, address: str, *, waiting: bool = False) -> list[Tracked[Task]]:
-        return _unfinished(self._by_person[address], turn.at, waiting)
+        return _unfinished(self._indexes[Task].under(("person", address)), turn.at, waiting)
 
 
 def _unfinished(tasks: list[Tracked[Task]], at: datetime, waiting: bool) -> list[Tracked[Task]]:

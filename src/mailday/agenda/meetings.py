@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mailday.actions.extract import Found, anchor_of
+from mailday.agenda.index import days_of
 from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.tracked import Tracked
 from mailday.language.cues import Cue, cue_names, words
@@ -140,9 +141,10 @@ class Meetings:
         """Outside its thread: the one meeting with this person at the time or on the day that they name."""
         ledger = self._ledger
         people = {contact.email for contact in (turn.message.to if turn.sent else [turn.message.author])}
+        days = {day for date in cue.dates for day in days_of(date.start, date.end, ledger.zone)}
         meant = [
             tracked
-            for tracked in ledger.agenda.events
+            for tracked in ledger.find(Event, days)
             if (tracked.who.email in people or (len(tracked.people) == 1 and tracked.people[0] in people))
             and tracked.record.status != "cancelled"
             and any(self._covers(date, tracked.record.start) for date in cue.dates)

@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import to_builtins
 
 from mailday.agenda.decisions import Decision, Target
-from mailday.agenda.fraud import same_payee
 from mailday.agenda.ledger import Ledger
+from mailday.agenda.payees import same_payee
 from mailday.agenda.tracked import Change, Tracked
 from mailday.codec import convert
 from mailday.records import Bill, Event, Suggestion, Task
@@ -27,6 +27,7 @@ def apply_target(ledger: Ledger, decision: Decision, target: Target, *, last_cha
     called_off = decision.verb == "approve" and tracked.record.status == "cancelled" != target.snapshot["status"]
     if not called_off:  # invitations are placed with their last word, which may have come after the decision
         tracked.record = convert(to_builtins(tracked.record) | target.values, RECORD_TYPES[target.kind])
+        ledger.refile(tracked)
     # Mail can still deliver or withdraw work that was started, and cancel a meeting that was confirmed.
     tracked.pinned |= target.values.keys() - ({"status"} if target.values.get("status") in _ONGOING else set())
     tracked.touched, tracked.expires = True, None

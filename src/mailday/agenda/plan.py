@@ -1,7 +1,7 @@
 """The daily plan: four kinds of record in one ranked list."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ MIRRORS = ("task", "bill")
 
 _LONG_PLAN = 12
 _OVERDUE_SHOWN = 4
+_CLASHES_NAMED = 3
 
 
 def build_daily_plan(
@@ -44,7 +45,7 @@ def build_daily_plan(
 
     todays = events_on(day, events, zone)
     pending = [task for task in tasks if task.status in PENDING and awake(task)]
-    items = [_event_item(event, todays, day, zone) for event in todays]
+    items = [_event_item(event, clashes, day, zone) for event, clashes in _with_clashes(todays, zone)]
     items += [_bill_item(b, day) for b in bills if b.status == "open" and awake(b) and within(b.due, bill_horizon_days)]
     items += [
         _task_item(t, day, zone) for t in pending if not t.wait_for and within(when_of(t, zone), task_window_days)
@@ -100,6 +101,21 @@ def clashes_with(event: Event, others: Iterable[Event], zone: tzinfo) -> list[Ev
     return [other for other, (other_start, other_end) in spans if start < other_end and other_start < end]
 
 
+def _with_clashes(events: list[Event], zone: tzinfo) -> Iterator[tuple[Event, list[Event]]]:
+    """Each event with the first few that it clashes with, in one sweep through the day."""
+    yield from ((event, []) for event in events if not takes_time(event))
+    timed = sorted(filter(takes_time, events), key=lambda event: instant(event.start, zone))
+    begun: deque[Event] = deque()
+    for place, event in enumerate(timed):
+        running: list[Event] = []
+        while begun and len(running) < _CLASHES_NAMED:
+            running += clashes_with(event, [begun.popleft()], zone)
+        begun.extendleft(reversed(running))
+        begun.append(event)
+        following = clashes_with(event, timed[place + 1 : place + 1 + _CLASHES_NAMED], zone)
+        yield event, (running + following)[:_CLASHES_NAMED]
+
+
 def takes_time(event: Event) -> bool:
     return (
         event.busy and event.status != "cancelled" and event.source not in MIRRORS and isinstance(event.start, datetime)
@@ -130,7 +146,7 @@ def _detail(*parts: str | None) -> str:
     return "; ".join(part for part in parts if part)
 
 
-def _event_item(event: Event, todays: list[Event], day: date, zone: tzinfo) -> PlanItem:
+def _event_item(event: Event, others: list[Event], day: date, zone: tzinfo) -> PlanItem:
     end = localised(event.end, zone) if event.end not in (None, event.start) and event.end else None
     if isinstance(end, datetime):
         extent = f"until {end:%H:%M}" if end.date() == day else f"until {when_words(end, day)}"
@@ -142,7 +158,7 @@ def _event_item(event: Event, todays: list[Event], day: date, zone: tzinfo) -> P
             if isinstance(event.start, datetime)
             else "all day"
         )
-    clashes = [f"“{other.title}”" for other in clashes_with(event, todays, zone)[:3]]
+    clashes = [f"“{other.title}”" for other in others]
     detail = _detail(
         extent,
         event.location,

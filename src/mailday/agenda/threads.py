@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
+from mailday.agenda.index import Index
 from mailday.codec import digest
 from mailday.language.cues import words
 from mailday.mail.addresses import organisation
 from mailday.mail.subjects import is_forward, reply_depth
 from mailday.reading.reading import Mail, Reading
+from mailday.records import Contact
 
 _SUBJECT_MEMORY = timedelta(days=45)
 _NO_SUBJECT_MEMORY = timedelta(days=7)
@@ -39,6 +41,12 @@ def _subject(reading: Reading) -> str:
     return " ".join(reading.topic.casefold().split())
 
 
+def _parties(reply: Reading) -> list[Contact]:
+    """All who may have written the mail that this one continues."""
+    forward = reply.message.forward
+    return [reply.message.author, *reply.recipients[:_MOST_RECIPIENTS], *([forward.sender] if forward else [])]
+
+
 def links_of(reading: Reading) -> set[int]:
     """Two messages of one thread are always joined by a chain of these. The store uses them to find whole threads."""
     links = set(_firm_links(reading))
@@ -47,9 +55,7 @@ def links_of(reading: Reading) -> set[int]:
         period = int(reading.at.timestamp() // _SUBJECT_MEMORY.total_seconds())
         people, periods = [reading.message.author], [period]
         if _needs_subject(reading):
-            people += reading.recipients[:_MOST_RECIPIENTS]
-            people += [reading.message.forward.sender] if reading.message.forward else []
-            periods.append(period - 1)
+            people, periods = _parties(reading), [period, period - 1]
         links.update(f"subject {_subject(reading)} {person.email} {when}" for person in people for when in periods)
     return {digest(link) for link in links}
 
@@ -95,16 +101,16 @@ def thread_numbers(mails: Sequence[Mail]) -> list[int]:
         parents[high] = low
 
     first_with: dict[str, int] = {}
-    by_subject: dict[str, list[int]] = {}
+    by_subject: Index[tuple[int, Reading]] = Index()
     for index, mail in enumerate(mails):
         reading = mail.reading
         for link in _firm_links(reading, mail.ids):
             join(index, first_with.setdefault(link, index))
         if reading.message.origin in _NO_CONVERSATION:
             continue
-        alike = by_subject.setdefault(_subject(reading), [])
+        subject = _subject(reading)
         if _needs_subject(reading) and root(index) == index:
-            parent = next((other for other in reversed(alike) if _continues(reading, mails[other].reading)), index)
-            join(index, parent)
-        alike.append(index)
+            alike = by_subject.under_any((subject, person.email) for person in _parties(reading))
+            join(index, next((other for other, earlier in reversed(alike) if _continues(reading, earlier)), index))
+        by_subject.file((index, reading), [(subject, reading.message.author.email)])
     return [root(index) + 1 for index in range(len(mails))]

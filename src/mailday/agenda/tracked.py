@@ -74,8 +74,8 @@ def kind_of(record: Record) -> Kind:
 
 def task_as_of(tracked: Tracked[Task], now: datetime) -> Task:
     """The task once time has done its work."""
-    task = tracked.record
-    if task.status in PENDING and any(limit and limit <= now for limit in (tracked.ends, tracked.expires)):
+    task, ends, expires = tracked.record, tracked.ends, tracked.expires
+    if task.status in PENDING and ((ends and ends <= now) or (expires and expires <= now)):
         return replace(task, status="expired")
     return task
 

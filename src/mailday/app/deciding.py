@@ -8,7 +8,7 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from mailday.agenda.decisions import Decision, Target
-from mailday.agenda.fraud import same_payee
+from mailday.agenda.payees import same_payee
 from mailday.agenda.tracked import Tracked, kind_of, task_as_of
 from mailday.app.lookup import group_of, noun_of, title_of
 from mailday.app.workspace import Workspace

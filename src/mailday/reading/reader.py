@@ -95,9 +95,9 @@ class Reader(Struct, frozen=True):
                 from mailday.calendars.read import read_calendar
 
                 good, bad = read_calendar(attachment.data, f"the calendar in {message.id}", self.zone)
-                entries += [entry for entry in good if entry not in entries]
+                entries += good
                 skipped += bad
-        return tuple(entries), tuple(skipped)
+        return tuple(dict.fromkeys(entries)), tuple(skipped)
 
 
 def time_of(message: Message, filed: datetime | None, now: datetime, *, replay: bool) -> datetime:
