@@ -15,7 +15,6 @@ from mailday.language.phrase_automaton import Label, State, compile_phrases
 _WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?|%")
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?|%")  # the same for ASCII text, and quicker
 _PAUSE = re.compile(r"[,;:.!?](?!\w)|[–—]| -+ ")
-_START, _END = "^", "$"
 _LONGEST_SENTENCE = 600
 _NEGATION_REACH = 3
 REMEMBERED_SENTENCES = 256  # a message's sentences are looked at several times
@@ -66,23 +65,6 @@ def _book() -> State[_Label]:
     return compile_phrases(phrases, phrase_lists())
 
 
-def _labels(state: State[Label] | None, tokens: list[str], position: int, pauses: set[int]) -> set[Label]:
-    """Of the phrases that go on from `state` at this position."""
-    found: set[Label] = set()
-    while state:
-        if state.labels:
-            found |= state.labels
-        if position in pauses:
-            if ended := state.after(_END, is_mark=True):
-                found |= ended.labels
-            if position == len(tokens):
-                break
-        token = tokens[position]
-        state = state.after(token) if state.takes_any or token in state.next_words else None
-        position += 1
-    return found
-
-
 @lru_cache(maxsize=REMEMBERED_SENTENCES)
 def _tokens(sentence: str) -> tuple[list[str], set[int]]:
     """Its words, and the positions at which a clause starts or ends."""
@@ -97,18 +79,11 @@ def _tokens(sentence: str) -> tuple[list[str], set[int]]:
 def phrases_in(sentence: str, root: State[Label]) -> Iterator[tuple[set[Label], list[str]]]:
     """For each place where phrases start: their labels, and the words just before them in their clause."""
     tokens, pauses = _tokens(sentence[:_LONGEST_SENTENCE])
-    opening, at_opening = 0, root.after(_START, is_mark=True)
-    for position, token in enumerate(tokens):
-        if position in pauses:
-            opening = position
-            labels = _labels(root.after(token), tokens, position + 1, pauses)
-            labels |= _labels(at_opening, tokens, position, pauses)
-        elif root.takes_any or token in root.next_words:
-            labels = _labels(root.after(token), tokens, position + 1, pauses)
-        else:
-            continue
-        if labels:
-            yield labels, tokens[max(opening, position - _NEGATION_REACH) : position]
+    for start, labels in sorted(root.find(tokens, pauses).items()):
+        opening = start
+        while opening not in pauses and start - opening < _NEGATION_REACH:
+            opening -= 1
+        yield labels, tokens[opening:start]
 
 
 @cache

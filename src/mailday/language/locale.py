@@ -9,12 +9,14 @@ from mailday.language.dates.lexicon import languages, listed, read_data
 _SAMPLE = 1_000  # characters that tell the language
 _EVIDENCE = 20_000  # characters searched for dates and currencies
 _WORD = re.compile(r"[^\W\d_]+")
+_ASCII_WORD = re.compile(r"[a-z]+")  # the same for ASCII text, and quicker
 _FULL_DATE = re.compile(r"([0-9](?<![0-9/.-].)[0-9]?)([/-])([0-9][0-9]?)\2(?:19|20)[0-9][0-9](?![0-9/-])")
 
 
 def guess_language(text: str) -> str:
     """The language with the most of its common words in the text's opening; "en" if none stands out."""
-    words = set(_WORD.findall(text[:_SAMPLE].lower()))
+    sample = text[:_SAMPLE].lower()
+    words = set((_ASCII_WORD if sample.isascii() else _WORD).findall(sample))
     english = len(words & _common_words("en"))
     if english >= 3 and english * 6 >= len(words):  # plainly English: the other languages need not be loaded
         return "en"

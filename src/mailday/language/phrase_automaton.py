@@ -1,13 +1,16 @@
 """Matches many phrases at once, one step for each word. Choices are never multiplied out, so loading is quick."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import cache
+from sys import intern
 from typing import Generic, TypeVar
 
 Label = TypeVar("Label")
 
 _SLOT = re.compile(r"\(([^()]*)\)|(\S+)")
 _GAP, _ANY_WORD = "*", "?"
+_START, _END = "^", "$"  # of a clause
 _GAP_CHOICES = "|?|? ?|? ? ?"
 
 
@@ -25,7 +28,7 @@ class _Place(Generic[Label]):
 class State(Generic[Label]):
     """All the points that the words so far can have reached. States are made when a text first needs them."""
 
-    __slots__ = ("_following", "_known", "_steps", "labels", "next_words", "takes_any")
+    __slots__ = ("_following", "_known", "_steps", "labels")
 
     def __init__(self, places: Iterable[_Place[Label]], known: dict[frozenset[_Place[Label]], "State[Label]"]) -> None:
         self._known = known
@@ -39,14 +42,11 @@ class State(Generic[Label]):
             for word, targets in place.steps.items():
                 self._steps.setdefault(word, []).extend(targets)
         self.labels = frozenset(label for label in labels if label is not None)
-        # Most words lead nowhere, and with these a caller can tell without a call.
-        self.next_words = self._steps.keys()
-        self.takes_any = _ANY_WORD in self._steps
 
     def after(self, word: str, *, is_mark: bool = False) -> "State[Label] | None":
         """A mark, such as the end of a clause, does not fill a gap."""
         if word not in self._steps:
-            if is_mark or not self.takes_any:
+            if is_mark or _ANY_WORD not in self._steps:
                 return None
             word = _ANY_WORD
         if (state := self._following.get(word)) is None:
@@ -54,6 +54,31 @@ class State(Generic[Label]):
             state = self._known.get(places) or self._known.setdefault(places, State(places, self._known))
             self._following[word] = state
         return state
+
+    def find(self, words: Sequence[str], pauses: Set[int]) -> dict[int, set[Label]]:
+        """The labels of the phrases in the words, by where they start. Clauses start and end at `pauses`.
+
+        Reading spends more time here than anywhere else, so a step that is known, or leads nowhere, makes no call.
+        """
+        found: dict[int, set[Label]] = {}
+        count, steps = len(words), self._steps
+        starts = [(self, at) for at, word in enumerate(words) if word in steps or _ANY_WORD in steps]
+        if opening := self.after(_START, is_mark=True):
+            starts += [(opening, at) for at in pauses if at < count]
+        state: State[Label] | None
+        for state, start in starts:
+            at = start
+            while state:
+                if state.labels:
+                    found.setdefault(start, set()).update(state.labels)
+                if at in pauses and _END in state._steps and (ended := state.after(_END, is_mark=True)):
+                    found.setdefault(start, set()).update(ended.labels)
+                if at == count:
+                    break
+                word = words[at] if words[at] in state._steps else _ANY_WORD
+                state = (state._following.get(word) or state.after(word)) if word in state._steps else None
+                at += 1
+        return found
 
 
 def compile_phrases(phrases: Iterable[tuple[str, Label]], lists: Mapping[str, str]) -> State[Label]:
@@ -69,9 +94,15 @@ def _first_place(phrase: str, label: Label, lists: Mapping[str, str]) -> _Place[
     return place
 
 
+@cache
+def _spellings(choices: str) -> list[list[str]]:
+    """All phrases share one copy of a word, which keeps the tables small."""
+    return [list(map(intern, choice.split())) for choice in choices.split("|")]
+
+
 def _link_any(first: _Place[Label], choices: str, last: _Place[Label], lists: Mapping[str, str]) -> None:
-    for choice in choices.split("|"):
-        place, words = first, choice.split()
+    for words in _spellings(choices):
+        place = first
         if not words:
             first.skips.append(last)
         for position, word in enumerate(words, 1):

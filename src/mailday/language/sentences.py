@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 # A full stop after one of these never ends a sentence.
 _TITLES = frozenset(
@@ -42,13 +43,19 @@ def split_paragraphs(text: str) -> list[list[str]]:
     """The sentences of each run of lines that blank lines set apart."""
     paragraphs: list[list[str]] = []
     lines: list[str] = []
-    for raw in [*text.splitlines(), ""]:
-        if line := " ".join(raw.split()):
+    for line in [*text.splitlines(), ""]:
+        if line and not line.isspace():
             lines.append(line)
         elif lines:
-            paragraphs.append([sentence for run in _unwrap(lines) for sentence in _cut(run)])
+            paragraphs.append(list(_sentences_of(tuple(lines))))
             lines = []
     return paragraphs
+
+
+@lru_cache(maxsize=64)  # cues, asks and bills each cut the same text, at a length of their own
+def _sentences_of(paragraph: tuple[str, ...]) -> tuple[str, ...]:
+    lines = [" ".join(line.split()) for line in paragraph]
+    return tuple([sentence for run in _unwrap(lines) for sentence in _cut(run)])
 
 
 def strip_bullet(sentence: str) -> str:

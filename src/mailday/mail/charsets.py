@@ -27,7 +27,7 @@ _ASCII_LINE_BREAKS = bytes.maketrans(b"\x0b\x0c\r", b"\n\n\n")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_LINE_BREAK = re.compile("[\x0b\x0c\r\u2028\u2029]")
+_LINE_BREAKS = "\x0b\x0c\r\u2028\u2029"
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -53,7 +53,9 @@ def clean(text: str) -> str:
         text = text.replace("\r\n", "\n")
     if text.isascii():
         return text.encode().translate(_ASCII_LINE_BREAKS, _ASCII_CONTROLS).decode()
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))).replace("\xa0", " ")
+    for line_break in _LINE_BREAKS:
+        text = text.replace(line_break, "\n")
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\xa0", " ")
 
 
 def one_line(text: str) -> str:

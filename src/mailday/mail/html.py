@@ -16,7 +16,6 @@ _GATHERED = {"td", "th", "tr", "blockquote", "pre"}
 
 # While text is gathered, white space from the source is meaningless and control characters carry the layout.
 _LINE, _PARAGRAPH, _BREAK, _CELL, _QUOTE, _UNQUOTE = "\x01", "\x02", "\x03", "\x04", "\x05", "\x06"
-_LAYOUT = re.compile("[\x01-\x06]")
 _GAP = re.compile("[\x01-\x03][\x01-\x03 ]*+")
 _QUOTE_EDGE = re.compile("([\x05\x06])")
 _DEEPEST_QUOTE = 5
@@ -61,7 +60,8 @@ def read_html(html: str) -> tuple[str, list[Attachment]]:
 
 def _bounded(html: str) -> str:
     """Building the tree takes more than linear time in open tags, in attributes, and in open formatting tags."""
-    html = _LAYOUT.sub("", html)
+    for mark in (_LINE, _PARAGRAPH, _BREAK, _CELL, _QUOTE, _UNQUOTE):
+        html = html.replace(mark, "")
     if len(html) > 5 * _LONGEST_TAG:
         html = _TAG.sub(lambda tag: tag[0] if len(tag[0]) < _LONGEST_TAG else "<img", html)
     tags = html.count("<")

@@ -19,7 +19,6 @@ _BOUNCE_SUBJECT = phrases("origin", "bounce subject")
 _BOUNCE_TEXT = phrases("origin", "bounce text")
 _DELAY = phrases("origin", "delay")
 
-_NO_PUNCTUATION = str.maketrans("", "", " ._-")
 _STATUS_FIELD = re.compile(r"^(action|final-recipient|original-recipient)[ \t]*+:(.*)", re.IGNORECASE | re.MULTILINE)
 _SMTP_ERROR = re.compile(r"\b[45]\d\d[ -]#?[45]\.\d\.\d|\bsmtp\b|\b55\d[ -][a-z<]|diagnostic-code")
 _ABUSE_SUBJECT = re.compile(r"complaint about message from|(?:email )?(?:abuse|feedback) report for")
@@ -66,7 +65,7 @@ def _from_status(status: str) -> Report | None:
 
 
 def _is_free_form_bounce(headers: Headers, sender: Contact, subject: str, notice: str) -> bool:
-    names = (sender.email.partition("@")[0].translate(_NO_PUNCTUATION), sender.name.lower().translate(_NO_PUNCTUATION))
+    names = (_run_together(sender.email.partition("@")[0]), _run_together(sender.name.lower()))
     if "x-failed-recipients" in headers.names or not _MAIL_SYSTEMS.isdisjoint(names):
         return True
     is_system = not _ADMINISTRATORS.isdisjoint(names) or headers.raw("return-path").lower() in ("<>", "<mailer-daemon>")
@@ -84,6 +83,10 @@ def _is_free_form_bounce(headers: Headers, sender: Contact, subject: str, notice
     is_titled = folded.partition(":")[0].strip() in _BOUNCE_PREFIXES
     signs = (is_titled, _SMTP_ERROR.search(notice), _BOUNCE_TEXT.search(notice) and ADDRESS.search(notice))
     return sum(map(bool, signs)) >= 2
+
+
+def _run_together(name: str) -> str:
+    return name.replace(" ", "").replace(".", "").replace("_", "").replace("-", "")
 
 
 def _named_recipient(headers: Headers, sender: Contact, notice: str) -> str:

@@ -8,7 +8,7 @@ from mailday.reading.reading import Passage, Reading
 _NOTICE_LENGTH = 400
 _ROBOT_MAILBOXES = ("notif", "alert", "security", "tracking", "ci", "builds", "status", "monitor")
 _SELLING_MAILBOXES = ("news", "editor", "deals", "offers", "promo", "marketing")
-_FROM_PRICE = re.compile(r"\b(?:from|just|only) [$€£]\d")
+_FROM_PRICE = re.compile(r"[$€£](?<=\b(?:from|just|only) .)\d")  # a rare character first is quick to find
 _OPENING = 400
 _ENOUGH_FOR_PITCH = 5
 _ENOUGH_FOR_SCAM = 6
@@ -28,7 +28,8 @@ def is_pitch(reading: Reading) -> bool:
     # Sellers fill the name of the reader's firm into their subject.
     firms = {contact.email.partition("@")[2].partition(".")[0] for contact in message.to}
     is_merged = not firms.isdisjoint(words(reading.topic))
-    names_own_firm = message.sender.email.partition("@")[2].partition(".")[0] in words(message.text[:_OPENING])
+    firm, opening = message.sender.email.partition("@")[2].partition(".")[0], message.text[:_OPENING]
+    names_own_firm = firm in opening.lower() and firm in words(opening)
     phrases, weight = own.count("sales"), own.weight("pitch")
     return (phrases >= 2 and weight >= 0) or weight + phrases + is_merged + names_own_firm >= _ENOUGH_FOR_PITCH
 

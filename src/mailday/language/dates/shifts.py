@@ -9,6 +9,7 @@ _LONE_HOUR = re.compile(
     r"(?=(?:1[0-2]|[1-9])(?:ish)?(?:[?!,]|\.?$|\. | (?:instead|then|is|works?|suits?|ok|okay|be|rather|would)\b))",
     re.IGNORECASE,
 )
+_DIGIT = re.compile("[1-9]")
 _LENGTH = re.compile(
     r"\b(?:(?P<half>half an hour|a half hour)|(?P<count>an|one|two|\d{1,3}) ?(?P<unit>hours?|hrs?|min(?:ute)?s?))\b"
 )
@@ -20,7 +21,7 @@ _COUNTS = {"an": 1, "one": 1, "two": 2}
 
 def with_hours_marked(sentence: str) -> str:
     """The sentence with "at" before a lone hour, so that the date grammar reads it."""
-    return _LONE_HOUR.sub("at ", sentence)
+    return _LONE_HOUR.sub("at ", sentence) if _DIGIT.search(sentence) else sentence
 
 
 def shift_in(sentence: str) -> timedelta | None:

@@ -1,6 +1,7 @@
 """The word classes and phrases of data/intents, and a one-pass matcher for the phrases."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +50,11 @@ class Hit(NamedTuple):
     end: int
 
 
+@cache
+def _choices(slot: str) -> frozenset[str]:
+    return _expand(slot.strip("()").split("/"), WORDS)
+
+
 class _State:
     """What is left of each phrase that matches so far. Its moves are worked out on first use, so loading is quick."""
 
@@ -65,7 +71,7 @@ class _State:
     def expand(self) -> "dict[str, _State]":
         following: dict[str, list[tuple[str, list[str]]]] = {}
         for label, slots in self.rests:
-            for word in _expand(slots[0].strip("()").split("/"), WORDS) if slots else ():
+            for word in _choices(slots[0]) if slots else ():
                 following.setdefault(word, []).append((label, slots[1:]))
         self.moves = {word: _State(rests) for word, rests in following.items()}
         return self.moves

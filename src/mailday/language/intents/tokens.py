@@ -10,6 +10,7 @@ from mailday.language.sentences import strip_bullet
 
 # Each token keeps the space before it, so joining tokens gives the text back.
 _TOKEN = re.compile(r" ?(?:https?://\S+|[$#@]?\w+(?:[-./@&:+]\w+|,\d{3})*%?|['’](?i:[stdm]|ll|re|ve)\b|--+|\S)")
+_ASCII_TOKEN = re.compile(_TOKEN.pattern, re.ASCII)  # quicker
 _LONGEST_SENTENCE = 600
 _EMPTY_WORDS = FUNCTION_WORDS | WORDS["vague"] | WORDS["times"] | WORDS["lead_ins"]
 
@@ -26,7 +27,7 @@ class Sentence:
         self.is_item = len(text) < len(written)
         self.text = text[:_LONGEST_SENTENCE].rstrip()
         self.paragraph = paragraph
-        self.tokens: list[str] = _TOKEN.findall(self.text)
+        self.tokens: list[str] = (_ASCII_TOKEN if self.text.isascii() else _TOKEN).findall(self.text)
         words = " ".join(self.tokens).lower().split()
         self.words: list[str] = [*map(SPELLINGS.get, words, words), END]
         self.hits = find_phrases(self.words)

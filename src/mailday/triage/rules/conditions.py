@@ -68,7 +68,7 @@ class Address(Struct, frozen=True):
 
     def _fits(self, address: str) -> bool:
         if "*" in self.pattern:
-            return fnmatchcase(address, self.pattern)
+            return address.startswith(_fixed_start(self.pattern)) and fnmatchcase(address, self.pattern)
         if "@" in self.pattern:
             return address == self.pattern
         return self.pattern in address and f".{address.rpartition('@')[2]}".endswith(f".{self.pattern}")
@@ -250,6 +250,11 @@ def _found(value: str, place: str, text: str) -> bool:
         match = _pattern(value, place).search(text, 0, NEAR_THE_TOP + 2 * len(value) + 1)
         return match is not None and match.start() < NEAR_THE_TOP
     return _pattern(value, place).search(text) is not None
+
+
+@cache
+def _fixed_start(pattern: str) -> str:
+    return re.split(r"[*?\[]", pattern)[0]
 
 
 @cache
