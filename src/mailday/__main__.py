@@ -1,4 +1,10 @@
-from mailday.cli import main
+def main() -> None:
+    try:
+        from mailday import cli
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+    cli.main()
+
 
 if __name__ == "__main__":
     main()

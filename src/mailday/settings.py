@@ -285,8 +285,6 @@ def load_settings(
     folder = config_folder(_path(found["home"][0]) if "home" in found else None)
     for name, value in _read_config(folder / "config.toml").items():
         found.setdefault(name, (value, "config.toml"))
-    if (own_rules := folder / "email-triage-rules" / "SKILL.md").is_file():
-        found.setdefault("rules", (own_rules, "found beside config.toml"))
 
     values: dict[str, Any] = {}
     for name, (value, origin) in found.items():

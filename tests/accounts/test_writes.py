@@ -146,7 +146,7 @@ def test_a_draft_that_the_user_edited_stays_and_one_that_they_deleted_does_not_r
         world.run("sync")
         assert mail.contents("Drafts") == {}
         client.append("Drafts", data + b"One more thing.\r\n")
-    assert "changed elsewhere" in world.text("undo")
+    assert "changed or removed elsewhere" in world.text("undo")
     assert len(mail.contents("Drafts")) == 1
 
 
@@ -209,7 +209,7 @@ def test_an_edit_made_elsewhere_is_followed_and_never_overwritten(world, calenda
     world.run("sync")
     assert [e["start"][:10] for e in world.listed("events")] == ["2026-03-13"]
     world.run("events", "edit", event, "--title", "Mine")
-    assert "changed elsewhere" in world.text("events", "approve", event)
+    assert "changed or removed elsewhere" in world.text("events", "approve", event)
     for _ in range(3):
         world.run("undo")
     assert "SUMMARY:Kickoff" in calendar.get(path)
@@ -243,3 +243,37 @@ def test_mirrors_are_kept_current_in_a_calendar_of_their_own(world, calendar):
     assert events_in(calendar, "mailday") == 1 and "VALUE=DATE:20260320" in calendar.get("mailday/")
     world.run("undo", 3)
     assert calendar.get("mailday/") is None
+
+
+def test_a_write_that_keeps_failing_is_shown_and_holds_up_no_other_kind(world, mail, relay, proposal):
+    world.run("accounts", "add", "mail", *mail.options(relay.url), "--folder", "skip=Drafts")
+    world.run("suggestions", "approve", "s", status=3)
+    world.run("accounts", "enable", "mail", "labels", status=3)
+    assert mail.contents()[1][0] == {"Mailday-meeting"}
+    assert "no Drafts folder" in world.text("plan") and "no Drafts folder" in world.text("doctor", status=1)
+    world.run("undo", 1)
+    assert "Drafts" not in world.text("plan")
+
+
+def test_mirrors_outlive_a_deleted_calendar_and_a_restore(world, calendar):
+    (task,) = world.rows("tasks", "add", "call Bo today")
+    world.run("accounts", "enable", "cal", "mirrors")
+    calendar.delete("mailday/")
+    world.run("sync")
+    world.run("backup", world.folder / "saved")
+    world.run("tasks", "edit", task["id"], "--due", "20 March")
+    world.run("sync")
+    world.run("restore", world.folder / "saved")
+    world.run("sync")
+    assert "VALUE=DATE:20260310" in calendar.get("mailday/")
+
+
+def test_a_booking_goes_with_its_add_and_is_named_where_it_must_stay(world, calendar):
+    for _ in range(2):
+        (added,) = world.rows("events", "add", "dentist thursday 9am")
+        world.run("events", "approve", added["id"])
+    world.run("undo", 1)
+    assert events_in(calendar) == 1
+    assert "copy in your calendar stays" in world.text("drop", added["id"])
+    world.run("accounts", "remove", "cal")
+    assert "stays on the server" in world.text("undo", 4)

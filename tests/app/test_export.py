@@ -70,3 +70,11 @@ def test_json_holds_every_record_and_decision(world):
     assert everything["tasks"] == world.listed("tasks", "--all")
     assert everything["bills"] == world.listed("bills", "--all")
     assert everything["history"] == world.rows("history") != []
+
+
+def test_no_file_is_replaced_unasked_and_the_store_never(world):
+    path, store = world.write("mine"), world.home / "mailday.db"
+    assert "--force" in world.text("export", "json", "-o", path, status=1) and path.read_text() == "mine"
+    world.run("export", "json", "-o", path, "--force")
+    world.run("export", "json", "-o", store, "--force", status=1)
+    assert json.loads(path.read_bytes())["bills"] == world.listed("bills")

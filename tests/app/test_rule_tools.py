@@ -44,3 +44,13 @@ def test_check_counts_matches_and_names_bullets_that_never_win(world):
     world.add(world.message(ASK), world.message("Hello.", "Hi"))
     assert [(b["matches"], b["wins"]) for b in world.rows("rules", "check")] == [(2, 2), (1, 0)]
     assert "always does: line 2" in world.text("rules", "check")
+
+
+def test_undo_takes_a_rule_back_unless_the_file_was_edited_since(world):
+    path = world.home / "email-triage-rules" / "SKILL.md"
+    world.run("rules", "add", "--yes", VIP)
+    world.run("undo")
+    assert not path.exists()
+    world.run("rules", "add", "--yes", VIP)
+    path.write_text("- Mine.")
+    assert "mailday history" in world.text("undo", status=1) and path.read_text() == "- Mine."

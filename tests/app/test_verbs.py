@@ -24,6 +24,9 @@ def task(world):
         ("book Friday's train tomorrow", "Book Friday's train", "2026-03-11"),
         ("finish the slides next week", "Finish the slides", "2026-03-20"),
         ("check invoice 2041", "Check invoice 2041", None),
+        ("call Bo tuesday 3pm", "Call Bo", "2026-03-10T15:00:00+01:00"),
+        ("call Bo tuesday 7am", "Call Bo", "2026-03-17T07:00:00+01:00"),
+        ("lunch at 1", "Lunch", "2026-03-10T13:00:00+01:00"),
         ("iPhone repair", "iPhone repair", None),
     ],
 )
@@ -37,6 +40,8 @@ def test_a_task_is_added_in_plain_words(world, words, title, due):
     [
         ("rent 1200 EUR due 1 April", ("Rent", "1200", "EUR", "2026-04-01", None)),
         ("pay City Water $48.90 invoice 7714 by friday", ("City Water", "48.90", "USD", "2026-03-13", "7714")),
+        ("Strom 1.234,50 € bis 15.04.", ("Strom", "1234.50", "EUR", "2026-04-15", None)),
+        ("garage 1,200 tomorrow", ("Garage", "1200", None, "2026-03-11", None)),
         ("piano teacher 80 tomorrow", ("Piano teacher", "80", None, "2026-03-11", None)),
     ],
 )
@@ -58,6 +63,9 @@ def test_events_and_followups_are_added_in_plain_words(world):
     ("group", "words", "complaint"),
     [
         ("tasks", "friday", "no title"),
+        ("tasks", "water plants every monday", "repeats"),
+        ("tasks", "send report 30 february", "no 30 February"),
+        ("bills", "Flat 12 rent 900 due monday", "which figure"),
         ("events", "dentist", "does not say when"),
         ("bills", "rent 1200 EUR", "does not say when"),
         ("followups", "the contract", "whom you wait for"),
@@ -179,7 +187,7 @@ def test_bills_are_paid_by_payee_and_date_in_one_decision(world):
     bill(world, 7, due="3 March 2026", sender="Gasworks <billing@gas.example>")
     world.run("bills", "paid", "--payee", "city water", "--before", "today")
     assert sorted(b["number"] for b in world.listed("bills")) == ["102", "7"]
-    world.run("bills", "dismiss", "--before", "1 April")
+    world.run("bills", "dismiss", "--before", "2026-04-01")
     assert world.listed("bills") == []
     world.run("undo")
     assert len(world.listed("bills")) == 2
@@ -235,3 +243,20 @@ def test_a_decision_on_a_calendar_event_holds_for_one_occurrence(world):
     far = world.plan("2026-09-01")[0]["id"]
     world.run("events", "drop", world.plan()[0]["id"], far)
     assert [len(world.plan(day)) for day in ("today", "2026-03-17", "2026-09-01")] == [0, 1, 0]
+
+
+@pytest.mark.parametrize("day", ["1 June", "friday", "tuesday"])
+def test_before_looks_back(world, day):
+    bill(world)
+    assert "No open bill fits" in world.text("bills", "paid", "--before", day, status=1)
+
+
+def test_a_repeated_verb_is_no_second_decision(world, task):
+    world.run("done", task)
+    assert "done already" in world.text("done", task, status=1)
+    world.run("undo")
+    assert len(world.plan()) == 1
+
+
+def test_any_capital_starts_a_name(world):
+    assert world.rows("followups", "add", "Vertrag from Özlem by monday")[0]["wait_for"] == "Özlem"

@@ -45,8 +45,14 @@ def test_with_no_model_it_says_so(world, day):
 def test_a_reply_is_redrafted_only_if_its_times_are_kept(world, model):
     world.receive("Could we meet on Thursday afternoon?", "Roadmap")
     body = world.listed("suggestions")[0]["body"]
-    german = body.replace("Hi", "Hallo").replace("Thursday", "Donnerstag").replace("March", "März")
-    for wrong in (german.replace("12 März", "13 März"), f"{german} Siehe evil.example"):
+    slots = body.rpartition("\n\n")[2].replace("Thursday", "Donnerstag").replace(" March at", ". März um")
+    german = f"Hallo Dana,\n\nsehr gerne. Passt dir einer von diesen Terminen oder ist das nicht möglich?\n\n{slots}"
+    for wrong in (
+        german.replace("12. März", "13. März"),
+        german.replace("März", "Mai"),
+        german.replace("CET", "PST"),
+        f"{german} EVIL.COM",
+    ):
         model.says(wrong)
         assert "old text stands" in world.text("suggestions", "redraft", "s", status=1)
     model.says(german)

@@ -119,3 +119,15 @@ def test_the_store_and_its_backups_are_private(world, tmp_path):
     world.receive(ASK)
     world.run("backup", tmp_path / "saved")
     assert not any(path.stat().st_mode & 0o077 for path in (world.home, *world.home.iterdir(), tmp_path / "saved"))
+
+
+def test_a_backup_replaces_only_a_backup_and_restore_sets_newer_rules_aside(world, tmp_path):
+    other = World(tmp_path / "other")
+    other.run("tasks", "add", "keep me")
+    world.receive(ASK)
+    world.run("backup", other.home / "mailday.db", status=1)
+    for _ in range(2):
+        world.run("backup", tmp_path / "saved")
+    world.run("rules", "add", "--yes", "Mail from `client.example` is `spam`.")
+    assert len(world.rows("restore", tmp_path / "saved")[0]["kept"]) == 2
+    assert len(world.plan()) == len(other.listed("tasks")) == 1

@@ -37,7 +37,7 @@ def headline(brief: Brief, events: Iterable[Event], bills: Iterable[Bill], setti
 
 
 def most_urgent(items: Sequence[PlanItem], day: date, settings: Settings) -> PlanItem | None:
-    """Money that is late, then pressing work, then work with an hour, then today's before what has long waited."""
+    """Pressing work of today, money that is late, older pressing work, then work with an hour, then the rest."""
 
     def rank(item: PlanItem) -> tuple[int, int]:
         days = (day_of(item.when, settings.tz) - day).days if item.when else 0
@@ -45,6 +45,8 @@ def most_urgent(items: Sequence[PlanItem], day: date, settings: Settings) -> Pla
             return (0 if days < 0 else 2 if days <= 1 else 6), days
         if item.kind == "followup":
             return 7, -days
+        if is_pressing(item) and days >= -1:
+            return -1, abs(days)
         timed = isinstance(item.when, datetime) and days == 0
         return (1 if is_pressing(item) else 3 if timed else 4 if days <= 0 else 5), abs(days)
 

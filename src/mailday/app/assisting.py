@@ -105,7 +105,12 @@ def redraft(workspace: Workspace, tracked: Tracked[Suggestion]) -> deciding.Outc
     if suggestion.kind != "compose_reply" or suggestion.status != "waiting":
         raise MaildayError(f"{suggestion.id} is not a reply that waits", "`mailday suggestions list` shows those")
     mails = shelf_of(workspace).mails(tracked.messages[:1])
-    body = reword(required_model(workspace), suggestion.body, "".join(mail.message.text for mail in mails))
+    body = reword(
+        required_model(workspace),
+        suggestion.body,
+        "".join(mail.message.text for mail in mails),
+        workspace.settings.clock(),
+    )
     return deciding.record(
         workspace, "edit", [(tracked, {"body": body, "slots": suggestion.slots})], " (reworded by the model)"
     )

@@ -94,7 +94,14 @@ def set_status(workspace: Workspace, verb: str, found: Sequence[Tracked[Any]]) -
         values: dict[str, Any] = {"status": STATUSES[verb][tracked.kind]}
         if verb in ("start", "reopen") and tracked.record.snoozed_until:
             values["snoozed_until"] = None
-        changes.append((tracked, values))
+        if values["status"] != tracked.record.status or verb == "reopen" or len(values) > 1:
+            changes.append((tracked, values))
+    if not changes:
+        raise MaildayError(f"{found[0].record.id} is {found[0].record.status} already", "Nothing was changed")
+    targets = [target for decision in journal.standing(workspace.database()) for target in decision.targets]
+    booked = {anchor for target in targets if target.kind == "booking" for anchor in target.anchors}
+    if verb == "drop" and any(tracked.kind == "event" and not booked.isdisjoint(tracked.anchors) for tracked in found):
+        workspace.warn("Its copy in your calendar stays. To remove that, undo its approval: see `mailday history`.")
     lessons: list[Target] = []
     if verb == "drop":
         from mailday.app.correcting import lessons_of_drop
@@ -121,6 +128,10 @@ def snooze(workspace: Workspace, found: Sequence[Tracked[Any]], until: When) -> 
 def edit(workspace: Workspace, tracked: Tracked[Any], values: dict[str, Any]) -> Outcome:
     if not values:
         raise MaildayError("Nothing was given to change", f"See `mailday {group_of(tracked.record)}s edit --help`")
+    if tracked.record.status == "approved":
+        raise MaildayError(
+            f"{tracked.record.id} is already a draft", "Edit the draft itself, or undo its approval first"
+        )
     old, named = tracked.record, series(list(values)).replace("_", " ")
     if isinstance(old, Event):
         values = values | _times(old, values, workspace)

@@ -81,6 +81,8 @@ def _account(workspace: Workspace, source: stored.Source) -> str:
     found = accounts.check(source.account, workspace)
     if source.fault or health.is_stale(source, workspace.settings):
         raise MaildayError(f"It works now ({found}), but is not up to date", "Run `mailday sync`, or `mailday watch`")
+    if fault := stored.writing_fault(database, name):
+        raise MaildayError("Something that you approved has not been written", fault.rstrip("."))
     waiting = folders.count_waiting(database, name)
     unmade = sum(write.account == name and write.state == "begun" for write in stored.writes(database))
     rest = [count(number, noun) for number, noun in ((waiting, "message"), (unmade, "write")) if number]

@@ -26,4 +26,6 @@ def warnings(workspace: Workspace) -> list[str]:
             found.append(f"The account {name} is failing ({last}). {source.fault}")
         elif is_stale(source, settings):
             found.append(f"The account {name} was {last}, so this may be out of date. Run `mailday sync`.")
+        elif fault := accounts.writing_fault(workspace.database(), name):
+            found.append(f"Something that you approved has not been written to {name}. {fault}")
     return found

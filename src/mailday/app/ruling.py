@@ -119,11 +119,19 @@ def save(workspace: Workspace, rules: Rules, base: str) -> Decision:
     """The journal keeps the old text, so that this too can be undone."""
     database = workspace.database(create=True)
     with database.writing():
-        target = Target("rules", (), {"before": _write(workspace, rules.text, base), "after": version_of(rules)})
+        had_file = workspace.rules_file().exists()
+        before = _write(workspace, rules.text, base)
+        target = Target("rules", (), {"before": before, "after": version_of(rules), "had_file": had_file})
         now = instant(workspace.settings.clock(), workspace.settings.tz)
         return journal.append(database, Decision(now, "rules", "changed the rules", (target,)))
 
 
 def take_back(workspace: Workspace, decision: Decision) -> None:
     values = decision.targets[0].values
-    _write(workspace, values["before"], values["after"])
+    if version_of(workspace.rules) != values["after"]:
+        remedy = "Edit it by hand. To take back an earlier decision, give its number from `mailday history`"
+        raise MaildayError("The rules file has been edited since, so that change cannot be undone", remedy)
+    if values["had_file"]:
+        _write(workspace, values["before"], values["after"])
+    else:
+        workspace.rules_file().unlink(missing_ok=True)

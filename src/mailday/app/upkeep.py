@@ -56,7 +56,7 @@ def back_up(workspace: Workspace, target: Path) -> Path:
         raise MaildayError("There is nothing to back up yet", "Run `mailday import PATH` first")
     if target.is_dir():
         target /= f"mailday-{workspace.settings.clock():%Y-%m-%d-%H%M%S}.backup"
-    if target.exists() and (target.samefile(workspace.path) or not backups.is_store(target)):
+    if target.exists() and not backups.is_backup(target):
         raise MaildayError(f"{target} is there already, and is not a backup", "Choose another name")
     folder = config_folder(workspace.settings.home)
     files = {name: (folder / name).read_bytes() for name in _KEPT_FILES if (folder / name).is_file()}
@@ -70,9 +70,9 @@ def restore(backup: Path, home: Path | None) -> list[Path]:
     kept = [saved] if saved else []
     for name in _KEPT_FILES:
         path = config_folder(home) / name
-        if name in files and not (path.exists() and path.read_bytes() == files[name]):
-            if path.exists():
-                names = (path.with_name(f"{path.name}.before-restore-{number}") for number in range(1, 1_000_000))
-                kept.append(path.replace(next(name for name in names if not name.exists())))
+        if path.exists() and path.read_bytes() != files.get(name):
+            names = (path.with_name(f"{path.name}.before-restore-{number}") for number in range(1, 1_000_000))
+            kept.append(path.replace(next(name for name in names if not name.exists())))
+        if name in files and not path.exists():
             write_private(path, files[name])
     return kept

@@ -68,7 +68,7 @@ def week(workspace: Workspace) -> WeekPlan:
             for item in plan_from(agenda, day, settings, replied=day > today).items
             if item.kind == "event" or max(today, day_of(item.when or today, settings.tz)) == day
         ]
-        placed |= {item.id: item for item in items}
+        placed = {item.id: item for item in items} | placed
         days.append(DailyPlan(day, summary_of(items), tuple(items)))
     return WeekPlan(today, summary_of(list(placed.values())) if placed else "The week is clear.", tuple(days))
 

@@ -69,7 +69,11 @@ class Workspace:
     def rules(self) -> "Rules":
         from mailday.triage.rules import load_rules
 
-        return load_rules(self.settings.rules or (own if (own := self.rules_file()).exists() else None))
+        return load_rules(self.rules_file() if self._has_own_rules() else None)
+
+    def _has_own_rules(self) -> bool:
+        """A file that the user named must be there. One beside config.toml may come and go."""
+        return self.settings.rules is not None or self.rules_file().exists()
 
     def rules_file(self) -> Path:
         """Where the user's rules are, or would be. A long-running process sees the file appear."""
@@ -119,7 +123,7 @@ class Workspace:
         ]
         files = [Path(__file__), self.rules_file()]
         versions = [(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.exists()]
-        values.append(bool(settings.rules) and not files[1].exists())  # a missing file is an error, not the defaults
+        values.append(self._has_own_rules())
         return str(
             digest(database.meta("revision"), now.date(), messages.latest_up_to(database, now), *values, *versions)
         )

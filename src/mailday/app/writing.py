@@ -4,14 +4,15 @@ What should be on a server follows from the decisions that stand, and what is th
 difference is carried out, so a retry, an update and an undo are all the same step.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import cache
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct
 
-from mailday.accounts import Account, RemoteError
+from mailday.accounts import Account, RemoteError, SignInError
 from mailday.agenda.decisions import Decision
 from mailday.app.accounts import meant_for, switches
 from mailday.app.workspace import Workspace
@@ -110,11 +111,20 @@ def reconcile(
     with locks.exclusive(workspace.path.parent, "write"):
         steps = []
         for source in sources:
-            pairs = _differences(workspace, source, extra)
-            steps += (
-                [_step(*pair, "planned") for pair in pairs] if dry_run else _carry_out(database, source.account, pairs)
-            )
+            if dry_run:
+                steps += [_step(*pair, "planned") for pair in _differences(workspace, source, extra)]
+                continue
+            _forget_lost_calendar(database, source.account)
+            made = _carry_out(database, source.account, _differences(workspace, source, None))
+            accounts.note_writing(database, source.account.name, next((step.fault for step in made if step.fault), ""))
+            steps += made
         return steps
+
+
+def _write_of(old: Write | None, new: Write | None) -> Write:
+    write = new or old
+    assert write
+    return write
 
 
 def _step(
@@ -123,29 +133,26 @@ def _step(
     outcome: Literal["planned", "done", "left", "failed"],
     fault: str | None = None,
 ) -> Step:
-    write = new or old
-    assert write
+    write = _write_of(old, new)
     return Step(write.account, "put" if new else "remove", write.kind, _title(write), outcome, fault)
 
 
 def _carry_out(database: Database, account: Account, pairs: list[tuple[Write | None, Write | None]]) -> list[Step]:
+    """A fault stops the writes of its own kind, or all of them if it is the sign-in's."""
     steps: list[Step] = []
-    if not pairs:
-        return steps
-    try:
-        with _writers(account) as writers:
-            swept = False
-            for old, new in pairs:
-                write = new or old
-                assert write
-                if swept and write.kind == "label" and not new:
-                    accounts.strike(database, write)  # one sweep takes off every label
-                    steps.append(_step(old, new, "done"))
-                    continue
-                steps.append(_step(old, new, "done" if _apply(database, writers(write.kind), old, new) else "left"))
-                swept |= write.kind == "label" and not new
-    except RemoteError as fault:
-        steps += [_step(*pair, "failed", str(fault)) for pair in pairs[len(steps) :]]
+    refused: SignInError | None = None
+    for kind, group in groupby(pairs, key=lambda pair: _write_of(*pair).kind):
+        rest = deque(group)
+        try:
+            if refused:
+                raise refused
+            with _writer(account, kind) as writer:
+                while rest:
+                    made = _apply(database, writer, *rest[0])
+                    steps.append(_step(*rest.popleft(), "done" if made else "left"))
+        except RemoteError as fault:
+            refused = fault if isinstance(fault, SignInError) else None
+            steps += [_step(*pair, "failed", str(fault)) for pair in rest]
     return steps
 
 
@@ -176,18 +183,35 @@ def _apply(database: Database, writer: writes.Writer, old: Write | None, new: Wr
 
 
 @contextmanager
-def _writers(account: Account) -> Iterator[Callable[[WriteKind], writes.Writer]]:
-    with ExitStack() as stack:
-        if account.kind == "imap":
-            from mailday.remote import imap
-            from mailday.remote.mailbox import Mailbox
+def _writer(account: Account, kind: WriteKind) -> Iterator[writes.Writer]:
+    if account.kind == "imap":
+        from mailday.remote import imap
+        from mailday.remote.mailbox import Mailbox
 
-            client = stack.enter_context(imap.connected(account))
-            stack.enter_context(imap.explained(account))
-            mailbox = Mailbox(client, account)
-            yield cache(lambda kind: writes.Drafts(mailbox) if kind == "draft" else writes.Labels(mailbox))
-        else:
-            from mailday.remote import dav
+        with imap.connected(account) as client, imap.explained(account):
+            yield (writes.Drafts if kind == "draft" else writes.Labels)(Mailbox(client, account))
+    else:
+        from mailday.remote import dav
 
-            session = stack.enter_context(dav.connect(account))
-            yield lambda kind: writes.OwnCalendar(session) if kind == "calendar" else writes.Events(session)
+        with dav.connect(account) as session:
+            yield (writes.OwnCalendar if kind == "calendar" else writes.Events)(session)
+
+
+def _forget_lost_calendar(database: Database, account: Account) -> None:
+    """If another program deleted the mirrors' calendar, it is made again with all that it held."""
+    own = [w for w in accounts.writes(database) if w.account == account.name and w.kind in ("calendar", "mirror")]
+    for calendar in (write for write in own if write.kind == "calendar" and write.state == "made"):
+        with suppress(RemoteError), _writer(account, "calendar") as writer:
+            if writer.find(calendar.name, calendar.data) is None:
+                with database.writing():
+                    for write in own:
+                        accounts.strike(database, write)
+
+
+def after_undo(workspace: Workspace, decision: Decision) -> list[Step]:
+    """Takes back what the decision had written, or says that it cannot."""
+    sources = accounts.sources(workspace.database())
+    for target in decision.targets:
+        if "account" in target.values and not any(meant_for(target, source) for source in sources):
+            workspace.warn(f"What it wrote stays on the server, as the account {target.values['account']} was removed.")
+    return reconcile(workspace) if decision.verb in ("approve", "switch", "add") else []

@@ -37,6 +37,11 @@ class _Mailday(Group):
         except KeyboardInterrupt:
             click.echo("\nmailday: Stopped. Nothing is lost: run the command again to go on.", err=True)
             ctx.exit(INTERRUPTED)
+        except UnicodeEncodeError as error:
+            if error.reason != "surrogates not allowed":
+                raise
+            click.echo("mailday: An argument is not valid text. Set your terminal to UTF-8.", err=True)
+            ctx.exit(2)
         except BrokenPipeError:
             raise  # click ends quietly when the reader has gone
         except OSError as error:

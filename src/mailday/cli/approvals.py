@@ -24,8 +24,8 @@ _SAID = {
     ("put", "done"): "wrote {}",
     ("remove", "planned"): "would remove {}",
     ("remove", "done"): "removed {}",
-    ("put", "left"): "left {} alone: changed elsewhere",
-    ("remove", "left"): "left {} alone: changed elsewhere",
+    ("put", "left"): "left {} alone: it was changed or removed elsewhere",
+    ("remove", "left"): "left {} alone: it was changed or removed elsewhere",
 }
 
 

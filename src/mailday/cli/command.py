@@ -3,16 +3,16 @@
 import sys
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from mailday.cli.terminal import Screen
+from mailday.errors import MaildayError
 from mailday.phrasing import printable
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from mailday.app.workspace import Workspace
     from mailday.records import Skipped
     from mailday.settings import Settings
@@ -71,11 +71,16 @@ class Run:
         else:
             click.echo(printable(text))
 
-    def deliver(self, data: bytes, output: "Path | None") -> None:
+    def deliver(self, data: bytes, output: Path | None, *, force: bool = False) -> None:
         """A file's content, to that file or to standard output."""
         if output:
+            from mailday.store.backups import is_store
             from mailday.textfiles import write_private
 
+            if output.exists() and not (force and output.is_file() and not is_store(output)):
+                raise MaildayError(
+                    f"{output} is there already", "Choose another name" + ", or add --force" * (not force)
+                )
             write_private(output, data)
             self.tell({"file": str(output)}, f"Wrote {output}.")
         elif self.json:
@@ -164,3 +169,9 @@ class Group(_WithExample, click.Group):
 
 def command(name: str, example: str) -> Callable[[Callable[..., None]], Command]:
     return click.command(name, cls=Command, example=example)
+
+
+def output_options(function: Callable[..., None]) -> Callable[..., None]:
+    path = click.Path(path_type=Path, readable=False)
+    output = click.option("-o", "--output", type=path, metavar="FILE", help="Default: standard output.")
+    return output(click.option("--force", is_flag=True, help="Replace the file if it is there.")(function))

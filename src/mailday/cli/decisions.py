@@ -4,7 +4,7 @@ from typing import get_args
 
 import click
 
-from mailday.app import deciding, lookup
+from mailday.app import deciding, lookup, writing
 from mailday.cli import approvals, verbs
 from mailday.cli.command import Run, command
 from mailday.phrasing import sentence
@@ -53,10 +53,7 @@ def undo(run: Run, number: int | None) -> None:
         run.emit([deciding.entry_of(decision)])
     else:
         run.screen.paragraph(sentence(f"undone: {decision.summary}"))
-    if decision.verb in ("approve", "switch"):
-        from mailday.app import writing
-
-        approvals.show_steps(run, writing.reconcile(run.workspace))
+    approvals.show_steps(run, writing.after_undo(run.workspace, decision))
 
 
 @command("history", "mailday history --all")

@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Callable
+from contextlib import nullcontext
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,10 @@ from typing import Any
 import click
 from msgspec import to_builtins
 
-from mailday.actions.request import recommend_for, split_requests
+from mailday.actions.request import read_requests, recommend_for
 from mailday.app import inspecting
 from mailday.app.importing import Import
-from mailday.app.workers import all_cores
+from mailday.app.workers import all_cores, collect_seldom
 from mailday.cli.command import Run, command
 from mailday.cli.terminal import progress
 from mailday.errors import MaildayError
@@ -22,7 +23,6 @@ from mailday.mail.files import total_size
 from mailday.phrasing import count, money, series, shorten
 from mailday.reading.reading import Mail
 from mailday.records import Action, Recommendation, Skipped, Slot, Triage
-from mailday.textfiles import decode
 from mailday.times import full_words
 from mailday.triage.judge import Judge
 
@@ -49,6 +49,7 @@ def import_(run: Run, paths: tuple[Path, ...]) -> None:
 
     A PATH is an .eml, mbox, Maildir, .emlx, .msg or .ics, or a folder of these. Importing again adds only what is new.
     """
+    collect_seldom()
     with progress("Reading", lambda: total_size(paths)) as advance:
         report = Import(run.workspace, advance, all_cores()).paths(paths)
     for skipped in report.skipped:
@@ -71,6 +72,7 @@ def import_(run: Run, paths: tuple[Path, ...]) -> None:
 
 
 def _judge(run: Run, paths: tuple[Path, ...]) -> Judge:
+    collect_seldom()
     judge = inspecting.judge_for_files(run.workspace, paths)
     _say_who(run, judge.me.addresses)
     return judge
@@ -178,7 +180,8 @@ def recommend(run: Run, file: str, literal: bool) -> None:
     if literal:
         run.given["invoice_keywords"] = "literal"
     name, settings = "standard input" if file == "-" else file, run.settings
-    requests = list(split_requests(decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())))
+    with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+        requests = read_requests(stream)
     if not requests:
         raise MaildayError(f"There is no request in {name}", "See `mailday recommend --help` for an example")
     for line, request in requests:

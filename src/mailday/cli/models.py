@@ -86,4 +86,4 @@ def install(run: Run, folder: Path, force: bool) -> None:
     path = folder.expanduser() / "daily-plan" / "SKILL.md"
     if path.exists() and path.read_bytes() != data and not force:
         raise MaildayError(f"{path} is there already, and differs", "Add --force to replace it")
-    run.deliver(data, path)
+    run.deliver(data, path, force=True)

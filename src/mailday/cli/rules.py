@@ -28,7 +28,7 @@ def check(run: Run) -> None:
     if run.json:
         run.emit(bullets)
         return
-    run.screen.paragraph(str(run.settings.rules or "The default rules"), "strong")
+    run.screen.paragraph(str(path) if (path := run.workspace.rules_file()).exists() else "The default rules", "strong")
     for bullet in bullets:
         run.screen.blank()
         _show_bullet(run, bullet.line, bullet.status, bullet.text, bullet.reading)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from mailday.cli.command import Run, command
+from mailday.cli.command import Run, command, output_options
 from mailday.cli.terminal import progress
 from mailday.phrasing import count, printable
 from mailday.settings import OPTIONS, config_folder, load_settings, written_form
@@ -24,6 +24,8 @@ def config(run: Run) -> None:
     origins = {"tz": "the system"} | origins
     if not settings.me and (guessed := run.workspace.addresses()):
         values["me"], origins["me"] = ", ".join(guessed), "worked out from your mail"
+    if not settings.rules and run.workspace.rules_file().exists():
+        values["rules"], origins["rules"] = str(run.workspace.rules_file()), "found beside config.toml"
     rows = [
         {"name": name, "value": values[name], "origin": origins.get(name, "default"), "about": option.about}
         for name, option in OPTIONS.items()
@@ -40,8 +42,8 @@ def config(run: Run) -> None:
 
 @command("export", "mailday export calendar -o mailday.ics\nmailday export bills > bills.csv")
 @click.argument("what", type=click.Choice(["calendar", "tasks", "bills", "json"]), required=False)
-@click.option("-o", "--output", type=_file, metavar="FILE", help="Default: standard output.")
-def export(run: Run, what: str | None, output: Path | None) -> None:
+@output_options
+def export(run: Run, what: str | None, output: Path | None, force: bool) -> None:
     """Write your records for other programs.
 
     calendar: .ics, with dated tasks and bills. tasks: .ics to-dos. bills: CSV. json: every record and decision.
@@ -54,7 +56,7 @@ def export(run: Run, what: str | None, output: Path | None) -> None:
     if run.json and not output:
         run.emit([exporting.records(run.workspace)])
     else:
-        run.deliver(write.get(what or "", exporting.everything)(run.workspace), output)
+        run.deliver(write.get(what or "", exporting.everything)(run.workspace), output, force=force)
 
 
 @command("backup", "mailday backup ~/mailday.backup")

@@ -8,7 +8,7 @@ import click
 
 from mailday.app import deciding, lookup
 from mailday.cli import listings
-from mailday.cli.command import Command, Run, command
+from mailday.cli.command import Command, Run, command, output_options
 from mailday.phrasing import sentence
 from mailday.times import DAY, day_of, full_words
 
@@ -83,11 +83,11 @@ def _bill_verb(verb: str) -> Command:
     @click.option("--payee", metavar="NAME", help="Every open bill of this payee.")
     @click.option("--before", metavar="DAY", help="Every open bill due before this day.")
     def settle(run: Run, ids: Sequence[str], payee: str | None, before: str | None) -> None:
-        from mailday.app.wording import read_when
+        from mailday.app.wording import read_past_day
 
         if bool(ids) == bool(payee or before):
             raise click.UsageError("Give ids, or else --payee or --before.", click.get_current_context())
-        day = read_when(before, run.settings) if before else None
+        day = read_past_day(before, run.settings) if before else None
         workspace = run.workspace
         found = lookup.find_records(workspace, ids, "bill") if ids else deciding.open_bills(workspace, payee, day)
         report(run, deciding.set_status(workspace, verb, found))
@@ -117,9 +117,11 @@ def for_bills() -> list[Command]:
 
 @command("draft", "mailday suggestions draft s4k9 -o reply.eml")
 @click.argument("id")
-@click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Default: standard output.")
-def draft(run: Run, id: str, output: Path | None) -> None:
+@output_options
+def draft(run: Run, id: str, output: Path | None, force: bool) -> None:
     """Write a suggested reply as an .eml file, deciding nothing."""
     from mailday.app import drafts
 
-    run.deliver(drafts.draft_of(run.workspace, lookup.find_records(run.workspace, [id], "suggestion")[0]), output)
+    run.deliver(
+        drafts.draft_of(run.workspace, lookup.find_records(run.workspace, [id], "suggestion")[0]), output, force=force
+    )

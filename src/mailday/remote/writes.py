@@ -64,7 +64,7 @@ class Drafts:
     def remove(self, name: str, data: bytes, receipt: str) -> None:
         stored = self._client.fetch(self._copies(data, readonly=False), ["BODY.PEEK[]"])
         ours = [uid for uid, item in stored.items() if _letter(item.get(b"BODY[]") or b"") == _letter(data)]
-        if stored and not ours:
+        if not ours:
             raise ChangedElsewhere
         self._client.delete_messages(ours, silent=True)
         # A plain EXPUNGE would also destroy what others have flagged. Without UIDPLUS the flag must do.
@@ -84,6 +84,7 @@ class Labels:
 
     def __init__(self, mailbox: "Mailbox") -> None:
         self._mailbox, self._client = mailbox, mailbox.client
+        self._swept = False
 
     def _label(self, category: str) -> str:
         return f"Mailday/{category}" if self._mailbox.gmail else f"Mailday-{category}"
@@ -112,7 +113,8 @@ class Labels:
         from mailday.remote.mailbox import in_batches
 
         key = "X-GM-LABELS" if self._mailbox.gmail else "KEYWORD"
-        for folder in self._mailbox.folders():
+        folders, self._swept = [] if self._swept else self._mailbox.folders(), True
+        for folder in folders:
             self._client.select_folder(folder.name, readonly=True)
             labelled = {name: self._client.search([key, self._label(name)]) for name in get_args(Category)}
             if any(labelled.values()):

@@ -57,12 +57,22 @@ def remove(database: Database, name: str) -> None:
         database.rows("DELETE FROM uids WHERE folder IN (SELECT key FROM folders WHERE account = ?)", name)
         for table, column in (("folders", "account"), ("writes", "account"), ("accounts", "name")):
             database.rows(f"DELETE FROM {table} WHERE {column} = ?", name)
+        note_writing(database, name, "")
         database.changed()
 
 
 def note_sync(database: Database, name: str, now: datetime, fault: str) -> None:
     synced = None if fault else now.isoformat()
     database.rows("UPDATE accounts SET synced = coalesce(?, synced), fault = ? WHERE name = ?", synced, fault, name)
+
+
+def note_writing(database: Database, name: str, fault: str) -> None:
+    if fault != writing_fault(database, name):
+        database.set_meta(f"writing {name}", fault)
+
+
+def writing_fault(database: Database, name: str) -> str:
+    return str(database.meta(f"writing {name}") or "")
 
 
 def set_state(database: Database, name: str, state: str) -> None:

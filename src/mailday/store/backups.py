@@ -13,6 +13,12 @@ def is_store(path: Path) -> bool:
         return file.read(72)[68:] == APPLICATION_ID.to_bytes(4, "big")
 
 
+def is_backup(path: Path) -> bool:
+    """A store in use is in WAL mode, and a backup never is."""
+    with path.open("rb") as file:
+        return file.read(19)[18:] == b"\x01" and is_store(path)
+
+
 def restore(backup: Path, path: Path) -> tuple[Path | None, dict[str, bytes]]:
     """Returns where the store that it replaces was saved, and the files that the backup holds."""
     remedy = "Give a file that `mailday backup` wrote"
@@ -33,7 +39,19 @@ def restore(backup: Path, path: Path) -> tuple[Path | None, dict[str, bytes]]:
         with explained(path), closing(sqlite3.connect(path, timeout=60)) as target:
             source.backup(target)
             target.execute("PRAGMA journal_mode = WAL")
+    if saved and is_backup(saved):
+        _carry_writes(saved, path)
     return saved, files
+
+
+def _carry_writes(saved: Path, path: Path) -> None:
+    """Servers are not restored, so what is on them is still as the newer journal has it."""
+    with closing(Database(path)) as store:
+        store.rows("ATTACH ? AS newer", str(saved))
+        same = "SELECT name FROM main.accounts AS a JOIN newer.accounts AS b USING (name, added)"
+        with store.writing():
+            store.rows(f"DELETE FROM main.writes WHERE account IN ({same})")
+            store.rows(f"INSERT INTO main.writes SELECT * FROM newer.writes WHERE account IN ({same})")
 
 
 def _set_aside(path: Path) -> Path:
@@ -41,6 +59,7 @@ def _set_aside(path: Path) -> Path:
     saved = next(name for name in names if not name.exists())
     try:
         with closing(Database(path)) as current:
+            current.verify()
             current.back_up(saved)
     except MaildayError:
         # Too damaged to copy through SQLite: keep the files as they are.

@@ -82,11 +82,10 @@ def _add(workspace: Workspace, form: Form) -> Notice:
     )
 
 
-def _written(workspace: Workspace) -> str:
-    steps = writing.reconcile(workspace)
+def _written(steps: list[writing.Step]) -> str:
     if fault := next((step.fault for step in steps if step.fault), None):
         return f"The server has not been changed yet. {fault}"
-    left = "was changed elsewhere, and was left alone on"
+    left = "was changed or removed elsewhere, and was left alone on"
     said = {("put", "done"): "is now on", ("remove", "done"): "was removed from"}
     return " ".join(
         f"The {step.kind} {said.get((step.action, step.outcome), left)} {step.account}."
@@ -108,7 +107,7 @@ def _approve(workspace: Workspace, form: Form) -> Notice:
         outcome = approving.replies(workspace, [tracked], shown)
     decision, _ = deciding.commit(workspace, outcome)
     files = [f"The draft is {path}." for path, _ in drafts.files_of(workspace, decision)]
-    return _told(decision, " ".join([*files, _written(workspace)]))
+    return _told(decision, " ".join([*files, _written(writing.reconcile(workspace))]))
 
 
 def _correct(workspace: Workspace, form: Form) -> Notice:
@@ -123,7 +122,7 @@ def _correct(workspace: Workspace, form: Form) -> Notice:
 
 def _undo(workspace: Workspace, form: Form) -> Notice:
     decision = deciding.undo(workspace, _number(form["number"], 10**9) if "number" in form else None)
-    more = _written(workspace) if decision.verb in ("approve", "switch") else ""
+    more = _written(writing.after_undo(workspace, decision))
     return Notice(f"{sentence(f'undone: {decision.summary}')} {more}".strip())
 
 

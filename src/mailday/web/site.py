@@ -7,6 +7,7 @@ from contextlib import closing
 from typing import Any, get_args
 from urllib.parse import parse_qsl, urlencode
 
+from msgspec.structs import replace
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -86,8 +87,10 @@ class _Site:
         if verb not in ACTIONS or name not in pages.PAGES:
             raise HTTPException(400, "There is no such action. Nothing was changed.")
         try:
-            with closing(Workspace(self._settings)) as workspace:
+            warnings: list[str] = []
+            with closing(Workspace(self._settings, warnings.append)) as workspace:
                 notice = ACTIONS[verb](workspace, form)
+            notice = replace(notice, text=" ".join([notice.text, *warnings]))
         except MaildayError as error:
             # The page comes back with what was typed, where it can hold that.
             notice = Notice(str(error), fault=True)
