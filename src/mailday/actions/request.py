@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime
-from typing import Any, TypeVar, get_args
+from typing import Any, BinaryIO, TypeVar, get_args
 
 from msgspec import ValidationError, to_builtins
 
@@ -16,17 +16,27 @@ from mailday.language.facts import Context
 from mailday.reading.reader import Reader
 from mailday.records import Action, ActionType, DateMention, Recommendation, When
 from mailday.settings import Settings
+from mailday.textfiles import decode
 from mailday.times import instant, localised, parse_iso
 
 T = TypeVar("T")
 
 _SHAPE = 'Give {"action": {"id": "a1", "type": "task"}, "memory": {"tasks": [], "events": []}}'
 _YEARS = range(1900, 9000)
+MOST_BYTES = 20 * 2**20
+_MOST_FAULTS = 100  # each costs a pass over the text before it
 
 
-def split_requests(text: str) -> Iterator[tuple[int, object]]:
+def read_requests(file: BinaryIO) -> list[tuple[int, object]]:
+    data = file.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise MaildayError(f"The input is larger than the limit of {MOST_BYTES // 2**20} MB", "Give it in parts")
+    return list(_split_requests(decode(data)))
+
+
+def _split_requests(text: str) -> Iterator[tuple[int, object]]:
     """Each request with its line, from one object, JSON Lines or an array. Bad JSON comes as a MaildayError."""
-    decoder, position, line = json.JSONDecoder(), 0, 1
+    decoder, position, line, faults = json.JSONDecoder(), 0, 1, 0
     while position < len(text):
         if text[position].isspace():
             end = position + 1
@@ -38,6 +48,9 @@ def split_requests(text: str) -> Iterator[tuple[int, object]]:
                 value = MaildayError(f"Not valid JSON ({cause})", _SHAPE)
                 # Go on at the next line that starts a request.
                 end = text.find("\n{", position) + 1 or len(text)
+                if (faults := faults + 1) > _MOST_FAULTS:
+                    value = MaildayError(f"Over {_MOST_FAULTS} requests are not JSON, so the rest is not read", _SHAPE)
+                    end = len(text)
             yield from ((line, item) for item in (value if isinstance(value, list) else [value]))
         line += text.count("\n", position, end)
         position = end

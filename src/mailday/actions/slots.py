@@ -1,10 +1,10 @@
 """Free times to offer."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta
-from itertools import groupby, islice
+from itertools import accumulate, groupby, islice
 
-from mailday.actions.memory import overlap
 from mailday.records import Slot
 from mailday.settings import Settings
 from mailday.times import DAY, local
@@ -21,12 +21,18 @@ def free_slots(
 ) -> list[Slot]:
     """Up to three, inside the asked ranges if they have room, else from `start` on."""
     today = local(now, settings.tz).date()
+    taken = sorted(busy, key=lambda slot: slot.start)
+    busy_until = list(accumulate((slot.end for slot in taken), max))
+
+    def is_free(slot: Slot) -> bool:
+        begun = bisect_left(taken, slot.end, key=lambda other: other.start)
+        return not begun or busy_until[begun - 1] <= slot.start
 
     def search(first: date, last: date) -> Iterator[Slot]:
         first = max(first, today)
         for offset in range(min((last - first).days + 1, _DAYS_SEARCHED)):
             for slot in _working_slots(first + offset * DAY, length, settings):
-                if slot.start >= now + _NOTICE and not any(overlap(slot, taken) for taken in busy):
+                if slot.start >= now + _NOTICE and is_free(slot):
                     yield slot
 
     inside = (

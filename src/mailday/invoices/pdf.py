@@ -1,20 +1,27 @@
 """Opens a PDF within limits, for its embedded files and its text."""
 
+import re
 import threading
 import time
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from mailday.invoices.layout import Glyph, lay_out
 
 LARGEST_PDF = 25_000_000
+LARGEST_STREAM = 20_000_000  # unpacked
+LARGEST_UNPACKED = 200_000_000
 FIRST_PAGES = 6
 LAST_PAGES = 2
 MOST_SECONDS = 5  # of processor time, checked between pages
 MOST_PAGE_CHARACTERS = 30_000
 MOST_EMBEDDED_FILES = 10
 _FEWEST_CHARACTERS = 20
+_STREAM = re.compile(rb"(?<!end)stream\r?\n")
+_DICTIONARY_REACH = 1000
+_IMAGE = re.compile(rb"/Subtype\s*+/Image")
 
 # PDFium must never run in two threads at once.
 _pdfium_lock = threading.Lock()
@@ -58,6 +65,7 @@ class Pdf:
 def read_pdf(data: bytes) -> Iterator[Pdf]:
     if len(data) > LARGEST_PDF:
         raise UnreadablePdf(f"is larger than {LARGEST_PDF // 1_000_000} MB")
+    _check_unpacked_size(data)
     import pypdfium2
 
     with _pdfium_lock:
@@ -67,6 +75,21 @@ def read_pdf(data: bytes) -> Iterator[Pdf]:
         except pypdfium2.PdfiumError as error:
             locked = error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
             raise UnreadablePdf("is encrypted" if locked else "is damaged") from error
+
+
+def _check_unpacked_size(data: bytes) -> None:
+    """PDFium cannot be stopped inside a page, and a small file can unpack to gigabytes. It leaves images packed."""
+    total = position = 0
+    while stream := _STREAM.search(data, position):
+        dictionary = data[max(position, stream.start() - _DICTIONARY_REACH) : stream.start()].rpartition(b" obj")[2]
+        position = end if (end := data.find(b"endstream", stream.end())) >= 0 else len(data)
+        if _IMAGE.search(dictionary):
+            continue
+        with suppress(zlib.error):  # not packed, or packed in another way
+            size = len(zlib.decompressobj().decompress(data[stream.end() : position], LARGEST_STREAM + 1))
+            total += size
+            if size > LARGEST_STREAM or total > LARGEST_UNPACKED:
+                raise UnreadablePdf("is too large once unpacked")
 
 
 def _glyphs(page: Any) -> Iterator[Glyph]:

@@ -6,7 +6,7 @@ from mailday.language.intents.lexicon import WORDS
 from mailday.language.intents.wording import shorten
 
 _LONGEST_TOPIC = 44
-_PARTS = re.compile(r"\[[^\]]{0,40}\]|^\(\w{1,20}\)|[:!*]+(?: |$)| -+ ")
+_PARTS = re.compile(r"\[[^\]]{0,40}\]|^\(\w{1,20}\)|(?<![:!*])[:!*]++(?: |$)| -+ ")
 _WORD = re.compile(r"\w+")
 _CLAUSE_WORDS = WORDS["subjects"] - {"it"} | WORDS["auxiliaries"] - {"may", "am"} | WORDS["question_words"] | {"please"}
 
