@@ -62,7 +62,11 @@ def test_messages_past_a_limit_are_named_and_their_neighbours_kept(world, run):
 
 def test_the_start_of_an_endless_text_is_read(world, run):
     ask = "Please send the report by Friday."
+    deep = "<table><tr><td style='font-size:0'><blockquote>" * 4_000
+    parts = f"--b\nContent-Type: text/html\n\n<p>{ask}</p>{'<div>' * 10_000}\n" * 300
     mails = [
+        bench.mail(f"<p>{ask}</p>{deep}{'a ' * 2 * MB}", 5, Content_Type="text/html"),
+        bench.mail(f"{parts}--b--", 6, Content_Type="multipart/mixed; boundary=b"),
         bench.mail(f"{ask} {'a' * 5 * MB}", 1),
         bench.mail(f"<p>{ask}</p>{'<b><div>' * MB}", 2, Content_Type="text/html"),
         bench.mail(ask, 3, Subject="Re: " * 200_000),

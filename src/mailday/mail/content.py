@@ -26,6 +26,7 @@ class Content:
     def __init__(self, root: Part) -> None:
         self.attachments: list[Attachment] = []
         self.messages: list[bytes] = []
+        self._html_chars, self._html_tags = limits.HTML_CHARS, limits.HTML_TAGS  # left for all parts together
         self.text = self._read(root)[: limits.TEXT_CHARS]
 
     def _read(self, part: Part) -> str:
@@ -71,7 +72,12 @@ class Content:
         if part.type != "text/plain" or _MARKUP.match(text):
             from mailday.mail.html import read_html
 
-            text, markup = read_html(text)
+            if self._html_chars <= 0 or self._html_tags <= 0:
+                return ""
+            html = text[: self._html_chars]
+            self._html_chars -= len(html)
+            self._html_tags -= html.count("<")
+            text, markup = read_html(html)
             for attachment in markup:
                 self._attach(attachment)
         text = clean(text[: limits.TEXT_CHARS])

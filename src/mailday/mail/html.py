@@ -20,6 +20,7 @@ _GAP = re.compile("[\x01-\x03][\x01-\x03 ]*+")
 _QUOTE_EDGE = re.compile("([\x05\x06])")
 _DEEPEST_QUOTE = 5
 _LONGEST_CELL = 300
+_DEEPEST = 200  # each level of a table, a quote or inkless text costs a pass over all that it holds
 
 _QUOTED = ".gmail_quote, .yahoo_quoted, .protonmail_quote, .zmail_extra"
 _MOST_QUOTES = 50
@@ -96,9 +97,19 @@ def _is_hidden(node: LexborNode) -> bool:
     if "hidden" in attributes or _hides(style):
         return True
     # Layouts set a size of 0 on a wrapper to close gaps, and a real size again inside it.
-    return bool(_NO_INK.search(style)) and not any(
+    if not _NO_INK.search(style):
+        return False
+    return _is_too_deep(node) or not any(
         child.tag != "br" and child.text().strip() and _restyles(child) for child in node.iter()
     )
+
+
+def _is_too_deep(node: LexborNode) -> bool:
+    for _ in range(_DEEPEST):
+        if (parent := node.parent) is None:
+            return False
+        node = parent
+    return True
 
 
 def _restyles(node: LexborNode) -> bool:
@@ -128,11 +139,12 @@ def _gather(body: LexborNode) -> str:
     """The text under a node with layout marks. A loop, since mail can nest deeper than Python recurses."""
     pieces: list[str] = []
     opened: list[tuple[LexborNode, str, int]] = []
-    node = body.first_child
+    node, gathering = body.first_child, 0
     while node is not None or opened:
         if node is None:
             node, tag, start = opened.pop()
             if tag in _GATHERED:
+                gathering -= 1
                 pieces[start:] = [_closed(tag, pieces[start:])]
             elif tag in _BREAKS:
                 pieces.append(_break_of(node, tag))
@@ -141,6 +153,9 @@ def _gather(body: LexborNode) -> str:
         elif tag == "br":
             pieces.append(_BREAK)
         else:
+            if tag in _GATHERED and gathering == _DEEPEST:
+                tag = "div"
+            gathering += tag in _GATHERED
             if tag in _BREAKS:
                 pieces.append(_break_of(node, tag))
             opened.append((node, tag, len(pieces)))
