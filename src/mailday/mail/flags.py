@@ -1,6 +1,7 @@
 """The state of a copy, as mail programs write it into its headers or its file name."""
 
 import re
+from functools import lru_cache
 
 from mailday.mail.charsets import decode, one_line
 from mailday.mail.folders import role_of
@@ -29,7 +30,12 @@ _HEAD_BYTES = 2**16
 
 def flags_in_name(file_name: str) -> Flag:
     info = _MAILDIR_INFO.search(file_name)
-    return _lettered(info[1], _MAILDIR_LETTERS) if info else Flag.NONE
+    return _maildir_flags(info[1]) if info else Flag.NONE
+
+
+@lru_cache(maxsize=64)
+def _maildir_flags(letters: str) -> Flag:
+    return _lettered(letters, _MAILDIR_LETTERS)
 
 
 def flags_in_headers(data: bytes) -> Flag:

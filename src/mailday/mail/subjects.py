@@ -23,6 +23,7 @@ def topic(subject: str) -> str:
     return _LEADING_TAGS.sub("", rest).removesuffix(_FORWARD_SUFFIX).strip() or rest
 
 
+@lru_cache(maxsize=256)
 def reply_depth(subject: str) -> int:
     """How many replies the prefixes tell of."""
     return sum(int(prefix["count"] or 1) for prefix in _prefixes(subject) if fold(prefix["word"]) not in _FORWARD)

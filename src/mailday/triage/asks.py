@@ -81,6 +81,8 @@ def asks_of(reading: Reading, me: Me) -> list[Ask]:
 
 def _requests(reading: Reading, passage: Passage) -> list[Intent]:
     requests = passage.of_kind("ask", "question", "delegate", "proposal")
+    if not requests:
+        return []
     # "Please take it off your calendar" is the cancellation itself.
     cancellations = {cue.sentence for cue in passage.said("cancel") if not cue.sentence.endswith("?")}
     requests = [

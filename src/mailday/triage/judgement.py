@@ -44,7 +44,7 @@ class Case(Struct, frozen=True):
     @property
     def awaited(self) -> Ask | None:
         """The ask whose author waits for an answer."""
-        if not self.from_person or self.reading.own.cue("no_reply"):
+        if not self.asks or not self.from_person or self.reading.own.cue("no_reply"):
             return None
         return next((ask for ask in self.asks if ask.wants_reply), None)
 
@@ -64,7 +64,7 @@ def _spam(case: Case) -> Finding | None:
         return Finding("spam", Signal("marked as spam"))
     passage = case.reading.own
     stranger = not case.known and not case.me.is_colleague(case.mail.message.sender)
-    if stranger and is_scam(case.reading) and case.mail.message.origin != "list":
+    if stranger and case.mail.message.origin != "list" and is_scam(case.reading):
         return Finding("spam", Signal("reads like a scam", 0, _quote(passage.cue("junk"))))
     return None
 
@@ -182,8 +182,10 @@ def _chase(case: Case) -> Finding | None:
         return Finding(
             "followup", Signal("has asked before", 62, case.asks[0].intent.sentence if case.asks else ""), True
         )
+    if not chase:
+        return None
     for_others = bool(own.of_kind("ask", "question")) and not case.asks
-    if not chase or for_others or own.cue("no_reply", "withdraw") or not (case.addressed or case.awaited):
+    if for_others or own.cue("no_reply", "withdraw") or not (case.addressed or case.awaited):
         return None
     if not (case.asks or (chase.name == "chase" and not _tells_of_own_work(own))):
         return None
@@ -196,13 +198,18 @@ def _meeting(case: Case) -> Finding | None:
         return Finding("meeting", Signal("proposes a meeting", 62, proposal.intent.sentence), bool(case.awaited))
     if case.mail.message.origin == "list" or not own.cues:
         return None
-    if not own.cue("meeting", "accept", "decline") and "meeting" not in cue_names(case.reading.topic):
-        return None
+    change = _meeting_change(own)
+    if change and (own.cue("meeting", "accept", "decline") or "meeting" in cue_names(case.reading.topic)):
+        return Finding("meeting", change, bool(case.awaited))
+    return None
+
+
+def _meeting_change(own: Passage) -> Signal | None:
     if cancel := own.cue("cancel", "subject cancel") or _regrets(own):
-        return Finding("meeting", Signal("cancels a meeting", 60, cancel.sentence), bool(case.awaited))
+        return Signal("cancels a meeting", 60, cancel.sentence)
     for cue in own.cues:
         if cue.name in ("move", "confirm", "accept") and any(date.exact for date in cue.dates):
-            return Finding("meeting", Signal("fixes the time of a meeting", 60, cue.sentence), bool(case.awaited))
+            return Signal("fixes the time of a meeting", 60, cue.sentence)
     return None
 
 

@@ -12,6 +12,8 @@ _ENOUGH_SIGNS = 3
 
 def live_outage(reading: Reading) -> Cue | None:
     """An outage by name, or a failure in a short mail with enough signs of what fails, for whom, and at what cost."""
+    if not reading.main.cues:
+        return None
     if named := live_fault(reading, "outage", "subject outage"):
         return named
     plain, passage = live_fault(reading, "failure", "subject failure"), reading.main
