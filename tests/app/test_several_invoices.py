@@ -71,7 +71,11 @@ def test_one_day_for_all(world, text):
         ("Please pay invoices 501 and 502 (EUR 100.00, EUR 250.00) by 20 March.", "", 350),
         ("Invoice 502 replaces invoice 501 and is for EUR 250.00. Please pay by 20 March.", "502", 250),
         ("Invoice 501 is paid. Invoice 502 for EUR 250.00 is due on 20 March.", "502", 250),
-        ("Invoice 502\n\nItem  Amount\n100 flyers  €50.00\n200 cards  €200.00\nTotal €250.00\nDue 20 March", "502", 250),
+        (
+            "Invoice 502\n\nItem  Amount\n100 flyers  €50.00\n200 cards  €200.00\nTotal €250.00\nDue 20 March",
+            "502",
+            250,
+        ),
     ],
 )
 def test_no_number_gets_the_sum_of_another(world, text, number, amount):

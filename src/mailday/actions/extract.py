@@ -13,11 +13,11 @@ from mailday.language.cues import cue_names
 from mailday.language.facts import Billing, Intent
 from mailday.language.intents.quoting import quoted
 from mailday.language.names import first_name
-from mailday.phrasing import shorten
+from mailday.phrasing import series, shorten
 from mailday.reading.reading import Mail, Reading
 from mailday.records import Action, ActionType, Contact, DateMention, Priority
 from mailday.times import full_words
-from mailday.triage.asks import Ask, is_bill
+from mailday.triage.asks import OWED, Ask, is_bill
 from mailday.triage.identity import Me
 from mailday.triage.judge import NOISE, Assessment
 
@@ -41,6 +41,7 @@ class Found(Struct, frozen=True):
     who: Contact
     intent: Intent | None = None
     to_group: bool = False
+    billing: Billing | None = None
 
 
 def anchor_of(reading: Reading, *what: object) -> int:
@@ -62,7 +63,7 @@ def received_actions(mail: Mail, assessment: Assessment) -> list[Found]:
         return [info(reading)]
     found = []
     if reading.billing and is_bill(reading):
-        found.append(_invoice(reading, reading.billing))
+        found += [_invoice(reading, billing) for billing in reading.billing.each if billing.kind in OWED]
     if entry := reading.invitation:
         found.append(_invitation(reading, entry))
     asks = [ask for ask in assessment.asks if ask.intent.firm] or assessment.asks[:1]
@@ -156,8 +157,9 @@ def _money(billing: Billing | None) -> dict[str, Any]:
 
 
 def _invoice(reading: Reading, billing: Billing) -> Found:
-    anchor = anchor_of(reading, "bill", billing.number or reading.topic)
+    anchor = anchor_of(reading, "bill", billing.key or reading.topic)
     title = f"Pay {billing.payee}" + (f" invoice {billing.number}" if billing.number else "")
+    title += f" invoices {series(list(billing.covers))}" if billing.covers else ""
     # The planner infers a due date from the body, and terms read from an attachment are not in the mail's text.
     terms = "" if billing.terms_days is None else f"Terms: net {billing.terms_days}.\n"
     text = (reading.message.forward or reading.message).text
@@ -174,7 +176,7 @@ def _invoice(reading: Reading, billing: Billing) -> Found:
         confidence=0.9 if billing.amount is not None else 0.7,
         **_money(billing),
     )
-    return Found(action, "bill", anchor, reading.original_sender)
+    return Found(action, "bill", anchor, reading.original_sender, billing=billing)
 
 
 def _invitation(reading: Reading, entry: Entry) -> Found:

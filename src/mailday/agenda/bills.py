@@ -3,6 +3,8 @@
 from datetime import timedelta
 from typing import Any
 
+from msgspec.structs import replace
+
 from mailday.actions.extract import Found, anchor_of
 from mailday.agenda.fraud import warnings_for
 from mailday.agenda.index import invoice_keys
@@ -38,11 +40,23 @@ def _of_payee(ledger: Ledger, turn: Turn, notice: Billing) -> list[Tracked[Bill]
     return list(filter(matches, ledger.find(Bill, keys)))
 
 
+def _is_listed(turn: Turn) -> bool:
+    return bool(turn.reading.billing and turn.reading.billing.others)
+
+
 def _meant(ledger: Ledger, turn: Turn, notice: Billing) -> Tracked[Bill] | None:
     """The earlier bill that a notice speaks of."""
     bills = _of_payee(ledger, turn, notice)
+    is_listed = _is_listed(turn)
+    if is_listed:
+        bills = [tracked for tracked in bills if turn.mail.key not in tracked.messages]
     if numbered := [tracked for tracked in bills if same_number(tracked.record.number, notice.number)]:
         return numbered[-1]
+    joint = [t for t in bills if t.invoice and any(same_number(one, notice.number) for one in t.invoice.covers)]
+    if joint or (is_listed and notice.kind != "autopay"):
+        # One row of a list is not for a bill without a number, unless their sums agree.
+        alike = (t for t in bills if not t.record.number and t.record.amount == notice.amount)
+        return joint[-1] if joint else next((t for t in alike if t.record.status == "open"), None)
     bills = [tracked for tracked in bills if not (tracked.record.number and notice.number)]
     if notice.kind in ("bill", "autopay"):
         return next((tracked for tracked in reversed(bills) if _same_period(ledger, turn, tracked, notice)), None)
@@ -70,13 +84,41 @@ def _same_period(ledger: Ledger, turn: Turn, tracked: Tracked[Bill], notice: Bil
     return turn.at - tracked.trail[0].at < _BILLING_CYCLE
 
 
+def _covered(ledger: Ledger, turn: Turn, notice: Billing) -> list[Tracked[Bill]]:
+    """The known bills among those that a notice names under one sum."""
+    bills = _of_payee(ledger, turn, notice) if notice.covers else []
+    return [tracked for tracked in bills if any(same_number(tracked.record.number, one) for one in notice.covers)]
+
+
+def _share(notice: Billing, tracked: Tracked[Bill]) -> Billing:
+    return replace(notice, number=tracked.record.number, amount=None, covers=())
+
+
+def _rest(notice: Billing, covered: list[Tracked[Bill]]) -> Billing | None:
+    """What a notice asks for beyond the known bills."""
+    new = tuple(one for one in notice.covers if not any(same_number(t.record.number, one) for t in covered))
+    known = [tracked.record.amount for tracked in covered]
+    left = notice.amount - sum(filter(None, known)) if notice.amount and all(known) else 0
+    rest = replace(notice, amount=left if left > 0 else None, covers=new)
+    return None if not new else rest if new[1:] else replace(rest, number=new[0], covers=())
+
+
 def take_bill(ledger: Ledger, turn: Turn, found: Found, due: When) -> None:
-    notice = turn.reading.billing
+    notice = found.billing
     assert notice
     warning = "; ".join(warnings_for(ledger, turn, notice))
+    covered = _covered(ledger, turn, notice)
+    for tracked in covered:
+        if tracked.record.status in ("open", "autopay"):
+            anchor = anchor_of(turn.reading, "share", tracked.record.number)
+            _remind(ledger, turn, tracked, _share(notice, tracked), anchor, warning)
+    if covered:
+        if not (rest := _rest(notice, covered)):
+            return
+        notice = rest
     earlier = _meant(ledger, turn, notice)
     if earlier and earlier.record.status in ("open", "autopay"):
-        _remind(ledger, turn, earlier, found, warning)
+        _remind(ledger, turn, earlier, notice, found.anchor, warning)
     elif earlier and not _is_owed_again(turn, earlier, notice):
         ledger.join(turn, earlier, found.anchor)
         ledger.change(turn, earlier, "sent again, after it was settled", notice.sentence)
@@ -102,23 +144,25 @@ def _open(ledger: Ledger, turn: Turn, notice: Billing, anchor: int, due: When, w
     return ledger.open(turn, Tracked(bill, [anchor], who=sender, quote=notice.sentence, invoice=notice), what)
 
 
-def _remind(ledger: Ledger, turn: Turn, tracked: Tracked[Bill], found: Found, warning: str) -> None:
-    notice, bill = turn.reading.billing, tracked.record
-    assert notice
-    ledger.join(turn, tracked, found.anchor)
+def _remind(ledger: Ledger, turn: Turn, tracked: Tracked[Bill], notice: Billing, anchor: int, warning: str) -> None:
+    bill = tracked.record
+    ledger.join(turn, tracked, anchor)
     if warning:
         # A doubtful message may not change what is owed.
         ledger.change(
             turn, tracked, "a doubtful notice", notice.sentence, warning=f"a later notice is doubtful: {warning}"
         )
         return
-    values: dict[str, Any] = {"number": bill.number or notice.number}
-    if notice.amount is not None:
+    # Word of one invoice alone says nothing of the sum for several.
+    is_part = bool(notice.number and tracked.invoice and tracked.invoice.covers) and not _is_listed(turn)
+    values: dict[str, Any] = {} if is_part else {"number": bill.number or notice.number}
+    if notice.amount is not None and not is_part:
         values |= {"amount": notice.amount, "currency": notice.currency}
     if notice.due:
         values |= {"due": notice.due.start, "due_inferred": False}
     if notice.kind != "bill":
         values |= {"status": "open", "note": "a payment failed" if notice.kind == "failed" else "reminder received"}
+    if not is_part and (notice.kind != "bill" or (tracked.invoice and tracked.invoice.covers)):
         tracked.invoice = notice
     ledger.change(
         turn, tracked, "a payment failed" if notice.kind == "failed" else "reminded", notice.sentence, **values
@@ -127,10 +171,29 @@ def _remind(ledger: Ledger, turn: Turn, tracked: Tracked[Bill], found: Found, wa
 
 def hear_other(ledger: Ledger, turn: Turn) -> None:
     """Notices that open no debt: receipts, autopay and credits."""
-    notice = turn.reading.billing
-    if not notice or notice.kind not in ("receipt", "autopay", "refund") or turn.message.failed_dmarc:
-        return
-    tracked = _meant(ledger, turn, notice)
+    billing = turn.reading.billing
+    for notice in billing.each if billing and not turn.message.failed_dmarc else ():
+        if notice.kind not in ("receipt", "autopay", "refund"):
+            continue
+        if covered := _covered(ledger, turn, notice):
+            _settle_together(ledger, turn, notice, covered)
+        else:
+            _settle(ledger, turn, notice, _meant(ledger, turn, notice))
+
+
+def _settle_together(ledger: Ledger, turn: Turn, notice: Billing, covered: list[Tracked[Bill]]) -> None:
+    """A payment that falls short goes to the oldest bill first."""
+    left = notice.amount
+    for tracked in covered:
+        share, bill = _share(notice, tracked), tracked.record
+        if left is not None and bill.amount and bill.status in ("open", "autopay") and bill.currency == notice.currency:
+            if left <= 0:
+                return
+            share, left = replace(share, amount=min(left, bill.amount)), left - bill.amount
+        _settle(ledger, turn, share, tracked)
+
+
+def _settle(ledger: Ledger, turn: Turn, notice: Billing, tracked: Tracked[Bill] | None) -> None:
     if notice.kind == "autopay":
         _autopay(ledger, turn, notice, tracked)
     elif tracked and tracked.record.status in ("open", "autopay"):
@@ -149,7 +212,7 @@ def _reduce(ledger: Ledger, turn: Turn, tracked: Tracked[Bill], notice: Billing)
 
 
 def _autopay(ledger: Ledger, turn: Turn, notice: Billing, tracked: Tracked[Bill] | None) -> None:
-    anchor, what = anchor_of(turn.reading, "bill", notice.number or turn.reading.topic), "will be paid automatically"
+    anchor, what = anchor_of(turn.reading, "bill", notice.key or turn.reading.topic), "will be paid automatically"
     due = notice.due.start if notice.due else ledger.day(turn.at)
     if tracked:
         ledger.join(turn, tracked, anchor)

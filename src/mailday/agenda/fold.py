@@ -13,17 +13,19 @@ from mailday.agenda.finishing import Walked
 from mailday.agenda.fraud import remember_payee
 from mailday.agenda.invitations import Expander, Invitations
 from mailday.agenda.ledger import Ledger, Turn
-from mailday.agenda.meetings import Meetings
+from mailday.agenda.meetings import Meetings, Offer
 from mailday.agenda.overrides import RECORD_TYPES, apply_target
 from mailday.agenda.threads import thread_numbers
 from mailday.agenda.tracked import MailNote, Tracked
 from mailday.calendars.entries import Entry
+from mailday.language.facts import Intent
 from mailday.language.names import full_name
 from mailday.mail.message import Flag
 from mailday.reading.reading import Mail
-from mailday.records import Task
+from mailday.records import DateMention, Task
 from mailday.settings import Settings
 from mailday.times import instant, span
+from mailday.triage.asks import Ask
 from mailday.triage.judge import NOISE, Assessment, Judge
 
 _RECENT = timedelta(days=7)
@@ -97,7 +99,7 @@ class _Fold:
         followups.hear_user(ledger, turn, settled=settled)
 
     def _received(self, turn: Turn, assessment: Assessment) -> str:
-        ledger, settled = self.ledger, False
+        ledger, settled, earlier = self.ledger, False, self.meetings.offer(turn)
         self.invitations.hear(turn)
         bills.hear_other(ledger, turn)
         answer = followups.hear_other(ledger, turn)
@@ -106,20 +108,46 @@ class _Fold:
             settled = not turn.reading.entries and self.meetings.hear(turn)
         actions = [f for f in received_actions(turn.mail, assessment) if not (settled and f.role == "proposal")]
         made = [task for found in actions if (task := carry_out(ledger, self.meetings, turn, found))]
+        if turn.message.origin == "robot" and turn.own.cue("awaits_you", "subject awaits_you"):
+            for task in made:
+                tasks.date_approval(ledger, turn, task)
         remember_payee(ledger, turn)
         only_times = settled and all(ask.intent.kind == "proposal" for ask in assessment.asks)
+        offer = self.meetings.offer(turn)
+        offer = None if offer is earlier else offer
+        if earlier and offer:
+            self._follow_new_time(turn, earlier, offer)
         if assessment.verdict.needs_reply and not only_times:
-            self._owe_reply(turn, assessment, actions, made)
+            self._owe_reply(turn, assessment, actions, made, offer)
         if Flag.ANSWERED in turn.mail.flags:
             for task in ledger.pending(turn):
                 if turn.mail.key in task.messages:
                     tasks.answered(ledger, turn, task, "marked as answered")
         return answer
 
-    def _owe_reply(self, turn: Turn, assessment: Assessment, actions: list[Found], made: list[Tracked[Task]]) -> None:
+    def _follow_new_time(self, turn: Turn, earlier: Offer, offer: Offer) -> None:
+        """The reply that was owed to one time is now owed to the other."""
+        for task in self.ledger.pending(turn):
+            if task.role == "reply" and offer.dates and (task.ends or task.quote == earlier.quote):
+                intent = next((one for one in turn.own.intents if one.sentence == offer.quote), None)
+                intent = intent or Intent("proposal", offer.quote, offer.title, "", 1)
+                title = reply_to(turn.reading, Ask(intent, turn.message.author, "user"), False).action.title
+                task.quote, task.ends = offer.quote, self._last_end(turn, [date.public() for date in offer.dates])
+                self.ledger.change(turn, task, "another time was proposed", offer.quote, heard=True, title=title)
+
+    def _last_end(self, turn: Turn, times: list[DateMention]) -> datetime | None:
+        """When an answer to these times comes too late."""
+        ends = [span(date.start, date.end, self.ledger.zone)[1] for date in times if date.start]
+        return max(ends) if ends and ends[-1] > turn.at and all(date.exact for date in times) else None
+
+    def _owe_reply(
+        self, turn: Turn, assessment: Assessment, actions: list[Found], made: list[Tracked[Task]], offer: Offer | None
+    ) -> None:
         ledger, verdict = self.ledger, assessment.verdict
         meeting = next((found for found in actions if found.action.type == "schedule"), None)
         times = [date for date in meeting.action.dates if date.start] if meeting else []
+        if meeting and meeting.role == "proposal" and offer:
+            times = [date.public() for date in offer.dates]  # a bare time is on the meeting's day
         spans = [span(date.start, date.end, ledger.zone) for date in times if date.start]
         task: Tracked[Task] | None
         if meeting and meeting.role == "invitation":
@@ -131,7 +159,7 @@ class _Fold:
             found = reply_to(turn.reading, ask, verdict.category == "urgent_customer")
             task = tasks.take_task(ledger, turn, found, Task("", found.action.title, priority=found.action.priority))
             if task and task.role == "reply" and spans and all(date.exact for date in times):
-                task.ends = max(end for _, end in spans if end > turn.at) if spans[-1][1] > turn.at else None
+                task.ends = self._last_end(turn, times)
         if task and turn.opens:
             ahead = [start for start, end in spans if end > turn.at]
             tasks.owe_reply(ledger, turn, task, assessment.unlearned_priority, min(ahead, default=None))

@@ -2,12 +2,15 @@
 
 from datetime import datetime, timedelta
 
+from msgspec.structs import replace
+
 from mailday.actions.extract import anchor_of
 from mailday.agenda.index import invoice_keys
 from mailday.agenda.ledger import Ledger, Turn, likeness
 from mailday.agenda.payees import same_number
 from mailday.agenda.threads import quotes
 from mailday.agenda.tracked import Tracked
+from mailday.language.billing import claims_money
 from mailday.language.cues import cue_names, key_words, words
 from mailday.language.facts import Billing, Intent
 from mailday.language.intents.awaiting import awaited, is_awaited
@@ -16,7 +19,7 @@ from mailday.mail.addresses import organisation
 from mailday.phrasing import money, shorten
 from mailday.records import Contact, Task, When
 from mailday.times import full_words, span
-from mailday.triage.asks import is_bill
+from mailday.triage.asks import OWED
 
 _ANNOUNCEMENT = 8  # recipients: beyond this the user informs, and waits for nobody in particular
 _SAME_MATTER = 0.6
@@ -34,8 +37,10 @@ def hear_user(ledger: Ledger, turn: Turn, *, settled: bool) -> None:
         return
     # Telling a colleague to pay someone is an ask, not an invoice.
     is_in_house = all(map(ledger.me.is_colleague, others)) and not (reading.billing and reading.billing.number)
-    if reading.billing and is_bill(reading) and not turn.message.forward and not is_in_house:
-        _await_payment(ledger, turn, others, reading.billing)
+    if reading.billing and _is_invoice(turn, reading.billing) and not turn.message.forward and not is_in_house:
+        for billing in reading.billing.each:
+            if billing.kind in OWED:
+                _await_payment(ledger, turn, others, billing)
         return
     kinds = ("ask", "question", "delegate") if settled else ("ask", "question", "delegate", "proposal")
     asks = [intent for intent in turn.own.of_kind(*kinds) if _is_awaited(intent) and not turn.own.cue("no_reply")]
@@ -52,6 +57,16 @@ def hear_user(ledger: Ledger, turn: Turn, *, settled: bool) -> None:
         _nudge(ledger, turn, earlier, ask)
     elif ledger.may_open(turn, _due(ask)):
         _await_answer(ledger, turn, others, ask)
+
+
+def _is_invoice(turn: Turn, billing: Billing) -> bool:
+    """A loan's payoff figure, or an order to wire money to a third party, bills nobody."""
+    message = turn.message
+    if billing.kind not in OWED:
+        return False
+    names = (file.name for file in message.attachments)
+    is_formal = billing.number or billing.covers or billing.terms_days is not None
+    return bool(is_formal) or claims_money("\n".join([message.subject, *names, message.text]))
 
 
 def _asked_before(ledger: Ledger, turn: Turn, who: Contact, ask: Intent) -> Tracked[Task] | None:
@@ -138,7 +153,7 @@ def _nudge(ledger: Ledger, turn: Turn, tracked: Tracked[Task], ask: Intent | Non
 
 
 def _await_payment(ledger: Ledger, turn: Turn, others: tuple[Contact, ...], billing: Billing) -> None:
-    anchor, who = anchor_of(turn.reading, "bill", billing.number or turn.reading.topic), others[0]
+    anchor, who = anchor_of(turn.reading, "bill", billing.key or turn.reading.topic), others[0]
     for tracked in ledger.pending_with(turn, who.email, waiting=True):
         numbered = billing.number and tracked.invoice and tracked.invoice.number
         if tracked.invoice and (_is_for(tracked, billing) if numbered else tracked.thread == turn.thread):
@@ -168,9 +183,8 @@ def hear_other(ledger: Ledger, turn: Turn) -> str:
     if origin == "bounce":
         _flag_bounce(ledger, turn, waiting)
         return ""
-    if paid := _paid_invoice(ledger, turn):
-        ledger.change(turn, paid, "paid", turn.reading.billing.sentence if turn.reading.billing else "", status="done")
-        return paid.record.title
+    if settled := _hear_payments(ledger, turn):
+        return settled
     if origin == "auto_reply":
         for tracked in waiting:
             ledger.change(turn, tracked, "an automatic reply", turn.message.text, note="only an automatic reply so far")
@@ -221,8 +235,20 @@ def _flag_bounce(ledger: Ledger, turn: Turn, waiting: list[Tracked[Task]]) -> No
         ledger.change(turn, tracked, "bounced", turn.message.subject, note=note, priority="high")
 
 
-def _paid_invoice(ledger: Ledger, turn: Turn) -> Tracked[Task] | None:
-    notice, author = turn.reading.billing, turn.message.author
+def _hear_payments(ledger: Ledger, turn: Turn) -> str:
+    billing, title = turn.reading.billing, ""
+    notices: list[Billing | None] = list(billing.each) if billing else [None]
+    if billing and billing.covers:
+        notices += [replace(billing, number=number, amount=None) for number in billing.covers]
+    for notice in notices:
+        if paid := _paid_invoice(ledger, turn, notice):
+            ledger.change(turn, paid, "paid", notice.sentence if notice else "", status="done")
+            title = paid.record.title
+    return title
+
+
+def _paid_invoice(ledger: Ledger, turn: Turn, notice: Billing | None) -> Tracked[Task] | None:
+    author = turn.message.author
     if turn.message.failed_dmarc:
         return None
     if not (notice and notice.kind in ("remittance", "receipt")):

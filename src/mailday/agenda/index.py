@@ -7,8 +7,9 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
-from mailday.agenda.payees import bare_number, payee_keys
+from mailday.agenda.payees import payee_keys
 from mailday.agenda.tracked import Tracked
+from mailday.language.invoice_numbers import bare_number
 from mailday.mail.addresses import organisation
 from mailday.records import Bill, Event, Task, When
 from mailday.times import DAY, day_of

@@ -112,6 +112,9 @@ class Meetings:
         self._offers[turn.thread] = Offer(turn.sent, found.who, action.title, action.description, found.anchor, dates)
         return replace(found, action=replace(action, dates=tuple(date.public() for date in dates)))
 
+    def offer(self, turn: Turn) -> Offer | None:
+        return self._offers.get(turn.thread)
+
     def pencil_in(self, turn: Turn, start: datetime, end: datetime) -> None:
         offer = self._offers[turn.thread]
         # The user who offers several times has committed to none of them.

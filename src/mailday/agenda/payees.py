@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from mailday.language.invoice_numbers import bare_number
+
 _LEGAL_FORMS = frozenset({"the", "inc", "llc", "ltd", "limited", "gmbh", "co", "corp", "ag", "bv", "sa", "sarl", "plc"})
 
 
@@ -21,11 +23,6 @@ def payee_keys(payee: str) -> list[str]:
     """Names of the same payee have one of these in common."""
     words = _name_words(payee)
     return [f"payee {words[0]}", f"payee {''.join(words)}"] if words else []
-
-
-@lru_cache(maxsize=1024)
-def bare_number(number: str | None) -> str:
-    return re.sub(r"^[a-z]*0*", "", re.sub(r"[\W_]", "", (number or "").lower()))
 
 
 def same_number(one: str | None, other: str | None) -> bool:

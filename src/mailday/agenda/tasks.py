@@ -119,6 +119,13 @@ def owe_reply(ledger: Ledger, turn: Turn, tracked: Tracked[Task], priority: int,
         ledger.change(turn, tracked, f"a reply is owed by {full_words(reply_by)}", reply_by=reply_by)
 
 
+def date_approval(ledger: Ledger, turn: Turn, tracked: Tracked[Task]) -> None:
+    """Somebody is held up until it is given, and a task with no day is in no plan."""
+    if tracked.record.due is None:
+        due = ledger.settings.next_working_day(ledger.day(turn.at))
+        ledger.change(turn, tracked, f"it waits for you, so it is planned for {full_words(due)}", due=due)
+
+
 def answered(ledger: Ledger, turn: Turn, tracked: Tracked[Task], what: str) -> None:
     """A reply ends a task, unless work with a date remains."""
     if tracked.role in _ANSWERED_BY_WORDS or (tracked.role == "ask" and not tracked.record.due):

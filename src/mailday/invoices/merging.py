@@ -10,10 +10,12 @@ from mailday.invoices.einvoice import read_einvoice
 from mailday.invoices.markup import read_jsonld, read_microdata
 from mailday.invoices.pdf import UnreadablePdf, read_pdf
 from mailday.language.billing.document import read_document
+from mailday.language.billing.listing import together
 from mailday.language.billing.payee import prefer_name, sender_name, tidy_name
 from mailday.language.billing.reader import disowns_bill, invoice_numbers, names_bill
 from mailday.language.billing.vocabulary import mentions_billing
 from mailday.language.facts import Billing, Context
+from mailday.language.invoice_numbers import bare_number
 from mailday.mail.message import Attachment, Message
 
 MOST_PDFS = 5
@@ -51,14 +53,55 @@ def merge_attachments(
         return found and replace(found, unread=unread)
     if found is None and disowns_bill(message.subject, message.text):
         return None
+    own_name = found.payee if found else sender_name(message.author)
+    invoices = _distinct(documents)
+    if (found and (found.others or found.covers)) or (invoices[1:] and (not found or _speaks_of_all(found))):
+        return _several(found, invoices, own_name)
     number = found.number if found else None
     best = max(
         documents,
         key=lambda one: (bool(number) and one.billing.number == number, one.structured, bool(one.billing.number)),
     )
-    own_name = found.payee if found else sender_name(message.author)
-    payee = prefer_name(tidy_name(best.billing.payee), own_name)
-    return replace(_combine(found, best) if found else best.billing, payee=payee)
+    return _completed(found, best, own_name)
+
+
+def _completed(mail: Billing | None, document: _Document, own_name: str) -> Billing:
+    payee = prefer_name(tidy_name(document.billing.payee), own_name)
+    return replace(_combine(mail, document) if mail else document.billing, payee=payee)
+
+
+def _speaks_of_all(mail: Billing) -> bool:
+    """A reminder or receipt that names one invoice is for that one alone."""
+    return mail.kind == "bill" or not mail.number
+
+
+def _distinct(documents: list[_Document]) -> list[_Document]:
+    """One for each invoice. The same one often comes in two formats, and a statement only adds the others up."""
+    invoices: dict[str, _Document] = {}
+    exact = {one.billing.amount for one in documents if one.structured}
+    for one in sorted(documents, key=lambda one: not one.structured):
+        billing = one.billing
+        if billing.number and billing.amount is not None and (one.structured or billing.amount not in exact):
+            invoices.setdefault(bare_number(billing.number), one)
+    total = sum(one.billing.amount or 0 for one in invoices.values())
+    return [one for one in invoices.values() if len(invoices) < 3 or 2 * (one.billing.amount or 0) != total]
+
+
+def _several(found: Billing | None, invoices: list[_Document], own_name: str) -> Billing:
+    """The mail's sum and day go only to the invoice that it gives them for."""
+    if found is None:
+        return together(invoices[0].billing, [_completed(None, one, own_name) for one in invoices])
+    attached = {bare_number(one.billing.number): one for one in invoices}
+    if found.covers and not attached.keys() >= set(map(bare_number, found.covers)):
+        return found
+    parts = {bare_number(part.number): part for part in found.each if part.number}
+    for number, one in attached.items():
+        said = parts.get(number) if found.others else None
+        due = None if one.billing.due or found.others else found.due
+        general = replace(found.each[0], number=None, amount=None, currency=None, due=due, covers=())
+        parts[number] = _completed(said or general, one, own_name)
+    listed = [part for number, part in parts.items() if found.others or number in attached]
+    return together(found, [replace(part, known_as=None) for part in listed])
 
 
 def _name(pdf: Attachment) -> str:

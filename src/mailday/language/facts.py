@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mailday.records import Contact, DateMention, When
 
@@ -64,3 +65,15 @@ class Billing(Struct, frozen=True, omit_defaults=True):
     terms_days: int | None = None  # "net 30" is 30, "on receipt" 0
     accounts: tuple[str, ...] = ()  # bank details to pay to, without spaces
     unread: str = ""  # why an attached invoice could not be read
+    others: tuple["Billing", ...] = ()  # the message's further invoices
+    covers: tuple[str, ...] = ()  # the invoices that share this one sum; it then has no number
+    known_as: str | None = None  # the first number in the message, if its only bill has another or none
+
+    @property
+    def each(self) -> tuple["Billing", ...]:
+        return (replace(self, others=()), *self.others)
+
+    @property
+    def key(self) -> str:
+        """What tells its anchor from others of the message."""
+        return (self.number or "") if self.known_as is None else self.known_as

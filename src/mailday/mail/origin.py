@@ -12,6 +12,8 @@ _NO_REPLY = phrases("origin", "no reply")
 _ROBOTS = frozenset(words("origin", "robot"))
 _SERVICES = frozenset(words("origin", "service"))
 _ROBOT_TEXT = phrases("origin", "robot text")
+_WORKFLOWS = words("origin", "workflow")
+_APPROVAL_TEXT = phrases("origin", "approval text")
 _MASS_SENDERS = frozenset(words("origin", "mass sender"))
 _CAMPAIGN_WORDS = frozenset(words("origin", "campaign address"))
 _MASS_HEADERS = frozenset(words("origin", "mass headers"))
@@ -70,6 +72,7 @@ def origin_of(headers: Headers, sender: Contact, subject: str, text: str) -> Ori
     if _reads_as_mass_mailing(sender.email, text, edges):
         return "bulk"
     is_notice = _ROBOT_TEXT.search(edges) or _speaks_for_service(sender, local_words, edges)
+    is_notice = is_notice or _is_workflow(local_words, f"{fold(subject)} {edges}")
     return "robot" if is_notice and not subjects.is_forward(subject) else "person"
 
 
@@ -79,6 +82,12 @@ def _speaks_for_service(sender: Contact, local_words: list[str], text: str) -> b
     is_brand = name in sender.email.partition("@")[2].replace("-", "").split(".")[:-1]
     is_brand = is_brand and not any(word in name for word in local_words) and "?" not in text
     return (is_brand or not _SERVICES.isdisjoint(local_words)) and not _PERSONAL.search(text)
+
+
+def _is_workflow(local_words: list[str], text: str) -> bool:
+    """A system's mailbox says that something waits for approval, and nobody speaks in person."""
+    is_system = any(word.endswith(_WORKFLOWS) for word in local_words)
+    return is_system and bool(_APPROVAL_TEXT.search(text)) and not _PERSONAL.search(text)
 
 
 def _prefix(subject: str) -> str:

@@ -26,7 +26,7 @@ from mailday.records import Contact, Skipped
 from mailday.settings import Settings
 
 # Raise this when a change makes stored readings out of date: those that still matter are then read again.
-VERSION = 2
+VERSION = 3
 
 _CUE_REACH = 1500
 _SIGNATURE_REACH = 400

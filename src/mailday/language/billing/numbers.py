@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec import Struct
+
 from mailday.language.billing.phrases import fold
 from mailday.language.billing.sheet import Field, Sheet
 from mailday.language.billing.vocabulary import vocabulary
@@ -17,6 +19,30 @@ _FILE_TYPE = re.compile(r"\.(?:pdf|xml)\Z", re.IGNORECASE)
 _IBAN = re.compile(r"\b[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]){11,30}")
 _DIGITS = re.compile(r"[\s:#.]*(?:is )?([0-9][0-9 -]{4,20}[0-9])(?![\w-])")
 _SHORTEST_IBAN = 15
+
+
+class Mark(Struct, frozen=True):
+    """An invoice number, and the span of the text that it takes with its label."""
+
+    number: str
+    at: int
+    end: int
+
+
+def marks_on(sheet: Sheet) -> list[Mark]:
+    """Each place where an invoice is named, in text order."""
+    marks = {match.end(): Mark(match[0], *match.span()) for match in _PREFIXED.finditer(sheet.masked)}
+    for field in sheet.labelled("number", "invoice"):
+        if number := _number(sheet, field):
+            end = sheet.masked.index(number, field.label.stop) + len(number)
+            marks[end] = Mark(_FILE_TYPE.sub("", number), field.label.start, end)
+    return sorted(marks.values(), key=lambda mark: mark.at)
+
+
+def is_code(word: str, following: str) -> bool:
+    """Whether a word with no label of its own can be an invoice number."""
+    is_day = fold(following.strip()) in vocabulary().months or _DATE.fullmatch(word)
+    return len(word) > 2 and any(map(str.isdigit, word)) and not is_day
 
 
 def numbers_on(sheet: Sheet) -> list[str]:

@@ -6,11 +6,12 @@ from mailday.language.billing.amounts import OWED, sum_owed, sum_settled
 from mailday.language.billing.cues import Cues
 from mailday.language.billing.deadlines import day_ahead, day_in, labelled_day
 from mailday.language.billing.kinds import GROUNDS, TO_PAY, BillingKind, Evidence, kind_of
+from mailday.language.billing.listing import itemised
 from mailday.language.billing.model import weighed_kind
 from mailday.language.billing.numbers import accounts_on, numbers_on
 from mailday.language.billing.payee import is_billing_sender, payee_of
 from mailday.language.billing.sheet import Sheet
-from mailday.language.billing.vocabulary import mentions_billing
+from mailday.language.billing.vocabulary import listing_cues, mentions_billing
 from mailday.language.facts import Billing, Context, Mention
 from mailday.language.money import find_money, named_currency
 from mailday.language.sentences import split_sentences
@@ -51,7 +52,7 @@ def read_billing(subject: str, text: str, sender: Contact, context: Context) -> 
     telling = [cue.sentence for cue in grounds] or evidence.body.with_sum[:1]
     money = (sum_owed if is_open else sum_settled)(sheet, "\n".join({cue.sentence for cue in grounds}))
     due = _due(evidence, kind, context) if is_open else None
-    return Billing(
+    whole = Billing(
         kind=kind,
         sentence=telling[0] if telling else subject or split_sentences(text[:_OPENING])[0][:_LONGEST_SUBJECT],
         payee=payee_of(sender, evidence.subject, evidence.body),
@@ -62,6 +63,7 @@ def read_billing(subject: str, text: str, sender: Contact, context: Context) -> 
         terms_days=_terms(evidence, kind),
         accounts=accounts_on(sheet) if kind in TO_PAY else (),
     )
+    return itemised(whole, Sheet(text[:_LONGEST_TEXT], domain), context)
 
 
 def evidence_of(subject: str, text: str, sender: Contact, context: Context) -> Evidence:
@@ -131,6 +133,11 @@ def disowns_bill(subject: str, text: str) -> bool:
     """Whether a mail says that what it carries is not for the reader to pay."""
     cues = Cues([subject[:_LONGEST_SUBJECT], *split_sentences(text[:_OPENING])])
     return bool(cues.of("denial", "elsewhere", "handling", "quote"))
+
+
+def claims_money(text: str) -> bool:
+    """Whether the writer bills the reader, as opposed to quoting a sum or ordering a transfer."""
+    return "claim" in listing_cues(text[:_OPENING])
 
 
 def names_bill(subject: str) -> bool:

@@ -38,6 +38,11 @@ class Vocabulary:
         """What stands before a value."""
         return self._phrasebook("labels")
 
+    @cached_property
+    def listing(self) -> Phrasebook:
+        """What tells the invoices of one mail apart."""
+        return self._filled(Phrasebook({"'t": "not"}, ()), "listing")
+
     def _words(self, key: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(word for language in self._languages for word in language.get(key, "").split()))
 
@@ -49,14 +54,21 @@ class Vocabulary:
             {word: fold(same) for word, same in self._table("same").items()} | dict.fromkeys(self.counts, "#"),
             self._words("compound_heads"),
         )
+        return self._filled(book, section)
+
+    def _filled(self, book: Phrasebook, section: str) -> Phrasebook:
         for language in self._languages:
-            for group, phrases in language[section].items():
+            for group, phrases in language.get(section, {}).items():
                 for phrase in phrases:
                     book.add(group, phrase, language["classes"])
         return book
 
 
 vocabulary = cache(Vocabulary)
+
+
+def listing_cues(text: str) -> set[str]:
+    return {hit.group for hit in vocabulary().listing.find(text)}
 
 
 def mentions_billing(text: str) -> bool:
