@@ -61,13 +61,15 @@ class State(Generic[Label]):
         Reading spends more time here than anywhere else, so a step that is known, or leads nowhere, makes no call.
         """
         found: dict[int, set[Label]] = {}
-        count, steps = len(words), self._steps
-        starts = [(self, at) for at, word in enumerate(words) if word in steps or _ANY_WORD in steps]
+        count, steps, following = len(words), self._steps, self._following
+        starts = [
+            (following.get(word) or self.after(word), start, start + 1)
+            for start, word in enumerate(words)
+            if word in steps or _ANY_WORD in steps
+        ]
         if opening := self.after(_START, is_mark=True):
-            starts += [(opening, at) for at in pauses if at < count]
-        state: State[Label] | None
-        for state, start in starts:
-            at = start
+            starts += [(opening, start, start) for start in pauses if start < count]
+        for state, start, at in starts:
             while state:
                 if state.labels:
                     found.setdefault(start, set()).update(state.labels)
@@ -75,8 +77,10 @@ class State(Generic[Label]):
                     found.setdefault(start, set()).update(ended.labels)
                 if at == count:
                     break
-                word = words[at] if words[at] in state._steps else _ANY_WORD
-                state = (state._following.get(word) or state.after(word)) if word in state._steps else None
+                word = words[at]
+                if word not in state._steps and (word := _ANY_WORD) not in state._steps:
+                    break
+                state = state._following.get(word) or state.after(word)
                 at += 1
         return found
 
