@@ -35,6 +35,8 @@ def bills(world):
         "501       2026-02-20  2026-03-20  EUR 100.00   Open\n"
         "502       2026-02-25  2026-03-25  EUR 250.00   Open\n"
         "Total due                         EUR 350.00",
+        "Reference\tDue\tAmount\nInvoice 501\t20 March\t€100.00\nInvoice 502\t25 March\t€250.00\nTotal due €350.00",
+        "Please pay:\n#501 €100.00 due 20 March\n#502 €250.00 due 25 March",
         "Invoice | Due | Amount\n501 | 20 March | EUR 100.00\n502 | 25 March | EUR 250.00",
         "Date\tInvoice no.\tDue date\tAmount\tPaid\tBalance\n"
         "20 Jan 2026\t500\t20 Feb 2026\t€70.00\t€70.00\t€0.00\n"
@@ -56,6 +58,7 @@ def test_each_invoice_is_a_bill(world, text, subject):
     [
         "Invoice 501: EUR 100.00\nInvoice 502: EUR 250.00\n\nPlease pay by 20 March.",
         "Invoice 501 (EUR 100.00) and invoice 502 (EUR 250.00) are due on 20 March.",
+        "Please pay invoice #501 - €100 and invoice #502 - €250 by 20 March.",
         "Invoices 501 and 502, for EUR 100.00 and EUR 250.00 respectively, are due on 20 March.",
     ],
 )
@@ -70,9 +73,13 @@ def test_one_day_for_all(world, text):
         ("Invoices 501 and 502 are due on 20 March. Total due: EUR 350.00.", "", 350),
         ("Please pay invoices 501 and 502 (EUR 100.00, EUR 250.00) by 20 March.", "", 350),
         ("Invoice 502 replaces invoice 501 and is for EUR 250.00. Please pay by 20 March.", "502", 250),
+        ("Invoice 501 for €100.00 was wrong. Please pay invoice 502 for €250.00 by 20 March.", "502", 250),
+        ("Invoice 502: €250.00, due 20 March. Credit note CN-77: €50.00. Balance due: €200.00.", "502", 200),
+        ("Invoice INV-042: €250.00, due 20 March.\nView invoice #42 (€250.00) online.", "INV-042", 250),
+        ("Invoice 502\nInvoice item\tAmount\n100 flyers\t€250.00\nTotal due €250.00\nDue 20 March", "502", 250),
         ("Invoice 501 is paid. Invoice 502 for EUR 250.00 is due on 20 March.", "502", 250),
         (
-            "Invoice 502\n\nItem  Amount\n100 flyers  €50.00\n200 cards  €200.00\nTotal €250.00\nDue 20 March",
+            "Invoice 502\n\nInvoice item  Amount\n100 flyers  €50.00\n200 cards  €200.00\nTotal €250.00\nDue 20 March",
             "502",
             250,
         ),

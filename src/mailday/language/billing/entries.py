@@ -45,11 +45,14 @@ def entries_on(sheet: Sheet) -> list[Entry]:
         last = place
         # What follows the last entry is the rest of the mail, so it is no longer than the others.
         reach = place + longest + 1 if place == places[-1] else following
-        while place not in rows and last + 1 < min(reach, len(units)) and _goes_on(sheet, units[last + 1]):
+        is_row = bool(_columns(headings[place])[1:] and _columns(sheet.masked[units[place]])[1:])
+        while (
+            not is_row and place not in rows and last + 1 < min(reach, len(units)) and _goes_on(sheet, units[last + 1])
+        ):
             last += 1
         longest = max(longest, last - place)
         for numbers, span in _cut(sheet, marks[place], units[place], units[last].stop):
-            entries.append(Entry(numbers, span, headings[place], place in rows and bool(_columns(headings[place])[1:])))
+            entries.append(Entry(numbers, span, headings[place], is_row))
     return [*entries[:-1], _without_total(sheet, entries)]
 
 
@@ -76,15 +79,22 @@ def _tables(sheet: Sheet, units: list[slice]) -> tuple[list[str], dict[int, Mark
         line = sheet.masked[unit]
         if not sheet.figures_in(unit):
             cells = [] if any(map(str.isdigit, line)) else _columns(line)
-            named = [n for n, cell in enumerate(cells) if len(cell.split()) <= 2 and "column" in listing_cues(cell)]
-            if cells[1:] and named:
-                heading, lists_invoices, column = line, True, named[0]
+            if cells[1:]:
+                named = [n for n, cell in enumerate(cells) if _heads_numbers(cell)]
+                heading, lists_invoices, column = line, bool(named), min(named, default=0)
             elif line.rstrip().endswith(":"):
                 heading, lists_invoices, column = line, "several" in listing_cues(line), 0
-        elif lists_invoices and (mark := _row_number(line, unit.start, column)):
-            rows[place] = mark
+        elif lists_invoices or (line.lstrip(" *•-").startswith("#") and "demand" in listing_cues(heading)):
+            mark = _row_number(line, unit.start, column)
+            rows |= {place: mark} if mark else {}
         headings.append(heading)
     return headings, rows
+
+
+def _heads_numbers(cell: str) -> bool:
+    """ "Invoice no." does; "Invoice date" and "Invoice item" do not."""
+    hits = vocabulary().listing.find(cell)
+    return any(hit.group == "column" and hit.at == 0 and not cell[hit.end :].strip(" .:#°º") for hit in hits)
 
 
 def _row_number(line: str, start: int, column: int) -> Mark | None:

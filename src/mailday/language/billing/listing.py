@@ -13,6 +13,7 @@ from mailday.language.billing.sheet import Sheet
 from mailday.language.billing.vocabulary import listing_cues
 from mailday.language.dates import find_mentions
 from mailday.language.facts import Billing, Context, Mention
+from mailday.language.invoice_numbers import bare_number
 from mailday.language.money import Money
 
 _MOST_INVOICES = 50
@@ -27,14 +28,24 @@ def itemised(whole: Billing, sheet: Sheet, context: Context) -> Billing:
         return whole
     rows = [sheet.figures_in(entry.span) for entry in entries if entry.is_row]
     is_running = _has_running_balance(rows)
-    parts: dict[str | None, Billing] = {}
+    parts: list[Billing] = []
     for entry in entries:
         for part in _parts(whole, sheet, entry, context, is_running):
-            parts.setdefault(part.number, part)
+            if not any(_repeats(part, earlier) for earlier in parts):
+                parts.append(part)
     if len(parts) < 2:
-        return _only(whole, sheet, entries, list(parts.values()))
-    due = _shared_day(whole, sheet, entries, list(parts.values()), context)
-    return together(whole, [replace(part, due=part.due or due) for part in parts.values()])
+        return _only(whole, sheet, entries, parts)
+    due = _shared_day(whole, sheet, entries, parts, context)
+    listed = together(whole, [replace(part, due=part.due or due) for part in parts])
+    # Beside one invoice and its credit notes, a balance is what is left of that invoice.
+    balance = labelled_sum(sheet, "remaining") if all(part.kind == "refund" for part in listed.others) else None
+    return replace(listed, amount=balance.amount) if balance and balance.amount > 0 else listed
+
+
+def _repeats(part: Billing, earlier: Billing) -> bool:
+    """A number is often shortened when it is named again."""
+    is_short_form = part.amount == earlier.amount and bare_number(earlier.number).endswith(bare_number(part.number))
+    return part.number == earlier.number or is_short_form
 
 
 def together(whole: Billing, parts: list[Billing]) -> Billing:
@@ -56,12 +67,12 @@ def _only(whole: Billing, sheet: Sheet, entries: list[Entry], parts: list[Billin
     numbers = tuple(dict.fromkeys(number for entry in meant for number in entry.numbers))
     if len(numbers) < 2:
         return together(whole, [replace(whole, number=numbers[0])]) if numbers else whole
-    if whole.amount is not None and not any(money.amount == whole.amount for money in _unpaired(sheet, entries)):
-        return replace(whole, number=None, covers=numbers, known_as=whole.key)
+    joint, sums = replace(whole, number=None, covers=numbers, known_as=whole.key), _unpaired(sheet, entries)
+    if not any(money.amount == whole.amount for money in sums):
+        return joint
     # Sums that stand side by side: none of them is the whole.
-    sums = _unpaired(sheet, entries)
     amount = sum(money.amount for money in sums) if len({money.currency for money in sums}) == 1 else None
-    return replace(whole, number=None, covers=numbers, known_as=whole.key, amount=amount or None)
+    return replace(joint, amount=amount or None)
 
 
 def _unpaired(sheet: Sheet, entries: list[Entry]) -> list[Money]:
@@ -149,7 +160,9 @@ def _shared_day(
     dated = [part for part in parts if part.due]
     if not dated:
         return whole.due
-    if dated == parts[-1:] and "all" in listing_cues(dated[0].sentence):
+    lead = sheet.text[entries[0].span.start : entries[-1].span.start]
+    is_one_demand = "demand" in listing_cues(lead) and "\n" not in lead and ". " not in lead
+    if dated == parts[-1:] and (is_one_demand or "all" in listing_cues(dated[0].sentence)):
         return dated[0].due
     rest = f"{sheet.text[: entries[0].span.start]}\n\n{sheet.text[entries[-1].span.stop :]}"
     return labelled_day(Sheet(rest), context, "new_due", "due")

@@ -35,6 +35,9 @@ def marks_on(sheet: Sheet) -> list[Mark]:
     for field in sheet.labelled("number", "invoice"):
         if number := _number(sheet, field):
             end = sheet.masked.index(number, field.label.stop) + len(number)
+            rest_of_cell, is_below, _ = sheet.masked[field.label.stop : end].partition("\n")
+            if is_below and any(map(str.isalpha, _CELL_BREAK.split(rest_of_cell)[0])):
+                continue  # the heading of something else, such as "Invoice item"
             marks[end] = Mark(_FILE_TYPE.sub("", number), field.label.start, end)
     return sorted(marks.values(), key=lambda mark: mark.at)
 
