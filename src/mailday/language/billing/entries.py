@@ -73,7 +73,8 @@ def _is_aside(sheet: Sheet, mark: Mark) -> bool:
 
 def _tables(sheet: Sheet, units: list[slice]) -> tuple[list[str], dict[int, Mark]]:
     """The heading of each unit, and the numbers that only their heading shows to be invoices'."""
-    headings, rows = [], {}
+    headings: list[str] = []
+    rows: dict[int, Mark] = {}
     heading, lists_invoices, column = "", False, 0
     for place, unit in enumerate(units):
         line = sheet.masked[unit]
