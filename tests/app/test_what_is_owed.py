@@ -53,3 +53,10 @@ def test_a_system_that_wants_approval_is_owed_no_reply(world, sender):
 def test_a_person_who_wants_approval_is_owed_a_reply(world):
     world.receive("My claim is waiting for your approval. Could you look at it?", "Claim", sender="admin@acme.example")
     assert "reply owed" in world.text("plan")
+
+
+def test_an_automatic_payment_that_the_bank_returns_is_owed_again(world):
+    gas = "Gasworks <billing@gas.example>"
+    world.receive("Your autopay of $40.00 will be charged on 6 March.", sender=gas, at="2026-03-02T09:00")
+    world.receive("Your bank returned the payment of $40.00. Please pay by 16 March.", sender=gas)
+    assert world.outline() == [("bill", "2026-03-16")]
