@@ -35,7 +35,8 @@ def imported(home: Path, mailbox: Path) -> dict[str, float]:
         while process.poll() is None:
             with suppress(StopIteration):
                 peak = max(peak, family_megabytes(process.pid))
-            time.sleep(0.1)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)  # each look costs tens of milliseconds
         took, count = time.perf_counter() - start, json.loads(process.stdout.read())["messages"]
     disk = sum(path.stat().st_size for path in home.glob("mailday.db*"))
     return {

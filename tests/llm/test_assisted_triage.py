@@ -111,7 +111,7 @@ def test_a_model_that_is_down_or_cut_off_is_one_warning(world, model):
     assert "cut off" in triage(world)[1]
     model.close()
     assert "cannot be reached" in world.text(
-        "import", world.write(world.message(HINT)), world.write(world.message(ASK, "Other"))
+        "import", world.write(world.message(HINT, "New")), world.write(world.message(ASK, "Other"))
     )
     assert len(world.plan()) == 1
 
