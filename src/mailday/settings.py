@@ -50,6 +50,10 @@ class Settings(Struct, frozen=True):
     def clock(self) -> datetime:
         return (self.now or datetime.now(UTC)).astimezone(self.tz)
 
+    def fixed_clock(self) -> datetime:
+        """The clock with its offset fixed, as it is stored."""
+        return instant(self.clock(), self.tz)
+
     def next_working_day(self, day: date) -> date:
         day += DAY
         while day.weekday() not in self.work_days:
@@ -71,6 +75,13 @@ def data_folder(home: Path | None) -> Path:
     import platformdirs
 
     return platformdirs.user_data_path("mailday", appauthor=False)
+
+
+def rules_file_at(path: Path) -> Path:
+    """The file itself or, for a folder, its SKILL.md in any letter case."""
+    if path.is_dir():
+        return min((one for one in path.iterdir() if one.name.lower() == "skill.md"), default=path / "SKILL.md")
+    return path
 
 
 def _nearest(word: str, choices: list[str]) -> str | None:

@@ -198,5 +198,5 @@ def switch(workspace: Workspace, name: str, what: str, *, on: bool) -> Decision:
 
         with dav.connect(source.account) as session:
             values["url"] = f"{dav.discover(source.account, session)[0].rstrip('/')}/mailday/"
-    now = instant(workspace.settings.clock(), workspace.settings.tz)
+    now = workspace.settings.fixed_clock()
     return Decision(now, "switch", f"turned {what} {'on' if on else 'off'} for {name}", (Target("switch", (), values),))

@@ -51,12 +51,7 @@ def events(workspace: Workspace, found: Sequence[Tracked[Event]], calendar: str 
 
     unlisted = [tracked for tracked in found if tracked.record.source != "calendar"]
     place = _calendar(workspace, calendar) if unlisted else None
-    earlier = {
-        target.anchors[0]: target.values
-        for decision in journal.standing(workspace.database())
-        for target in decision.targets
-        if target.kind == "booking"
-    }
+    earlier = {target.anchors[0]: target.values for target in journal.targets(workspace.database(), "booking")}
     bookings = []
     for tracked in unlisted if place else ():
         assert place

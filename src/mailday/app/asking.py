@@ -12,7 +12,7 @@ from mailday.agents.curator import Answer
 from mailday.agents.periods import Period
 from mailday.agents.sources import FoundMail
 from mailday.app import health, lookup, searching, views
-from mailday.app.workspace import Workspace
+from mailday.app.workspace import DAYS_AHEAD, DAYS_BACK, Workspace
 from mailday.errors import MaildayError
 from mailday.language.names import full_name
 from mailday.llm.client import ModelError
@@ -21,7 +21,7 @@ from mailday.times import DAY
 
 _LONGEST_QUESTION = 500
 _SPARE_HITS = 100
-_SNAPSHOT_DAYS = range(-14, 63)
+_SNAPSHOT_DAYS = range(-DAYS_BACK.days, DAYS_AHEAD.days + 1)
 
 
 class _Snapshot:

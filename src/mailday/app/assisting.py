@@ -38,7 +38,7 @@ class Assistant:
     def __init__(self, workspace: Workspace, judge: Judge) -> None:
         self._workspace, self._judge, self._reader = workspace, judge, Reader.of(workspace.settings)
         self._model: Model | None = None
-        self._stopped, self._bad_answers = workspace.settings.llm_triage == "off", 0
+        self._stopped, self._bad_answers = False, 0
         self.warning = ""
 
     def over(self, mails: Iterable[Mail]) -> Iterator[Mail]:

@@ -15,7 +15,6 @@ from mailday.errors import MaildayError
 from mailday.phrasing import series, shorten
 from mailday.records import Category, Triage
 from mailday.store import journal
-from mailday.times import instant
 from mailday.triage.corrections import Lesson, lesson_on
 from mailday.triage.rules import parse_rules
 
@@ -40,7 +39,7 @@ def correct(
     (mail,), judge = shelf_of(workspace).mails([key]), workspace.judge()
     if judge.me.wrote(mail):
         raise MaildayError("That is your own mail, which is not triaged", "`mailday drop ID` removes what it made")
-    now = instant(workspace.settings.clock(), workspace.settings.tz)
+    now = workspace.settings.fixed_clock()
     lesson = lesson_on(mail.reading, judge.assess(mail).uncorrected, now)
     lesson = replace(lesson, category=category, priority=priority, needs_reply=needs_reply)
     summary = f"corrected “{shorten(mail.message.subject, 50)}”: it {series(_effects(lesson)).replace('`', '')}"
@@ -77,7 +76,7 @@ def lessons_of_drop(workspace: Workspace, dropped: Sequence[Tracked[Any]]) -> li
     keys = [tracked.messages[0] for tracked in dropped if tracked.role in ("ask", "reply") and tracked.messages]
     if not keys:
         return []
-    judge, now = workspace.judge(), instant(workspace.settings.clock(), workspace.settings.tz)
+    judge, now = workspace.judge(), workspace.settings.fixed_clock()
     return [
         _target(replace(lesson_on(mail.reading, judge.assess(mail).uncorrected, now), dropped=True), mail.key)
         for mail in shelf_of(workspace).mails(keys)

@@ -64,13 +64,13 @@ def prepare(
     workspace: Workspace, verb: str, changes: Changes, remark: str = "", more: Sequence[Target] = ()
 ) -> Outcome:
     """The decision that gives the records new values, and the records as they will then stand."""
-    now, targets, records = workspace.settings.clock(), [], []
+    now, targets, records = workspace.settings.fixed_clock(), [], []
     for tracked, values in changes:
         before, plain = to_builtins(tracked.record), to_builtins(values)
         targets.append(Target(tracked.kind, tuple(tracked.anchors), plain, before, tuple(tracked.messages)))
         records.append(convert(before | plain, type(tracked.record)))
     summary = f"{_PAST[verb]} {_listed(records)}{remark}"
-    return Decision(instant(now, workspace.settings.tz), verb, summary, (*targets, *more)), records
+    return Decision(now, verb, summary, (*targets, *more)), records
 
 
 def commit(workspace: Workspace, outcome: Outcome) -> Outcome:
@@ -98,14 +98,13 @@ def set_status(workspace: Workspace, verb: str, found: Sequence[Tracked[Any]]) -
             changes.append((tracked, values))
     if not changes:
         raise MaildayError(f"{found[0].record.id} is {found[0].record.status} already", "Nothing was changed")
-    targets = [target for decision in journal.standing(workspace.database()) for target in decision.targets]
-    booked = {anchor for target in targets if target.kind == "booking" for anchor in target.anchors}
-    if verb == "drop" and any(tracked.kind == "event" and not booked.isdisjoint(tracked.anchors) for tracked in found):
-        workspace.warn("Its copy in your calendar stays. To remove that, undo its approval: see `mailday history`.")
     lessons: list[Target] = []
     if verb == "drop":
         from mailday.app.correcting import lessons_of_drop
 
+        booked = {anchor for target in journal.targets(workspace.database(), "booking") for anchor in target.anchors}
+        if any(tracked.kind == "event" and not booked.isdisjoint(tracked.anchors) for tracked in found):
+            workspace.warn("Its copy in your calendar stays. To remove that, undo its approval: see `mailday history`.")
         lessons = lessons_of_drop(workspace, found)
     return record(workspace, verb, changes, more=lessons)
 
@@ -188,7 +187,7 @@ def mark_autopay(workspace: Workspace, payee: str, *, autopay: bool) -> Decision
         raise MaildayError(f"`{payee}` could be {series(names, 'or')}", "Give the whole name")
     target = Target("payee", (), {"payee": names[0], "autopay": autopay})
     summary = f"marked {names[0]} as {'paid automatically' if autopay else 'paid by hand'}"
-    now = instant(workspace.settings.clock(), workspace.settings.tz)
+    now = workspace.settings.fixed_clock()
     return journal.append(workspace.database(), Decision(now, "autopay", summary, (target,)))
 
 
@@ -201,7 +200,7 @@ def undo(workspace: Workspace, number: int | None = None) -> Decision:
         if decision is None:
             cause = "There is nothing to undo" if number is None else f"No decision {number} stands"
             raise MaildayError(cause, "`mailday history` lists your decisions")
-        now = instant(workspace.settings.clock(), workspace.settings.tz)
+        now = workspace.settings.fixed_clock()
         if decision.verb == "rules":
             from mailday.app.ruling import take_back
 

@@ -60,8 +60,7 @@ class _StoredHistory:
 
 
 def stored_lessons(database: Database) -> list[Lesson]:
-    targets = (target for decision in journal.standing(database) for target in decision.targets)
-    return [convert(target.values, Lesson) for target in targets if target.kind == "message"]
+    return [convert(target.values, Lesson) for target in journal.targets(database, "message")]
 
 
 def _opinion(workspace: "Workspace", reading: Reading) -> Opinion | None:

@@ -10,7 +10,6 @@ from mailday.codec import digest
 from mailday.llm.client import CutOffError, Endpoint, Model, ModelError
 from mailday.settings import Settings
 from mailday.store import answers, journal
-from mailday.times import instant
 
 _USUAL_URLS = {"openai": "http://localhost:11434/v1", "anthropic": "https://api.anthropic.com"}
 
@@ -49,14 +48,14 @@ def other_machine(endpoint: Endpoint) -> str | None:
 
 
 def is_allowed(workspace: Workspace, host: str) -> bool:
-    targets = (target for decision in journal.standing(workspace.database()) for target in decision.targets)
-    return [t.values["allowed"] for t in targets if t.kind == "consent" and t.values["host"] == host][-1:] == [True]
+    targets = journal.targets(workspace.database(), "consent")
+    return [t.values["allowed"] for t in targets if t.values["host"] == host][-1:] == [True]
 
 
 def consent(workspace: Workspace, host: str, *, allowed: bool) -> Decision:
     summary = f"{'allowed' if allowed else 'forbade'} sending mail to the model at {host}"
     target = Target("consent", (), {"host": host, "allowed": allowed})
-    now = instant(workspace.settings.clock(), workspace.settings.tz)
+    now = workspace.settings.fixed_clock()
     return journal.append(workspace.database(create=True), Decision(now, "consent", summary, (target,)))
 
 

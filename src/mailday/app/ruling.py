@@ -17,7 +17,6 @@ from mailday.reading.reading import Mail
 from mailday.records import Contact, Triage
 from mailday.store import journal
 from mailday.textfiles import write_private
-from mailday.times import instant
 from mailday.triage.rules import Rules, parse_rules
 from mailday.triage.rules.rulebook import MAX_BYTES, Bullet
 
@@ -122,7 +121,7 @@ def save(workspace: Workspace, rules: Rules, base: str) -> Decision:
         had_file = workspace.rules_file().exists()
         before = _write(workspace, rules.text, base)
         target = Target("rules", (), {"before": before, "after": version_of(rules), "had_file": had_file})
-        now = instant(workspace.settings.clock(), workspace.settings.tz)
+        now = workspace.settings.fixed_clock()
         return journal.append(database, Decision(now, "rules", "changed the rules", (target,)))
 
 

@@ -1,7 +1,7 @@
 """Syncing every account. One that fails does not stop the others."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -103,8 +103,7 @@ class Sync:
         from mailday.remote import imap
         from mailday.remote.mailbox import Mailbox
 
-        with ExitStack() as stack:
-            client = stack.enter_context(imap.connected(source.account))
+        with imap.connected(source.account) as client:
             with imap.explained(source.account):
                 mailbox = Mailbox(client, source.account)
             yield MailSync(self._workspace, source, mailbox, importer)

@@ -17,7 +17,7 @@ from mailday.remote import idle
 from mailday.settings import Settings
 from mailday.store import accounts
 from mailday.store.accounts import Source
-from mailday.triage.learning import URGENT
+from mailday.triage.rules.effects import URGENT
 
 TICK_SECONDS = 1.0
 

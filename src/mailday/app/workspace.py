@@ -11,7 +11,7 @@ from msgspec import MsgspecError
 
 from mailday.agenda.tracked import Agenda
 from mailday.codec import decode, digest, encode
-from mailday.settings import Settings, config_folder, data_folder
+from mailday.settings import Settings, config_folder, data_folder, rules_file_at
 from mailday.store import accounts, journal, messages
 from mailday.store.database import Database
 
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from mailday.triage.judge import Judge
     from mailday.triage.rules import Rules
 
-_DAYS_BACK = timedelta(days=14)
-_DAYS_AHEAD = timedelta(days=62)
+DAYS_BACK = timedelta(days=14)
+DAYS_AHEAD = timedelta(days=62)
 
 
 @lru_cache(maxsize=1)
@@ -78,9 +78,7 @@ class Workspace:
     def rules_file(self) -> Path:
         """Where the user's rules are, or would be. A long-running process sees the file appear."""
         path = self.settings.rules or config_folder(self.settings.home) / "email-triage-rules" / "SKILL.md"
-        if path.is_dir():
-            return min((one for one in path.iterdir() if one.name.lower() == "skill.md"), default=path / "SKILL.md")
-        return path
+        return rules_file_at(path)
 
     def forget_rules(self) -> None:
         """For a process that outlives edits of the rules file."""
@@ -94,7 +92,7 @@ class Workspace:
     def agenda(self, *days: date) -> Agenda:
         """The records now, with the events of the coming weeks and of `days`. They are folded only if out of date."""
         now, database = self.settings.clock(), self.database()
-        usual = now.date() - _DAYS_BACK, now.date() + _DAYS_AHEAD
+        usual = now.date() - DAYS_BACK, now.date() + DAYS_AHEAD
         first, last = min([usual[0], *days]), max([usual[1], *days])
         with database.snapshot():
             stamp = self.stamp(now)

@@ -56,11 +56,11 @@ def explained(account: Account) -> Iterator[None]:
 
 
 @contextmanager
-def connected(account: Account, password: str | None = None) -> Iterator[IMAPClient]:
+def connected(account: Account) -> Iterator[IMAPClient]:
     """`imap://` means STARTTLS: nothing secret is ever sent in the clear."""
     parts, context = urlsplit(account.url), tls.context(account.ca_file)
     by_token = oauth.uses_tokens(account)
-    secret = oauth.access_token(account) if by_token else password or secrets.password(account)
+    secret = oauth.access_token(account) if by_token else secrets.password(account)
     with explained(account):
         client = IMAPClient(
             host_of(account), parts.port, ssl=parts.scheme == "imaps", ssl_context=context, timeout=TIMEOUT_SECONDS

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from mailday.agenda.decisions import Decision
+from mailday.agenda.decisions import Decision, Target
 from mailday.codec import decode, encode
 from mailday.store.database import Database
 
@@ -31,3 +31,8 @@ def standing(database: Database) -> list[Decision]:
 
 def length(database: Database) -> int:
     return int(database.value("SELECT coalesce(max(number), 0) FROM decisions"))
+
+
+def targets(database: Database, kind: str) -> list[Target]:
+    """Of the decisions that stand, oldest first."""
+    return [target for decision in standing(database) for target in decision.targets if target.kind == kind]

@@ -12,9 +12,10 @@ from mailday.triage.asks import Ask, asks_of, is_bill
 from mailday.triage.corrections import Lesson, Lessons, name_of
 from mailday.triage.identity import Me
 from mailday.triage.judgement import Case, judge, live_outage
-from mailday.triage.learning import URGENT, History, NoHistory, corrected, drop_signal, habit_signals, shifted
+from mailday.triage.learning import History, NoHistory, corrected, drop_signal, habit_signals, shifted
 from mailday.triage.opinions import Opinion, is_open_to_opinion, is_unsure, with_opinion
 from mailday.triage.rules import Rules
+from mailday.triage.rules.effects import URGENT
 from mailday.triage.rules.ruling import Ruling
 from mailday.triage.verdict import Facts, Signal, Verdict
 

@@ -10,9 +10,9 @@ from mailday.reading.reading import Reading
 from mailday.triage.asks import Ask, is_bill
 from mailday.triage.corrections import Lesson
 from mailday.triage.habits import Correspondence
+from mailday.triage.rules.effects import URGENT
 from mailday.triage.verdict import Signal, Verdict
 
-URGENT = 80
 _RANGES = {
     "urgent_customer": (URGENT, 100),
     "meeting": (60, 79),

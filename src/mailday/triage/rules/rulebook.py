@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from mailday.errors import MaildayError
+from mailday.settings import rules_file_at
 from mailday.textfiles import decode
 from mailday.triage.rules.bullets import Meaning, read_bullet
 from mailday.triage.rules.conditions import Address, AnyOf, Condition, Name, Trait, any_of, leaves
@@ -57,8 +58,7 @@ def load_rules(path: Path | None) -> Rules:
     """Read a `SKILL.md`, or the one in a folder. None gives the default rules."""
     path = path or _DEFAULT
     try:
-        if path.is_dir():
-            path = min((one for one in path.iterdir() if one.name.lower() == "skill.md"), default=path / "SKILL.md")
+        path = rules_file_at(path)
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
