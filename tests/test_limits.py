@@ -11,7 +11,7 @@ import pytest
 
 from bench import limits as bench
 from bench.timing import environment
-from tests.invoices.test_attachments import lines, pdf
+from tests.invoices.test_attachments import ENDLESS, GREEDY, SIMPLE, lines, pdf
 
 resource = pytest.importorskip("resource", reason="the caps need POSIX")
 
@@ -122,11 +122,28 @@ def test_an_attachment_past_a_limit_leaves_the_bill_in_the_text(world, run):
     assert "too large once unpacked" in shown and "larger than 25 MB" in shown
 
 
+@pytest.mark.parametrize("other_mail", [0, 300], ids=["in the main process", "in workers"])
+def test_one_page_that_never_ends_costs_only_its_own_pdf(world, run, other_mail):
+    paths = []
+    for number, attachment in enumerate([ENDLESS, GREEDY, pdf(SIMPLE)]):
+        text = BILL.format(number + 10) if number < 2 else "Please find the invoice attached."
+        message = world.message(text, "Your invoice", sender=f"billing@{bench.word(number)}.example")
+        message.add_attachment(attachment.data, "application", "pdf", filename="invoice.pdf")
+        paths.append(world.write(message))
+    run("import", *paths, world.write(bench.each(bench.ask)(other_mail + 1)))
+    assert sorted(bill["amount"] for bill in run("bills", "list")[0]) == ["108.00", "40.00", "40.00"]
+    shown = " ".join(item["detail"] for item in run("plan", "2026-03-20", "--all")[0][0]["items"])
+    assert "more than 5 seconds" in shown and "more than 500 MB of memory" in shown
+
+
 def test_a_file_that_would_not_fit_in_memory_is_refused_unread(world, run):
     path = world.write("- ")
     os.truncate(path, 2 * MOST_MEMORY)  # sparse
     assert "over 256 KB" in run("rules", "check", "--rules", path, status=1)[1]
     assert "limit of 20 MB" in run("recommend", path, status=1)[1]
+    world.home.mkdir(exist_ok=True)
+    path = path.rename(world.home / "config.toml")
+    assert "config.toml is larger than the limit of 64 KB" in run("plan", status=1)[1]
     path.unlink()
 
 

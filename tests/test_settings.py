@@ -40,6 +40,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(world, saved):
         ("bill_horizon_days = -1", "whole number"),
         ('work_hours = "17:00-09:00"', "24-hour clock"),
         ("tz = Europe/Berlin", 'key = "value"'),
+        (f'brief_at = "{"7" * 30}"', "24-hour clock"),
+        (f'work_hours = "9-{"7" * 30}"', "24-hour clock"),
+        pytest.param("me = " + "[" * 5_000, 'key = "value"', id="deep"),
+        pytest.param("sync_minutes = " + "7" * 5_000, 'key = "value"', id="long"),
     ],
 )
 def test_a_wrong_setting_is_named_with_its_remedy(world, line, remedy):
@@ -53,3 +57,8 @@ def test_horizons_change_the_plan(world):
     assert world.plan() == []
     world.write("bill_horizon_days = 10\ntask_window_days = 2", "home/config.toml")
     assert world.outline() == [("task", "2026-03-12"), ("bill", "2026-03-20")]
+
+
+def test_a_tilde_that_names_no_user_is_part_of_the_path(world):
+    world.write('rules = "~my rules/SKILL.md"', "home/config.toml")
+    assert shown(world)["rules"][0] == str(world.home / "~my rules" / "SKILL.md")
