@@ -1,5 +1,6 @@
 import io
 import json
+import zlib
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
@@ -45,6 +46,23 @@ def pdf(*pages, name="scan.pdf", trailer=""):
         objects.append(f"<</Length {len(drawn)}>>\nstream\n{drawn}\nendstream")
     body = "".join(f"{n} 0 obj\n{text}\nendobj\n" for n, text in enumerate(objects, 1))
     return Attachment(name, "pdf", f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R{trailer}>>\n%%EOF".encode())
+
+
+def nested_forms(*drawings):
+    """One page with the first drawing. In each, `/X Do` draws the next."""
+    head = pdf([]).data.partition(b"4 0 obj")[0]
+    page = b"4 0 obj\n<</Type/Page/Parent 2 0 R/Contents 5 0 R/Resources<</XObject<</X 6 0 R>>>>>>\nendobj\n"
+    form = b"%d 0 obj\n<</Subtype/Form/Resources<</XObject<</X %d 0 R>>>>/Filter/FlateDecode/Length %d>>\n"
+    forms = b"".join(
+        form % (number, number + 1, len(packed)) + b"stream\n" + packed + b"\nendstream\nendobj\n"
+        for number, packed in enumerate(map(zlib.compress, drawings), 5)
+    )
+    return Attachment("scan.pdf", "pdf", head + page + forms + b"trailer\n<</Root 1 0 R>>\n%%EOF")
+
+
+# A few kilobytes each: billions of steps that draw nothing, and a billion letters.
+ENDLESS = nested_forms(b"/X Do " * 5_000, b"q Q " * 1_000_000)
+GREEDY = nested_forms(*[b"/X Do " * 1_000] * 2, b"BT /F 9 Tf (a) Tj ET " * 1_000)
 
 
 def lines(*texts):
@@ -180,6 +198,17 @@ def test_an_unreadable_pdf_still_gives_the_bill(attachment, why):
 def test_limits(monkeypatch, limit, why):
     monkeypatch.setattr(pdf_module, limit, -1)
     assert why in read(pdf(SIMPLE)).unread
+
+
+@pytest.mark.parametrize(
+    ("attachment", "limit", "value", "why"),
+    [(ENDLESS, "MOST_SECONDS", 0.5, "0.5 seconds"), (GREEDY, "MOST_MEMORY", 100_000_000, "100 MB of memory")],
+    ids=["time", "memory"],
+)
+def test_a_page_is_stopped_at_a_limit_and_the_next_pdf_is_read(monkeypatch, attachment, limit, value, why):
+    monkeypatch.setattr(pdf_module, limit, value)
+    assert read(attachment).unread == f"scan.pdf takes more than {why} to read"
+    assert facts(read(attachment, pdf(SIMPLE))) == ("bill", "77-A", "108.00", "USD")
 
 
 def test_embedded_data_beats_the_printed_page():

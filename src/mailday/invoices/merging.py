@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mailday.invoices.einvoice import read_einvoice
 from mailday.invoices.markup import read_jsonld, read_microdata
-from mailday.invoices.pdf import UnreadablePdf, read_pdf
+from mailday.invoices.pdf import UnreadablePdf, embedded_xml, page_text
 from mailday.language.billing.document import read_document
 from mailday.language.billing.listing import together
 from mailday.language.billing.payee import prefer_name, sender_name, tidy_name
@@ -137,11 +137,10 @@ def _pdfs_worth_opening(found: Billing | None, message: Message, attachments: li
 
 
 def _read_pdf(attachment: Attachment, message: Message, context: Context, announced: bool) -> Iterator[_Document]:
-    with read_pdf(attachment.data) as pdf:
-        if embedded := next(filter(None, (read_einvoice(xml, context) for xml in pdf.embedded_xml())), None):
-            yield _Document(embedded, structured=True)
-            return
-        text = pdf.text()
+    if embedded := next(filter(None, (read_einvoice(xml, context) for xml in embedded_xml(attachment.data))), None):
+        yield _Document(embedded, structured=True)
+        return
+    text = page_text(attachment.data)
     if billing := read_document(text, message.sender.email.rpartition("@")[2], context, announced):
         yield _Document(billing, structured=False)
 
