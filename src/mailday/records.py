@@ -25,6 +25,8 @@ EventStatus = Literal["confirmed", "tentative", "cancelled"]
 EventSource = Literal["calendar", "invitation", "mail", "user", "task", "bill"]
 ItemKind = Literal["event", "bill", "task", "followup"]
 
+URGENT = 80  # the triage priority from which mail cannot wait
+
 
 class Contact(Struct, frozen=True):
     """A person. `email` is in lower case; either field may be empty."""

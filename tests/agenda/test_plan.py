@@ -1,4 +1,4 @@
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mailday import Bill, Event, Task, build_daily_plan
-from mailday.agenda.plan import folded
+from mailday.agenda.plan import folded, is_doubtful, is_pressing
 
 BERLIN = ZoneInfo("Europe/Berlin")
 TODAY = date(2026, 3, 10)
@@ -108,3 +108,17 @@ def test_a_long_plan_folds_old_and_waiting_items_but_no_bill_or_urgent_task():
 def test_the_clock_needs_a_zone():
     with pytest.raises(ValueError, match="time zone"):
         build_daily_plan(TODAY, now=datetime(2026, 3, 10))
+
+
+@pytest.mark.parametrize("words", ["high priority", "CHECK FIRST"])
+def test_a_place_or_a_note_cannot_pose_as_the_plans_own_mark(words):
+    events, tasks = [Event("e1", "Talk", at(15), location=words)], [Task("f1", "A quote", wait_for="dana", note=words)]
+    items = plan(events=events, tasks=tasks).items
+    assert [(item.detail, is_pressing(item), is_doubtful(item)) for item in items] == [(words, False, False)] * 2
+
+
+def test_a_detail_gives_its_time_in_the_zone_of_the_plan():
+    due = at(15).astimezone(UTC)
+    tasks = [Task("t1", "Sign", due=due), Task("f1", "A quote", due=due, wait_for="dana")]
+    items = plan(bills=[Bill("b1", "Gas", due)], tasks=tasks).items
+    assert [item.detail[-14:] for item in items] == ["today at 15:00"] * 3

@@ -8,13 +8,12 @@ from decimal import Decimal
 from itertools import pairwise
 
 from mailday.agenda.brief import Brief
-from mailday.agenda.plan import clashes_with, events_on, is_pressing, takes_time
+from mailday.agenda.plan import clashes_with, events_on, is_doubtful, is_pressing, takes_time
 from mailday.phrasing import count, money, series, shorten
-from mailday.records import Bill, Event, PlanItem, Slot
+from mailday.records import URGENT, Bill, Event, PlanItem, Slot
 from mailday.settings import Settings
 from mailday.times import day_of, day_words, instant, local, span, when_words
 
-_URGENT_MAIL = 80
 _USEFUL_STRETCH = timedelta(minutes=45)
 _TITLE = 70
 
@@ -54,18 +53,23 @@ def most_urgent(items: Sequence[PlanItem], day: date, settings: Settings) -> Pla
     return min(due, key=rank, default=None)
 
 
+def leads_with_mail(brief: Brief) -> bool:
+    """Whether urgent mail that made no record comes before all that is in the plan."""
+    return bool(brief.worth_reading) and brief.worth_reading[0].priority >= URGENT
+
+
 def _lead(brief: Brief, settings: Settings) -> str:
     item, mail = most_urgent(brief.plan.items, brief.date, settings), next(iter(brief.worth_reading), None)
     read = f"“{shorten(mail.subject, _TITLE)}” from {mail.sender}" if mail else ""
     if mail and item is None:
-        return f"{'Read first' if mail.priority >= _URGENT_MAIL else 'Worth reading'}: {read}."
+        return f"{'Read first' if leads_with_mail(brief) else 'Worth reading'}: {read}."
     if item is None or item.when is None:
         return ""
     when = when_words(item.when, brief.date)
     timing = f"was {'expected' if item.kind == 'followup' else 'due'} {when}" if item.overdue else f"due {when}"
-    doubt = "; check it first, it may be forged" * item.detail.startswith("CHECK FIRST")
+    doubt = "; check it first, it may be forged" * is_doubtful(item)
     action = f"{shorten(item.title, _TITLE)} ({timing}{doubt})"
-    return f"Read first: {read}. Then: {action}." if mail and mail.priority >= _URGENT_MAIL else f"First: {action}."
+    return f"Read first: {read}. Then: {action}." if leads_with_mail(brief) else f"First: {action}."
 
 
 def _first_meeting(ahead: list[Event], some_are_over: bool, now: datetime) -> str:
@@ -80,12 +84,12 @@ def _first_meeting(ahead: list[Event], some_are_over: bool, now: datetime) -> st
 
 
 def _clash(ahead: list[Event], settings: Settings) -> str:
-    spans = sorted(span(event.start, event.end, settings.tz) for event in ahead if takes_time(event))
+    spans = sorted(span(event.start, event.end, settings.tz) for event in ahead)
     starts = [start for start, _ in spans]
     clashes = sum(bisect_left(starts, end) - place - 1 for place, (_, end) in enumerate(spans))
     if not clashes:
         return ""
-    timed = sorted(filter(takes_time, ahead), key=lambda event: instant(event.start, settings.tz))
+    timed = sorted(ahead, key=lambda event: instant(event.start, settings.tz))
     one, other = next((one, other) for one, other in pairwise(timed) if clashes_with(one, [other], settings.tz))
     more = f", and {count(clashes - 1, 'more clash', 'more clashes')}" * (clashes > 1)
     return f"“{shorten(one.title, 40)}” clashes with “{shorten(other.title, 40)}” at {other.start:%H:%M}{more}."
@@ -102,9 +106,8 @@ def _money_due(bills: list[Bill], day: date, settings: Settings) -> str:
     if unread := sum(bill.amount is None for bill in bills):
         sums.append(count(unread, "bill whose amount was not read", "bills whose amounts were not read"))
     last = max(day_of(bill.due, settings.tz) for bill in bills)
-    return (
-        f"To pay{f' by {day_words(last, day)}' if last > day else ' now' if last < day else ' today'}: {series(sums)}."
-    )
+    when = f"by {day_words(last, day)}" if last > day else "now" if last < day else "today"
+    return f"To pay {when}: {series(sums)}."
 
 
 def free_stretches(events: Iterable[Event], day: date, settings: Settings, now: datetime) -> list[Slot]:

@@ -14,6 +14,8 @@ from mailday.times import DAY, day_of, day_words, instant, localised, span, when
 KINDS: dict[ItemKind, str] = {"event": "event", "bill": "bill", "task": "task", "followup": "follow-up"}
 MIRRORS = ("task", "bill")
 
+_DOUBTFUL = "CHECK FIRST"
+_PRESSING = "high priority"
 _LONG_PLAN = 12
 _OVERDUE_SHOWN = 4
 _CLASHES_NAMED = 3
@@ -44,13 +46,14 @@ def build_daily_plan(
         return when is not None and day_of(when, zone) <= day + timedelta(days=days)
 
     todays = events_on(day, events, zone)
+    unpaid = [bill for bill in bills if bill.status == "open" and awake(bill)]
     pending = [task for task in tasks if task.status in PENDING and awake(task)]
     items = [_event_item(event, clashes, day, zone) for event, clashes in _with_clashes(todays, zone)]
-    items += [_bill_item(b, day) for b in bills if b.status == "open" and awake(b) and within(b.due, bill_horizon_days)]
+    items += [_bill_item(bill, day, zone) for bill in unpaid if within(bill.due, bill_horizon_days)]
     items += [
         _task_item(t, day, zone) for t in pending if not t.wait_for and within(when_of(t, zone), task_window_days)
     ]
-    items += [_followup_item(task, day) for task in pending if task.wait_for]
+    items += [_followup_item(task, day, zone) for task in pending if task.wait_for]
     items = [_placed(item, day, now, zone) for item in items]
     items.sort(key=lambda item: _rank(item, zone))
     return DailyPlan(day, summary_of(items), tuple(items))
@@ -60,7 +63,7 @@ def folded(plan: DailyPlan) -> tuple[list[PlanItem], list[str]]:
     """A long plan as the items to show and counts of the rest. Bills and urgent work are never folded."""
     if len(plan.items) <= _LONG_PLAN:
         return list(plan.items), []
-    late = [item for item in plan.items if item.overdue and item.kind != "bill" and not is_pressing(item)]
+    late = [item for item in plan.items if item.overdue and not is_pressing(item)]
     older = late[:-_OVERDUE_SHOWN]
     later = [
         item
@@ -76,8 +79,20 @@ def folded(plan: DailyPlan) -> tuple[list[PlanItem], list[str]]:
     return [item for item in plan.items if item.id not in hidden], [count(len(g), one, many) for g, one, many in groups]
 
 
+# A plan item's fields are public, so these two facts travel at the start of its detail. Only in a bill and a task are
+# those words Mailday's own: an event's detail may start with its place, and a follow-up's with its note.
+
+
 def is_pressing(item: PlanItem) -> bool:
-    return item.kind == "bill" or item.detail.startswith("high priority")
+    return item.kind == "bill" or (item.kind == "task" and item.detail.startswith(_PRESSING))
+
+
+def is_doubtful(item: PlanItem) -> bool:
+    return item.kind == "bill" and item.detail.startswith(_DOUBTFUL)
+
+
+def warning_of(bill: Bill) -> str:
+    return f"{_DOUBTFUL}: {bill.warning}" if bill.warning else ""
 
 
 def events_on(day: date, events: Iterable[Event], zone: tzinfo) -> list[Event]:
@@ -146,21 +161,19 @@ def _detail(*parts: str | None) -> str:
     return "; ".join(part for part in parts if part)
 
 
-def _event_item(event: Event, others: list[Event], day: date, zone: tzinfo) -> PlanItem:
-    end = localised(event.end, zone) if event.end not in (None, event.start) and event.end else None
+def _extent(event: Event, day: date, zone: tzinfo) -> str:
+    end = localised(event.end, zone) if event.end and event.end != event.start else None
     if isinstance(end, datetime):
-        extent = f"until {end:%H:%M}" if end.date() == day else f"until {when_words(end, day)}"
-    else:
-        extent = (
-            f"all day, until {day_words(end, day)}"
-            if end and end > day
-            else ""
-            if isinstance(event.start, datetime)
-            else "all day"
-        )
+        return f"until {end:%H:%M}" if end.date() == day else f"until {when_words(end, day)}"
+    if end and end > day:
+        return f"all day, until {day_words(end, day)}"
+    return "" if isinstance(event.start, datetime) else "all day"
+
+
+def _event_item(event: Event, others: list[Event], day: date, zone: tzinfo) -> PlanItem:
     clashes = [f"“{other.title}”" for other in others]
     detail = _detail(
-        extent,
+        _extent(event, day, zone),
         event.location,
         "tentative" if event.status == "tentative" else None,
         f"clashes with {series(clashes)}" if clashes else None,
@@ -174,11 +187,11 @@ def bill_title(bill: Bill) -> str:
     return f"Pay {bill.payee} " + (f"({amount})" if bill.amount is None else amount)
 
 
-def _bill_item(bill: Bill, day: date) -> PlanItem:
+def _bill_item(bill: Bill, day: date, zone: tzinfo) -> PlanItem:
     detail = _detail(
-        f"CHECK FIRST: {bill.warning}" if bill.warning else None,
-        "high priority",
-        f"due {when_words(bill.due, day)}" + " (inferred)" * bill.due_inferred,
+        warning_of(bill),
+        _PRESSING,
+        f"due {when_words(localised(bill.due, zone), day)}" + " (inferred)" * bill.due_inferred,
         f"invoice {bill.number}" if bill.number else None,
         bill.note,
     )
@@ -192,12 +205,13 @@ def _task_item(task: Task, day: date, zone: tzinfo) -> PlanItem:
         reply = f"reply owed {since}{day_words(task.reply_by, day)}"
     if task.due:
         due = f"{'the work is due' if reply else 'due'} {when_words(localised(task.due, zone), day)}"
-    detail = _detail(f"{task.priority} priority", "started" if task.status == "doing" else None, reply, due, task.note)
+    priority = _PRESSING if task.priority == "high" else f"{task.priority} priority"
+    detail = _detail(priority, "started" if task.status == "doing" else None, reply, due, task.note)
     return PlanItem("task", task.title, when_of(task, zone), detail, False, task.id, task.email_id)
 
 
-def _followup_item(task: Task, day: date) -> PlanItem:
-    detail = _detail(f"expected {when_words(task.due, day)}" if task.due else None, task.note)
+def _followup_item(task: Task, day: date, zone: tzinfo) -> PlanItem:
+    detail = _detail(f"expected {when_words(localised(task.due, zone), day)}" if task.due else None, task.note)
     return PlanItem(
         "followup", task.title, task.due, detail or f"waiting for {task.wait_for}", False, task.id, task.email_id
     )

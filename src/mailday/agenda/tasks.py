@@ -7,10 +7,9 @@ from mailday.agenda.ledger import Ledger, Turn, likeness, spoken_of
 from mailday.agenda.tracked import PENDING, Role, Tracked
 from mailday.language.cues import cue_names, key_words, words
 from mailday.language.names import full_name
-from mailday.records import Task, When
+from mailday.records import URGENT, Task, When
 from mailday.times import full_words
 
-_SAME_DAY_PRIORITY = 80
 _SAME_MATTER = 0.6
 _NAMED = 0.5
 _SHORT_REPLY = 160
@@ -112,7 +111,7 @@ def owe_reply(ledger: Ledger, turn: Turn, tracked: Tracked[Task], priority: int,
     if turn.archived:
         return
     day = ledger.day(turn.at)
-    latest = day if priority >= _SAME_DAY_PRIORITY else ledger.settings.next_working_day(day)
+    latest = day if priority >= URGENT else ledger.settings.next_working_day(day)
     limits: list[date | None] = [latest, tracked.record.reply_by, max(day, ledger.day(meeting)) if meeting else None]
     reply_by = min(limit for limit in limits if limit)
     if reply_by != tracked.record.reply_by:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 
+from mailday.agenda.plan import warning_of
 from mailday.agents.findings import Finding, Line, details, due_words, falls_in, is_late, narrowed, overdue_words
 from mailday.agents.periods import Period
 from mailday.agents.sources import Sources
@@ -34,7 +35,7 @@ def _line(bill: Bill, settings: Settings) -> Line:
         "open": due_words(due, settings) + " (inferred)" * bill.due_inferred,
         "autopay": f"paid automatically {when_words(due, settings.clock().date())}",
     }.get(bill.status, bill.status)
-    detail = details(bill.warning and f"CHECK FIRST: {bill.warning}", state, bill.number and f"invoice {bill.number}")
+    detail = details(warning_of(bill), state, bill.number and f"invoice {bill.number}")
     title = f"{bill.payee}: {money(bill.amount, bill.currency)}"
     return Line(bill.id, due, title, detail, is_open and is_late(due, settings))
 

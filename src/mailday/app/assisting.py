@@ -6,6 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from mailday.agenda.brief import Brief
+from mailday.agenda.headline import leads_with_mail
 from mailday.agenda.tracked import Tracked
 from mailday.app import deciding
 from mailday.app.modelling import remembered, required_model
@@ -93,7 +94,7 @@ def narrative(workspace: Workspace, plan: DailyPlan, *, short: bool = False) -> 
 
 def with_headline(workspace: Workspace, brief: Brief) -> Brief:
     """Urgent mail is not in the plan, so a headline that it leads is kept."""
-    if brief.headline.startswith("Read first"):
+    if leads_with_mail(brief):
         return brief
     return replace(brief, headline=narrative(workspace, brief.plan, short=True) or brief.headline)
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from mailday.agenda.plan import bill_title, when_of
+from mailday.agenda.plan import bill_title, warning_of, when_of
 from mailday.cli.command import Run
 from mailday.cli.terminal import Cell
 from mailday.records import Bill, Event, Record, Suggestion, Task, When
@@ -42,7 +42,7 @@ def show_task(run: Run, task: Task) -> None:
 
 def show_bill(run: Run, bill: Bill) -> None:
     detail = _joined(
-        f"CHECK FIRST: {bill.warning}" if bill.warning else "",
+        warning_of(bill),
         f"invoice {bill.number}" if bill.number else "",
         "due date inferred" if bill.due_inferred else "",
         _snoozed(run, bill.snoozed_until),

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
-from mailday.agenda.plan import KINDS, is_pressing
+from mailday.agenda.plan import KINDS, is_doubtful, is_pressing, warning_of
 from mailday.app.lookup import group_of, title_of
 from mailday.phrasing import count, money, printable, sentence
 from mailday.times import full_words, short_words, when_words
@@ -78,6 +78,7 @@ _templates.filters |= {
         count,
         full_words,
         group_of,
+        is_doubtful,
         is_pressing,
         mail_text,
         money,
@@ -85,6 +86,7 @@ _templates.filters |= {
         short_words,
         ticked,
         title_of,
+        warning_of,
         when_words,
     )
 }

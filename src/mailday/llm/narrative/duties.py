@@ -2,17 +2,13 @@
 
 from datetime import datetime
 
-from mailday.agenda.plan import folded, is_pressing
+from mailday.agenda.plan import folded, is_doubtful, is_pressing
 from mailday.records import DailyPlan, PlanItem
 from mailday.times import DAY
 
 
-def is_flagged(item: PlanItem) -> bool:
-    return item.kind == "bill" and item.detail.startswith("CHECK FIRST")
-
-
 def is_urgent(item: PlanItem, plan: DailyPlan) -> bool:
-    if item.overdue or is_flagged(item):
+    if item.overdue or is_doubtful(item):
         return True
     if item.kind == "bill" and item.when:
         return (item.when.date() if isinstance(item.when, datetime) else item.when) <= plan.date + DAY

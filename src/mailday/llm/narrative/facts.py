@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import pairwise
 
-from mailday.agenda.plan import is_pressing
-from mailday.llm.narrative.duties import is_flagged, is_urgent
+from mailday.agenda.plan import is_doubtful, is_pressing
+from mailday.llm.narrative.duties import is_urgent
 from mailday.llm.narrative.moments import with_moments
 from mailday.llm.narrative.tokens import Token, pieces, with_roles
 from mailday.records import DailyPlan, PlanItem
@@ -111,7 +111,7 @@ def _claims(item: PlanItem, plan: DailyPlan) -> set[str]:
         "low": parts[0] == "low priority",
         "tentative": "tentative" in parts,
         "clash": any(part.startswith("clashes with") for part in parts),
-        "flagged": is_flagged(item),
+        "flagged": is_doubtful(item),
         "awaited": item.kind == "followup",
         "owed": is_work,
         "wanted": True,
