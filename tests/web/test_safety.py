@@ -65,11 +65,26 @@ def test_a_bad_request_gets_a_clear_page_and_changes_nothing(world, address, don
         ({"verb": "undo", "number": "9" * 5000}, "not a number"),
         ({"verb": "add", "words": " "}, "no title"),
         ({"verb": "save-rules", "back": "rules", "text": "-", "base": "stale"}, "changed meanwhile"),
-        ({"words": "x" * 2**20}, "over 1 MB"),
     ]:
         response = request(address, "do", done | change)
-        assert response.status in (400, 413) and words in response.text
+        assert response.status == 400 and words in response.text
     assert request(address, "why?id=nobody@x").status == 404
+    assert world.rows("history") == []
+
+
+def test_a_request_may_be_as_large_as_the_limit_and_no_larger(world, address, done):
+    room = 2**20 - len(urlencode(done | {"padding": ""}))
+    refused = request(address, "do", done | {"padding": "x" * (room + 1)})
+    assert refused.status == 413 and "over 1 MB" in refused.text
+    assert world.rows("history") == []
+    assert request(address, "do", done | {"padding": "x" * room}).status == 303
+    assert world.plan() == []
+
+
+def test_a_huge_request_is_refused_without_waiting_for_its_end(world, address, done):
+    start = done | {"padding": "x" * 2**20}
+    assert request(address, "do", start, **{"Content-Length": str(2**40)}).status == 413
+    assert request(address).status == 200
     assert world.rows("history") == []
 
 
