@@ -22,6 +22,14 @@ def test_a_draft_answers_the_thread_with_slots_in_both_zones(world, proposal):
     assert world.rows("history") == []
 
 
+def test_offered_times_are_free_however_far_ahead_they_must_be(world, proposal):
+    for first, last in [("2026-03-10T09:00", "2026-03-25T00:00"), ("2026-03-25T00:00", "2026-04-14T00:00")]:
+        (added,) = world.rows("events", "add", "survey tomorrow 9am")
+        world.run("events", "edit", added["id"], "--start", first, "--end", last)
+    (suggestion,) = world.listed("suggestions")
+    assert [slot["start"][:10] for slot in suggestion["slots"]] == ["2026-04-14", "2026-04-15", "2026-04-16"]
+
+
 def test_approving_saves_the_edited_text_and_undo_removes_it(world, proposal):
     world.run("suggestions", "edit", "s", "--body", "-", stdin="Grüße, Thursday it is.")
     world.run("suggestions", "approve", "s")

@@ -9,7 +9,7 @@ from mailday.agenda.decisions import Target
 from mailday.agenda.tracked import Tracked
 from mailday.app import deciding, drafts
 from mailday.app.accounts import address_to
-from mailday.app.suggesting import as_of_now
+from mailday.app.suggesting import all_as_of_now
 from mailday.app.workspace import Workspace
 from mailday.errors import MaildayError
 from mailday.phrasing import series
@@ -24,8 +24,7 @@ def replies(
     """Not journalled yet. A reply's text and times are fixed as they stand, or as `edits` has them."""
     changes: list[tuple[Tracked[Any], dict[str, Any]]] = []
     written = []
-    for tracked in found:
-        suggestion = as_of_now(tracked, workspace.agenda(), workspace.settings)
+    for tracked, suggestion in zip(found, all_as_of_now(found, workspace.agenda(), workspace.settings), strict=True):
         if suggestion.status != "waiting":
             raise MaildayError(f"{suggestion.id} is {suggestion.status}", "`mailday suggestions list` shows what waits")
         changes.append((tracked, {"status": "approved", "body": suggestion.body, "slots": suggestion.slots, **edits}))
@@ -47,24 +46,27 @@ def _account_of(workspace: Workspace, tracked: Tracked[Suggestion]) -> Source | 
 
 def events(workspace: Workspace, found: Sequence[Tracked[Event]], calendar: str | None) -> deciding.Outcome:
     """Not journalled yet. With a CalDAV account, an event that is in no calendar is also booked there."""
-    from mailday.app.exporting import ical, vevent
-
     unlisted = [tracked for tracked in found if tracked.record.source != "calendar"]
     place = _calendar(workspace, calendar) if unlisted else None
+    bookings = _bookings(workspace, unlisted, *place) if place else []
+    changes = [(tracked, {"status": "confirmed"}) for tracked in found]
+    return deciding.prepare(workspace, "approve", changes, more=bookings)
+
+
+def _bookings(workspace: Workspace, found: Sequence[Tracked[Event]], source: Source, calendar_url: str) -> list[Target]:
+    from mailday.app.exporting import ical, vevent
+
     earlier = {target.anchors[0]: target.values for target in journal.targets(workspace.database(), "booking")}
     bookings = []
-    for tracked in unlisted if place else ():
-        assert place
+    for tracked in found:
         people = f"With {series(tracked.people)}." * bool(any(tracked.people))
         event = replace(tracked.record, status="confirmed", note=people)
-        values = {"url": f"{place[1].rstrip('/')}/mailday-{event.id}.ics", **address_to(place[0])}
+        values = {"url": f"{calendar_url.rstrip('/')}/mailday-{event.id}.ics", **address_to(source)}
         # Approving it again updates the copy that is there.
         values |= next((earlier[anchor] for anchor in tracked.anchors if anchor in earlier), {})
         values |= {"ical": ical([vevent(event, workspace.settings.clock())]).decode(), "start": event.start.isoformat()}
         bookings.append(Target("booking", tuple(tracked.anchors), values))
-    return deciding.prepare(
-        workspace, "approve", [(tracked, {"status": "confirmed"}) for tracked in found], more=bookings
-    )
+    return bookings
 
 
 def _calendar(workspace: Workspace, wanted: str | None) -> tuple[Source, str] | None:

@@ -35,11 +35,9 @@ def brief(workspace: Workspace) -> Brief:
     settings, agenda = workspace.settings, workspace.agenda()
     now, waiting = settings.clock(), []
     if any(tracked.record.status == "waiting" for tracked in agenda.suggestions):
-        from mailday.app.suggesting import as_of_now
+        from mailday.app.suggesting import all_as_of_now
 
-        waiting = [
-            s for tracked in agenda.suggestions if (s := as_of_now(tracked, agenda, settings)).status == "waiting"
-        ]
+        waiting = [one for one in all_as_of_now(agenda.suggestions, agenda, settings) if one.status == "waiting"]
     short_ids = {note.key: mail_id(note.key) for note in agenda.recent}
     made = build_brief(agenda, views.plan_from(agenda, now.date(), settings), waiting, short_ids, settings, now)
     events, bills = [tracked.record for tracked in agenda.events], [tracked.record for tracked in agenda.bills]
