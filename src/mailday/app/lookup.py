@@ -1,5 +1,6 @@
 """From the ids that people type to records and messages."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import timedelta
 from difflib import get_close_matches
@@ -43,9 +44,22 @@ def _named(candidates: Sequence[Tracked[Any]], last: str) -> str:
     return series(names + [f"{len(candidates) - _MOST_NAMED} more"] * (len(candidates) > _MOST_NAMED), last)
 
 
-def find_in(agenda: Agenda, typed: str, group: str | None = None) -> Tracked[Any]:
+class _Ids:
+    """An agenda's records, by the start of any of their ids."""
+
+    def __init__(self, agenda: Agenda) -> None:
+        self.records = list(agenda.everything())
+        self._sorted = sorted((name, place) for place, tracked in enumerate(self.records) for name in tracked.ids)
+
+    def starting_with(self, prefix: str) -> list[Tracked[Any]]:
+        # A tilde sorts after every character of an id.
+        first, last = bisect_left(self._sorted, (prefix,)), bisect_left(self._sorted, (f"{prefix}~",))
+        return [self.records[place] for place in sorted({place for _, place in self._sorted[first:last]})]
+
+
+def _find(ids: _Ids, typed: str, group: str | None) -> Tracked[Any]:
     prefix = typed.strip().lower()
-    found = [t for t in agenda.everything() if prefix and any(name.startswith(prefix) for name in t.ids)]
+    found = ids.starting_with(prefix) if prefix else []
     fitting = [tracked for tracked in found if group in (None, group_of(tracked.record))]
     if len(fitting) == 1:
         return fitting[0]
@@ -54,7 +68,7 @@ def find_in(agenda: Agenda, typed: str, group: str | None = None) -> Tracked[Any
     if len(found) == 1:
         other = group_of(found[0].record)
         raise MaildayError(f"{_named(found, '')} is among the {noun_of(other)}s", f"Use `mailday {other}s`")
-    known = {t.record.id: t for t in agenda.everything() if group in (None, group_of(t.record))}
+    known = {t.record.id: t for t in ids.records if group in (None, group_of(t.record))}
     near = [known[name] for name in get_close_matches(prefix, known, 3, 0.5)]
     listing = f"`mailday {group}s list --all` shows the ids" if group else "`mailday plan --all` shows the ids"
     remedy = f"Did you mean {_named(near, 'or')}? {listing}" if near else listing
@@ -63,15 +77,16 @@ def find_in(agenda: Agenda, typed: str, group: str | None = None) -> Tracked[Any
 
 def find_records(workspace: Workspace, ids: Sequence[str], group: str | None = None) -> list[Tracked[Any]]:
     """Each as it stands now, once. One bad id fails them all."""
-    agenda, found = workspace.agenda(), {}
+    known, found = _Ids(workspace.agenda()), {}
     for typed in ids:
         try:
-            tracked = find_in(agenda, typed, group)
+            tracked = _find(known, typed, group)
         except UnknownId:
             if not typed.lower().startswith("e"):
                 raise
+            # Only the events of the coming weeks are kept at hand.
             today = workspace.settings.clock().date()
-            tracked = find_in(workspace.agenda(today - _FAR, today + _FAR), typed, group)
+            tracked = _find(_Ids(workspace.agenda(today - _FAR, today + _FAR)), typed, group)
         found[tracked.record.id] = tracked
     return list(found.values())
 

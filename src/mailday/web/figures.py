@@ -2,19 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, tzinfo
 from decimal import Decimal
+from heapq import heappop, heappush
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mailday.agenda.plan import clashes_with
+from mailday.agenda.plan import takes_time
 from mailday.records import Bill, Event, Slot
 from mailday.settings import Settings
 from mailday.times import DAY, MONTHS, day_of, span
 
 _WEEKS = 6
 _SHORTEST_FREE = timedelta(minutes=30)
+_LEAST_HEIGHT = 0.42  # hours: room for a title
+_HAIR = 0.01  # hours: blocks that overlap by no more only touch
 
 
 class Block(Struct):
@@ -49,12 +52,12 @@ def timeline(events: Sequence[Event], free: Sequence[Slot], day: date, settings:
     last = min(24, int(max([closes.hour, *(hour(end) for (_, end), _ in timed)])) + 1)
 
     def block(start: datetime, end: datetime, title: str, style: str, id: str = "") -> Block:
-        return Block(
-            hour(start) - first, max(hour(end) - hour(start), 0.42), title, f"{start:%H:%M}–{end:%H:%M}", style, id
-        )
+        height = max(hour(end) - hour(start), _LEAST_HEIGHT)
+        return Block(hour(start) - first, height, title, f"{start:%H:%M}–{end:%H:%M}", style, id)
 
+    clashing = _clashing([event for _, event in timed], settings.tz)
     blocks = [
-        block(*times, event.title, "clash" if clashes_with(event, events, settings.tz) else event.status, event.id)
+        block(*times, event.title, "clash" if event.id in clashing else event.status, event.id)
         for times, event in timed
     ]
     _share_lanes(blocks)
@@ -69,16 +72,36 @@ def timeline(events: Sequence[Event], free: Sequence[Slot], day: date, settings:
     )
 
 
+def _clashing(by_start: Sequence[Event], zone: tzinfo) -> set[str]:
+    """If an event clashes with any earlier one, it does with the one that ends last."""
+    ids: set[str] = set()
+    last_end, last_id = None, ""
+    for event in filter(takes_time, by_start):
+        start, end = span(event.start, event.end, zone)
+        if last_end and start < last_end:
+            ids |= {event.id, last_id}
+        if not last_end or end > last_end:
+            last_end, last_id = end, event.id
+    return ids
+
+
 def _share_lanes(blocks: list[Block]) -> None:
-    """Blocks that overlap stand side by side."""
-    cluster: list[Block] = []
+    """Blocks that overlap stand side by side, each in the first lane that is free."""
+    clusters: list[list[Block]] = []
+    running: list[tuple[float, int]] = []  # a heap of each block's bottom and lane
+    freed: list[int] = []  # a heap
     for block in blocks:
-        taken = {other.lane for other in cluster if other.top + other.height > block.top + 0.01}
-        cluster = [*cluster, block] if taken else [block]
-        block.lane = min(set(range(len(taken) + 1)) - taken)
-        lanes = max(other.lane for other in cluster) + 1
-        for other in cluster:
-            other.lanes = lanes
+        while running and running[0][0] <= block.top + _HAIR:
+            heappush(freed, heappop(running)[1])
+        if not running:
+            clusters.append([])
+        block.lane = heappop(freed) if freed else len(running)
+        heappush(running, (block.top + block.height, block.lane))
+        clusters[-1].append(block)
+    for cluster in clusters:
+        lanes = max(block.lane for block in cluster) + 1
+        for block in cluster:
+            block.lanes = lanes
 
 
 class Bar(Struct, frozen=True):
