@@ -260,3 +260,8 @@ def test_a_repeated_verb_is_no_second_decision(world, task):
 
 def test_any_capital_starts_a_name(world):
     assert world.rows("followups", "add", "Vertrag from Özlem by monday")[0]["wait_for"] == "Özlem"
+
+
+def test_a_decision_names_a_task_by_its_whole_title_and_a_bill_by_its_payee(world):
+    assert "Added “Pay attention to the lease”" in world.text("tasks", "add", "pay attention to the lease")
+    assert "Added “Rent 1,200 EUR”" in world.text("bills", "add", "rent 1200 EUR due 1 April")

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from mailday.agenda.decisions import Decision, Target
 from mailday.agenda.payees import same_payee
 from mailday.agenda.tracked import Tracked, kind_of, task_as_of
-from mailday.app.lookup import group_of, noun_of, title_of
+from mailday.app.lookup import group_of, name_of, noun_of, title_of
 from mailday.app.workspace import Workspace
 from mailday.codec import convert, digest, short_id
 from mailday.errors import MaildayError
@@ -57,7 +57,7 @@ class HistoryEntry(Struct, frozen=True):
 def _listed(records: Sequence[Record]) -> str:
     if len(records) > 3:
         return count(len(records), "record" if len(set(map(group_of, records))) > 1 else noun_of(group_of(records[0])))
-    return series([f"“{shorten(title_of(record), 60).removeprefix('Pay ')}”" for record in records])
+    return series([f"“{shorten(name_of(record), 60)}”" for record in records])
 
 
 def prepare(

@@ -39,6 +39,11 @@ def title_of(record: Record) -> str:
     return bill_title(record) if isinstance(record, Bill) else record.title
 
 
+def name_of(record: Record) -> str:
+    """What to call it in a sentence. A bill's title is an order, "Pay Inkwell 40 EUR"."""
+    return bill_title(record).removeprefix("Pay ") if isinstance(record, Bill) else record.title
+
+
 def _named(candidates: Sequence[Tracked[Any]], last: str) -> str:
     names = [f"{t.record.id} ({shorten(title_of(t.record), 40)})" for t in candidates[:_MOST_NAMED]]
     return series(names + [f"{len(candidates) - _MOST_NAMED} more"] * (len(candidates) > _MOST_NAMED), last)

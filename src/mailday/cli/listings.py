@@ -2,7 +2,8 @@
 
 from datetime import datetime
 
-from mailday.agenda.plan import bill_title, warning_of, when_of
+from mailday.agenda.plan import warning_of, when_of
+from mailday.app.lookup import name_of
 from mailday.cli.command import Run
 from mailday.cli.terminal import Cell
 from mailday.records import Bill, Event, Record, Suggestion, Task, When
@@ -48,7 +49,7 @@ def show_bill(run: Run, bill: Bill) -> None:
         _snoozed(run, bill.snoozed_until),
         bill.note,
     )
-    run.screen.row(_cells(run, bill.due, bill.status, "bill"), bill_title(bill).removeprefix("Pay "), detail, bill.id)
+    run.screen.row(_cells(run, bill.due, bill.status, "bill"), name_of(bill), detail, bill.id)
 
 
 def show_event(run: Run, event: Event) -> None:
