@@ -5,20 +5,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mailday.language.cues import cue_names
-from mailday.language.phrase_automaton import compile_phrases
+from mailday.language.phrase_automaton import Automaton
 
 
 @given(st.lists(st.sampled_from(["a", "b", "c", "x"]), max_size=7))
 def test_a_phrase_matches_exactly_its_spellings(words):
-    state = compile_phrases([("(a {pair} a|b|) * c", "hit")], {"pair": "b|c c"})
-    for word in words:
-        state = state and state.after(word)
+    found = Automaton([("x (a {pair} a|b|) * c", "hit")], {"pair": "b|c c"}).find(["x", *words], set())
     openings = [["a", "b", "a"], ["a", "c", "c", "a"], ["b"], []]
     spelt = any(
         words[: len(opening)] == opening and words[len(opening) + gap :] == ["c"]
         for opening, gap in product(openings, range(4))
     )
-    assert bool(state and state.labels) == spelt
+    assert ((0, len(words) + 1, {"hit"}) in found) == spelt
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 from mailday.agents.findings import stem
-from mailday.language.phrase_automaton import State, compile_phrases
+from mailday.language.phrase_automaton import Automaton
 
 _PLAIN_WORD = re.compile(r"(?<![{<\w])[a-z]+")
 
@@ -43,7 +43,7 @@ class Vocabulary:
             for phrase in phrases
         ]
         facets = [(_stemmed(phrase), Cue(name)) for name, phrases in data["facets"].items() for phrase in phrases]
-        self.intents, self.facets = compile_phrases(cues, lists), compile_phrases(facets, lists)
+        self.intents, self.facets = Automaton(cues, lists), Automaton(facets, lists)
         self.spellings: dict[str, str] = data["spellings"]
         self.commands: dict[str, list[str]] = {name: verbs.split() for name, verbs in data["commands"].items()}
         sets = {name: frozenset(map(stem, words.split())) for name, words in data["words"].items()}
@@ -62,12 +62,5 @@ def vocabulary() -> Vocabulary:
     return Vocabulary()
 
 
-def matches(phrases: State[Cue], keys: Sequence[str]) -> list[Match]:
-    found = []
-    for start in range(len(keys)):
-        state: State[Cue] | None = phrases
-        end = start
-        while end < len(keys) and state and (state := state.after(keys[end])):
-            end += 1
-            found += [Match(cue, start, end) for cue in sorted(state.labels)]
-    return found
+def matches(phrases: Automaton[Cue], keys: Sequence[str]) -> list[Match]:
+    return [Match(cue, start, end) for start, end, cues in phrases.find(keys, set()) for cue in sorted(cues)]

@@ -1,20 +1,20 @@
 """Phrases that tell what a sentence does: chases, cancels, delivers, sells. The phrases are in data/cues.toml."""
 
 import re
-import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, lru_cache
-from importlib.resources import files
-from typing import Any
 
 from msgspec import Struct
 
+from mailday.language.datafiles import read_text, read_toml
 from mailday.language.facts import Mention
-from mailday.language.phrase_automaton import Label, State, compile_phrases
+from mailday.language.phrase_automaton import Automaton
 
 _WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?|%")
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?|%")  # the same for ASCII text, and quicker
-_PAUSE = re.compile(r"[,;:.!?](?!\w)|[–—]| -+ ")
+_ONLY_WORDS = bytes(ord(char.lower() if char.isalnum() else " ") for char in map(chr, range(128))).ljust(256)
+# A stop that no word follows, or a dash. It opens with one class of characters, for which a search is quickest.
+_PAUSE = re.compile(r"[-,;:.!?–—](?:(?<=[,;:.!?])(?!\w)|(?<=[–—])|(?<= -)-* )")
 _LONGEST_SENTENCE = 600
 _NEGATION_REACH = 3
 REMEMBERED_SENTENCES = 256  # a message's sentences are looked at several times
@@ -26,13 +26,14 @@ class Cue(Struct, frozen=True, omit_defaults=True):
     dates: tuple[Mention, ...] = ()
 
 
-class _Group(Struct, frozen=True, order=True):
+class _Group(Struct, frozen=True, order=True, cache_hash=True):
     """Phrases that give one cue under the same conditions."""
 
     name: str
     number: int
     statement: bool
     negatable: bool
+    has_exceptions: bool
 
 
 # A phrase's group, and whether the phrase gives the cue or cancels it.
@@ -40,74 +41,67 @@ _Label = tuple[_Group, bool]
 
 
 def words(text: str) -> list[str]:
-    if text.isascii():
+    if not text.isascii():
+        return _WORD.findall(text.lower().replace("’", "'"))
+    if "'" in text or "%" in text:
         return _ASCII_WORD.findall(text.lower())
-    return _WORD.findall(text.lower().replace("’", "'"))
-
-
-@cache
-def _data() -> dict[str, Any]:
-    return tomllib.loads(files("mailday.language").joinpath("data/cues.toml").read_text(encoding="utf-8"))
+    return text.encode().translate(_ONLY_WORDS).decode().split()
 
 
 def phrase_lists() -> dict[str, str]:
-    return dict(_data()["lists"])
+    return dict(read_toml("cues.toml")["lists"])
 
 
 @cache
-def _book() -> State[_Label]:
+def _book() -> Automaton[_Label]:
     phrases = []
-    for name, groups in _data()["cue"].items():
+    for name, groups in read_toml("cues.toml")["cue"].items():
         for number, given in enumerate(groups):
-            group = _Group(name, number, given.get("statement", False), given.get("negatable", False))
+            group = _Group(
+                name, number, given.get("statement", False), given.get("negatable", False), "unless" in given
+            )
             phrases += [(phrase, (group, True)) for phrase in given["phrases"]]
             phrases += [(phrase, (group, False)) for phrase in given.get("unless", ())]
-    return compile_phrases(phrases, phrase_lists())
+    return Automaton(phrases, phrase_lists())
 
 
 @lru_cache(maxsize=REMEMBERED_SENTENCES)
-def _tokens(sentence: str) -> tuple[list[str], set[int]]:
+def words_and_pauses(sentence: str) -> tuple[list[str], set[int]]:
     """Its words, and the positions at which a clause starts or ends."""
     tokens: list[str] = []
     pauses = {0}
-    for clause in _PAUSE.split(sentence):
-        tokens += words(clause)
-        pauses.add(len(tokens))
+    for clause in _PAUSE.split(sentence[:_LONGEST_SENTENCE]):
+        if clause:
+            tokens += words(clause)
+            pauses.add(len(tokens))
     return tokens, pauses
 
 
-def phrases_in(sentence: str, root: State[Label]) -> Iterator[tuple[set[Label], list[str]]]:
-    """For each place where phrases start: their labels, and the words just before them in their clause."""
-    tokens, pauses = _tokens(sentence[:_LONGEST_SENTENCE])
-    for start, labels in sorted(root.find(tokens, pauses).items()):
-        opening = start
-        while opening not in pauses and start - opening < _NEGATION_REACH:
-            opening -= 1
-        yield labels, tokens[opening:start]
-
-
-@cache
-def _negations() -> frozenset[str]:
-    return frozenset(_data()["negations"])
+def _is_negated(start: int, tokens: list[str], pauses: set[int]) -> bool:
+    opening = start
+    while opening not in pauses and start - opening < _NEGATION_REACH:
+        opening -= 1
+    return any(word in read_toml("cues.toml")["negations"] for word in tokens[opening:start])
 
 
 @lru_cache(maxsize=REMEMBERED_SENTENCES)
-def _groups_in(sentence: str) -> tuple[_Group, ...]:
-    given: list[_Group] = []
-    cancelled = set()
-    for labels, before in phrases_in(sentence, _book()):
-        for group, gives in sorted(labels):
-            if not gives:
-                cancelled.add(group)
-            elif not group.negatable or _negations().isdisjoint(before):
-                given.append(group)
-    return tuple([group for group in given if group not in cancelled])
-
-
-def cue_names(sentence: str) -> list[str]:
+def cue_names(sentence: str) -> tuple[str, ...]:
     """The cues in one sentence, once for each place where one starts."""
+    tokens, pauses = words_and_pauses(sentence)
+    if not (matches := _book().find(tokens, pauses)):
+        return ()
+    found = sorted({(start, label) for start, _, labels in matches for label in labels})
     asks = sentence.rstrip().endswith("?")
-    return [group.name for group in _groups_in(sentence[:_LONGEST_SENTENCE]) if not (asks and group.statement)]
+    return tuple(
+        [
+            group.name
+            for start, (group, gives) in found
+            if gives
+            and not (asks and group.statement)
+            and not (group.negatable and _is_negated(start, tokens, pauses))
+            and not (group.has_exceptions and any(label == (group, False) for _, label in found))
+        ]
+    )
 
 
 def find_cues(sentences: Iterable[str]) -> list[Cue]:
@@ -116,7 +110,7 @@ def find_cues(sentences: Iterable[str]) -> list[Cue]:
 
 @cache
 def _plain_words() -> frozenset[str]:
-    return frozenset(files("mailday.language").joinpath("data/plain-words.txt").read_text(encoding="utf-8").split())
+    return frozenset(read_text("plain-words.txt").split())
 
 
 @lru_cache(maxsize=2048)

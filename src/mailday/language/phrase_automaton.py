@@ -21,73 +21,91 @@ class _Place(Generic[Label]):
 
     def __init__(self, label: Label | None = None) -> None:
         self.label = label
-        self.steps: dict[str, list[_Place[Label]]] = {}
+        self.steps: dict[str, _Places[Label]] = {}
         self.skips: list[_Place[Label]] = []  # reached without a word
 
 
-class State(Generic[Label]):
-    """All the points that the words so far can have reached. States are made when a text first needs them."""
+_Places = tuple[_Place[Label], ...]
 
-    __slots__ = ("_following", "_known", "_steps", "labels")
 
-    def __init__(self, places: Iterable[_Place[Label]], known: dict[frozenset[_Place[Label]], "State[Label]"]) -> None:
-        self._known = known
-        self._steps: dict[str, list[_Place[Label]]] = {}
-        self._following: dict[str, State[Label]] = {}
-        labels, waiting = set(), list(places)
-        while waiting:
-            place = waiting.pop()
-            waiting += place.skips
-            labels.add(place.label)
-            for word, targets in place.steps.items():
-                self._steps.setdefault(word, []).extend(targets)
-        self.labels = frozenset(label for label in labels if label is not None)
+class _State(Generic[Label]):
+    """All the points that the words so far can have reached."""
 
-    def after(self, word: str, *, is_mark: bool = False) -> "State[Label] | None":
-        """A mark, such as the end of a clause, does not fill a gap."""
-        if word not in self._steps:
-            if is_mark or _ANY_WORD not in self._steps:
-                return None
-            word = _ANY_WORD
-        if (state := self._following.get(word)) is None:
-            places = frozenset([*self._steps[word], *(() if is_mark else self._steps.get(_ANY_WORD, ()))])
-            state = self._known.get(places) or self._known.setdefault(places, State(places, self._known))
-            self._following[word] = state
-        return state
+    __slots__ = ("after_any_word", "labels", "labels_at_end", "moves", "steps")
 
-    def find(self, words: Sequence[str], pauses: Set[int]) -> dict[int, set[Label]]:
-        """The labels of the phrases in the words, by where they start. Clauses start and end at `pauses`.
+    def __init__(self, places: _Places[Label]) -> None:
+        self.steps: dict[str, _Places[Label]] = {}
+        reached = list(places)
+        for place in reached:  # the loop reaches what it appends
+            reached += place.skips
+            _add_steps(self.steps, place.steps)
+        self.labels = frozenset([place.label for place in reached if place.label is not None])
+        self.labels_at_end: frozenset[Label] = frozenset()  # if a clause ends here
+        self.after_any_word: _State[Label] | None = None
+        self.moves: dict[str, _State[Label]] = {}  # the steps that a text has taken
+
+
+class Automaton(Generic[Label]):
+    """In a phrase, `(a|b c)` is a choice, `{name}` the choices of a list, and `*` up to three words.
+
+    States are made when a text first needs them.
+    """
+
+    def __init__(self, phrases: Iterable[tuple[str, Label]], lists: Mapping[str, str]) -> None:
+        self._states: dict[_Places[Label], _State[Label]] = {}
+        self._root = root = self._state(tuple(_first_place(phrase, label, lists) for phrase, label in phrases))
+        if root.after_any_word:
+            raise ValueError("A phrase must not start with a gap")
+        self._clause_start = self._state(root.steps.get(_START, ()))
+
+    def find(self, words: Sequence[str], pauses: Set[int]) -> list[tuple[int, int, frozenset[Label]]]:
+        """Where each phrase in the words starts and ends, and its labels. Clauses start and end at `pauses`.
 
         Reading spends more time here than anywhere else, so a step that is known, or leads nowhere, makes no call.
         """
-        found: dict[int, set[Label]] = {}
-        count, steps, following = len(words), self._steps, self._following
-        starts = [
-            (following.get(word) or self.after(word), start, start + 1)
-            for start, word in enumerate(words)
-            if word in steps or _ANY_WORD in steps
+        found = []
+        root, count = self._root, len(words)
+        first_words, first_moves = root.steps, root.moves
+        starts: list[tuple[_State[Label] | None, int, int]] = [
+            (first_moves.get(word) or self._move(root, word), at - 1, at)
+            for at, word in enumerate(words, 1)
+            if word in first_words
         ]
-        if opening := self.after(_START, is_mark=True):
-            starts += [(opening, start, start) for start in pauses if start < count]
+        starts += [(self._clause_start, start, start) for start in pauses if start < count]
         for state, start, at in starts:
-            while state:
+            while state is not None:
                 if state.labels:
-                    found.setdefault(start, set()).update(state.labels)
-                if at in pauses and _END in state._steps and (ended := state.after(_END, is_mark=True)):
-                    found.setdefault(start, set()).update(ended.labels)
+                    found.append((start, at, state.labels))
+                if state.labels_at_end and at in pauses:
+                    found.append((start, at, state.labels_at_end))
                 if at == count:
                     break
-                word = words[at]
-                if word not in state._steps and (word := _ANY_WORD) not in state._steps:
-                    break
-                state = state._following.get(word) or state.after(word)
+                if (word := words[at]) in state.steps:
+                    state = state.moves.get(word) or self._move(state, word)
+                else:
+                    state = state.after_any_word
                 at += 1
         return found
 
+    def _move(self, state: _State[Label], word: str) -> _State[Label]:
+        following = state.moves[word] = self._state(state.steps[word] + state.steps.get(_ANY_WORD, ()))
+        return following
 
-def compile_phrases(phrases: Iterable[tuple[str, Label]], lists: Mapping[str, str]) -> State[Label]:
-    """In a phrase, `(a|b c)` is a choice, `{name}` the choices of a list, and `*` up to three words."""
-    return State([_first_place(phrase, label, lists) for phrase, label in phrases], {})
+    def _state(self, places: _Places[Label]) -> _State[Label]:
+        if (state := self._states.get(places)) is None:
+            state = self._states[places] = _State(places)
+            if _ANY_WORD in state.steps:
+                state.after_any_word = self._state(state.steps[_ANY_WORD])
+            if _END in state.steps:
+                state.labels_at_end = _State(state.steps[_END]).labels
+        return state
+
+
+def _add_steps(steps: dict[str, _Places[Label]], more: dict[str, _Places[Label]]) -> None:
+    shared = steps.keys() & more.keys()
+    if shared:
+        more = more | {word: steps[word] + more[word] for word in shared}
+    steps.update(more)
 
 
 def _first_place(phrase: str, label: Label, lists: Mapping[str, str]) -> _Place[Label]:
@@ -99,13 +117,22 @@ def _first_place(phrase: str, label: Label, lists: Mapping[str, str]) -> _Place[
 
 
 @cache
-def _spellings(choices: str) -> list[list[str]]:
-    """All phrases share one copy of a word, which keeps the tables small."""
-    return [list(map(intern, choice.split())) for choice in choices.split("|")]
+def _spellings(choices: str) -> tuple[list[str], list[list[str]]]:
+    """The choices that are one plain word, and the rest. Sharing one copy of a word keeps the tables small."""
+    single, others = [], []
+    for choice in choices.split("|"):
+        words = list(map(intern, choice.split()))
+        if len(words) == 1 and words[0][0] not in "*{":
+            single.append(words[0])
+        else:
+            others.append(words)
+    return single, others
 
 
 def _link_any(first: _Place[Label], choices: str, last: _Place[Label], lists: Mapping[str, str]) -> None:
-    for words in _spellings(choices):
+    single, others = _spellings(choices)
+    _add_steps(first.steps, dict.fromkeys(single, (last,)))
+    for words in others:
         place = first
         if not words:
             first.skips.append(last)
@@ -113,8 +140,8 @@ def _link_any(first: _Place[Label], choices: str, last: _Place[Label], lists: Ma
             target = last if position == len(words) else _Place()
             if word == _GAP:
                 _link_any(place, _GAP_CHOICES, target, lists)
-            elif word.startswith("{"):
+            elif word[0] == "{":
                 _link_any(place, lists[word.strip("{}")], target, lists)
             else:
-                place.steps.setdefault(word, []).append(target)
+                place.steps[word] = (*place.steps.get(word, ()), target)
             place = target

@@ -1,0 +1,17 @@
+"""The word lists and weights in `data/`."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+DATA = Path(__file__).parent / "data"
+
+
+def read_text(name: str) -> str:
+    return (DATA / name).read_text(encoding="utf-8")
+
+
+@cache
+def read_toml(name: str) -> dict[str, Any]:
+    return tomllib.loads(read_text(name))
