@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import date, datetime, time, tzinfo
+from datetime import date, datetime, tzinfo
 
 from msgspec.structs import replace
 
 from mailday.calendars.entries import Details, Entry, Occurrence
-from mailday.calendars.spans import day_of, final_day, instance_name
+from mailday.calendars.spans import final_day, instance_name
+from mailday.times import day_of, instant
 
 _NEGOTIATIONS = ("COUNTER", "DECLINECOUNTER", "REFRESH")
 
@@ -23,7 +24,7 @@ def expand(entries: Iterable[Entry], first: date, last: date, zone: tzinfo) -> l
         for occurrence in _History(versions).occurrences(first, last, zone)
         if day_of(occurrence.start, zone) <= last and final_day(occurrence.start, occurrence.end, zone) >= first
     ]
-    return sorted(found, key=lambda one: (_instant(one.start, zone), one.details.title, one.uid, one.instance))
+    return sorted(found, key=lambda one: (instant(one.start, zone), one.details.title, one.uid, one.instance))
 
 
 class _History:
@@ -113,7 +114,3 @@ def _single(entry: Entry, instance: str, zone: tzinfo) -> Occurrence | None:
     start = start.astimezone(zone) if isinstance(start, datetime) else start
     end = end.astimezone(zone) if isinstance(end, datetime) else end
     return Occurrence(entry.uid, instance, start, end, entry.details)
-
-
-def _instant(when: date, zone: tzinfo) -> float:
-    return (when if isinstance(when, datetime) else datetime.combine(when, time(), zone)).timestamp()

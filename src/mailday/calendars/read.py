@@ -6,10 +6,11 @@ from hashlib import sha256
 from mailday.calendars.components import Component, Property, split_calendars
 from mailday.calendars.details import read_details
 from mailday.calendars.entries import Entry
-from mailday.calendars.spans import day_of, final_day, like, local_span
+from mailday.calendars.spans import final_day, like, local_span
 from mailday.calendars.timing import TIMED_PROPERTIES, Timing, read_timing
 from mailday.calendars.zones import Zones
 from mailday.records import Skipped
+from mailday.times import day_of
 
 _NEEDS_NO_START = ("CANCEL", "REPLY", "REFRESH", "COUNTER", "DECLINECOUNTER")
 _NOT_STORED = ("ATTACH", "X-ALT-DESC")

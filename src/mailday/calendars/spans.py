@@ -2,6 +2,8 @@
 
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
+from mailday.times import day_of
+
 
 def local_span(start: date, end: date, zone: tzinfo) -> tuple[date, date | None]:
     """Instants in `zone`, or a first and a last day. One day, or no length, has no end."""
@@ -11,10 +13,6 @@ def local_span(start: date, end: date, zone: tzinfo) -> tuple[date, date | None]
         return start.astimezone(zone), end.astimezone(zone) if end > start else None
     last = end - timedelta(days=1)
     return start, last if last > start else None
-
-
-def day_of(when: date, zone: tzinfo) -> date:
-    return when.astimezone(zone).date() if isinstance(when, datetime) else when
 
 
 def final_day(start: date, end: date | None, zone: tzinfo) -> date:
