@@ -60,7 +60,7 @@ def _action(reading: Reading, anchor: int, kind: ActionType, title: str, quote: 
 def received_actions(mail: Mail, assessment: Assessment) -> list[Found]:
     reading, verdict = mail.reading, assessment.verdict
     if verdict.category in NOISE:
-        return [info(reading)]
+        return [_info(reading)]
     found = []
     if reading.billing and is_bill(reading):
         found += [_invoice(reading, billing) for billing in reading.billing.each if billing.kind in OWED]
@@ -76,8 +76,8 @@ def received_actions(mail: Mail, assessment: Assessment) -> list[Found]:
     if asks and not work and not meetings:
         found.append(reply_to(reading, asks[0], urgent))
     elif reading.billing and not is_bill(reading) and found:
-        found.append(info(reading, reading.billing))
-    return found or [info(reading, reading.billing, readable=True)]
+        found.append(_info(reading, reading.billing))
+    return found or [_info(reading, reading.billing, readable=True)]
 
 
 def sent_actions(mail: Mail, me: Me) -> list[Found]:
@@ -85,12 +85,11 @@ def sent_actions(mail: Mail, me: Me) -> list[Found]:
     reading = mail.reading
     other = next(iter(me.others(reading.recipients)), Contact())
     intents = [intent for intent in reading.own.of_kind("promise", "proposal") if intent.firm and not reading.entries]
-    return [_from_intent(reading, _with(other, intent, reading), other) for intent in intents[:_MOST_TASKS]] or [
-        info(reading)
-    ]
+    found = [_from_intent(reading, _retitled(intent, reading, other), other) for intent in intents[:_MOST_TASKS]]
+    return found or [_info(reading)]
 
 
-def _with(other: Contact, intent: Intent, reading: Reading) -> Intent:
+def _retitled(intent: Intent, reading: Reading, other: Contact) -> Intent:
     """A proposal is titled for its reader, so the user's own is a meeting with the user."""
     author, name = first_name(reading.message.author), first_name(other)
     if intent.kind != "proposal" or not (author and name):
@@ -205,7 +204,7 @@ def _fixed_time(mail: Mail) -> Found | None:
     return _from_intent(reading, intent, author)
 
 
-def info(reading: Reading, billing: Billing | None = None, *, readable: bool = False) -> Found:
+def _info(reading: Reading, billing: Billing | None = None, *, readable: bool = False) -> Found:
     """Nothing to do. Only a `readable` message shows its text to the planner, whose first rule may still take it."""
     anchor = anchor_of(reading, "info", reading.topic)
     text = (reading.message.forward or reading.message).text

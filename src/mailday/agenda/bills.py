@@ -17,7 +17,8 @@ from mailday.phrasing import money
 from mailday.records import Bill, When
 from mailday.times import full_words
 
-OLDEST_OVERDUE = timedelta(days=30)
+_OLDEST_OVERDUE = timedelta(days=30)
+_UNSETTLED = ("open", "autopay")
 _CROSSED_IN_THE_POST = timedelta(days=7)
 _BILLING_CYCLE = timedelta(days=20)
 
@@ -41,6 +42,7 @@ def _of_payee(ledger: Ledger, turn: Turn, notice: Billing) -> list[Tracked[Bill]
 
 
 def _is_listed(turn: Turn) -> bool:
+    """Whether the mail lists several invoices, each with a sum of its own."""
     return bool(turn.reading.billing and turn.reading.billing.others)
 
 
@@ -100,7 +102,9 @@ def _rest(notice: Billing, covered: list[Tracked[Bill]]) -> Billing | None:
     known = [tracked.record.amount for tracked in covered]
     left = notice.amount - sum(filter(None, known)) if notice.amount and all(known) else 0
     rest = replace(notice, amount=left if left > 0 else None, covers=new)
-    return None if not new else rest if new[1:] else replace(rest, number=new[0], covers=())
+    if len(new) == 1:
+        return replace(rest, number=new[0], covers=())
+    return rest if new else None
 
 
 def take_bill(ledger: Ledger, turn: Turn, found: Found, due: When) -> None:
@@ -109,7 +113,7 @@ def take_bill(ledger: Ledger, turn: Turn, found: Found, due: When) -> None:
     warning = "; ".join(warnings_for(ledger, turn, notice))
     covered = _covered(ledger, turn, notice)
     for tracked in covered:
-        if tracked.record.status in ("open", "autopay"):
+        if tracked.record.status in _UNSETTLED:
             anchor = anchor_of(turn.reading, "share", tracked.record.number)
             _remind(ledger, turn, tracked, _share(notice, tracked), anchor, warning)
     if covered:
@@ -117,12 +121,12 @@ def take_bill(ledger: Ledger, turn: Turn, found: Found, due: When) -> None:
             return
         notice = rest
     earlier = _meant(ledger, turn, notice)
-    if earlier and earlier.record.status in ("open", "autopay"):
+    if earlier and earlier.record.status in _UNSETTLED:
         _remind(ledger, turn, earlier, notice, found.anchor, warning)
     elif earlier and not _is_owed_again(turn, earlier, notice):
         ledger.join(turn, earlier, found.anchor)
         ledger.change(turn, earlier, "sent again, after it was settled", notice.sentence)
-    elif turn.opens and not (turn.archived and ledger.day(turn.first_import) - ledger.day(due) >= OLDEST_OVERDUE):
+    elif turn.opens and not (turn.archived and ledger.day(turn.first_import) - ledger.day(due) >= _OLDEST_OVERDUE):
         tracked = _open(ledger, turn, notice, found.anchor, due, "billed")
         tracked.set(warning=warning, note=_note(notice, earlier))
 
@@ -186,7 +190,7 @@ def _settle_together(ledger: Ledger, turn: Turn, notice: Billing, covered: list[
     left = notice.amount
     for tracked in covered:
         share, bill = _share(notice, tracked), tracked.record
-        if left is not None and bill.amount and bill.status in ("open", "autopay") and bill.currency == notice.currency:
+        if left is not None and bill.amount and bill.status in _UNSETTLED and bill.currency == notice.currency:
             if left <= 0:
                 return
             share, left = replace(share, amount=min(left, bill.amount)), left - bill.amount
@@ -196,7 +200,7 @@ def _settle_together(ledger: Ledger, turn: Turn, notice: Billing, covered: list[
 def _settle(ledger: Ledger, turn: Turn, notice: Billing, tracked: Tracked[Bill] | None) -> None:
     if notice.kind == "autopay":
         _autopay(ledger, turn, notice, tracked)
-    elif tracked and tracked.record.status in ("open", "autopay"):
+    elif tracked and tracked.record.status in _UNSETTLED:
         is_for_it = notice.kind == "receipt" or same_number(notice.number, tracked.record.number)
         if is_for_it:
             _reduce(ledger, turn, tracked, notice)

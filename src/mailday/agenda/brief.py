@@ -1,13 +1,13 @@
 """The morning brief: the plan, and what else is worth a glance. Nothing is in it twice."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
 from msgspec import Struct
 
 from mailday.agenda.plan import bill_title, when_of
-from mailday.agenda.tracked import PENDING, Agenda, MailNote, Tracked, task_as_of
+from mailday.agenda.tracked import PENDING, Agenda, MailNote, Tracked, is_snoozed, task_as_of
 from mailday.records import Bill, DailyPlan, Suggestion, Task
 from mailday.settings import Settings
 from mailday.times import DAY, day_of, day_words, instant, local, when_words
@@ -90,7 +90,7 @@ def build_brief(
     planned = {item.id for item in plan.items}
     rest = [task for task in agenda.tasks_as_of(now) if task.status in PENDING and task.id not in planned]
     awake = sorted(
-        (task for task in rest if not _is_snoozed(task, now)), key=lambda task: (task.title.casefold(), task.id)
+        (task for task in rest if not is_snoozed(task, now, zone)), key=lambda task: (task.title.casefold(), task.id)
     )
     owed = sorted((task for task in awake if task.reply_by), key=lambda task: task.reply_by or day)
     undated = [task for task in awake if not task.wait_for and when_of(task, zone) is None]
@@ -102,27 +102,24 @@ def build_brief(
     listed = planned | {task.id for task in (*owed, *undated)}
     recent = recent_mail(agenda, settings, day)
     # A reply that asks for something is already here, as its task.
-    sources = {item.email_id for item in plan.items if item.kind == "task"} | {
-        task.email_id for task in (*owed, *undated)
-    }
+    sources = {item.email_id for item in plan.items if item.kind == "task"}
+    sources |= {task.email_id for task in (*owed, *undated)}
     worth = [note for note in recent if is_worth_reading(note)]
     return Brief(
-        day,
-        "",
-        plan,
-        _mails(worth, short_ids, settings),
-        tuple(owed),
-        _mails((note for note in recent if note.answers and note.id not in sources), short_ids, settings),
-        tuple(undated),
-        tuple(waiting),
-        tuple(sorted(autopay, key=lambda bill: instant(bill.due, zone))),
-        sum(not note.acted for note in recent) - len(worth),
-        tuple(_left_out(agenda, listed, settings, now)),
+        date=day,
+        headline="",
+        plan=plan,
+        worth_reading=_mails(worth, short_ids, settings),
+        replies_owed=tuple(owed),
+        replies_arrived=_mails(
+            (note for note in recent if note.answers and note.id not in sources), short_ids, settings
+        ),
+        undated_tasks=tuple(undated),
+        suggestions=tuple(waiting),
+        autopay=tuple(sorted(autopay, key=lambda bill: instant(bill.due, zone))),
+        needs_nothing=sum(not note.acted for note in recent) - len(worth),
+        left_out=tuple(_left_out(agenda, listed, settings, now)),
     )
-
-
-def _is_snoozed(record: Task | Bill, now: datetime) -> bool:
-    return record.snoozed_until is not None and instant(record.snoozed_until, now.tzinfo or UTC) > now
 
 
 def _left_out(agenda: Agenda, listed: set[str], settings: Settings, now: datetime) -> Iterator[LeftOut]:
@@ -138,7 +135,7 @@ def _left_out(agenda: Agenda, listed: set[str], settings: Settings, now: datetim
             if not tracked.ends or tracked.ends > tracked.expires:
                 last = day_words(day_of(tracked.heard or now, zone), today)
                 yield LeftOut(record.id, title, "expired", f"expired: nothing has happened since {last}")
-        elif record.status in PENDING and record.snoozed_until and _is_snoozed(record, now):
+        elif record.status in PENDING and record.snoozed_until and is_snoozed(record, now, zone):
             yield LeftOut(record.id, title, "snoozed", f"snoozed until {when_words(record.snoozed_until, today)}")
         elif record.status in PENDING and record.due and tracked.role != "preparation":
             why = f"not due until {when_words(record.due, today)}"

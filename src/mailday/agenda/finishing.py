@@ -9,7 +9,7 @@ from mailday.agenda import suggestions
 from mailday.agenda.decisions import Decision
 from mailday.agenda.echoes import add_unknown, follow_bookings
 from mailday.agenda.ledger import Ledger
-from mailday.agenda.overrides import RECORD_TYPES, apply_autopay, apply_target
+from mailday.agenda.overrides import apply_autopay, apply_target, record_targets
 from mailday.agenda.tracked import Agenda
 from mailday.calendars.entries import Entry
 from mailday.settings import Settings
@@ -31,9 +31,8 @@ def finish(walked: Walked, decisions: Sequence[Decision], settings: Settings, no
     ledger.resume(walked.agenda)
     rest = [
         (decision, target)
-        for decision in decisions
-        for place, target in enumerate(decision.targets)
-        if target.kind in RECORD_TYPES and (decision.number, place) not in walked.placed
+        for decision, place, target in record_targets(decisions)
+        if (decision.number, place) not in walked.placed
     ]
     for decision, target in rest:
         if target.kind != "suggestion":

@@ -1,5 +1,6 @@
 """The fold: mail, calendars and decisions, in date order, to records. `finishing` ends it."""
 
+from collections import deque
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
@@ -14,7 +15,7 @@ from mailday.agenda.fraud import remember_payee
 from mailday.agenda.invitations import Expander, Invitations
 from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.meetings import Meetings, Offer
-from mailday.agenda.overrides import RECORD_TYPES, apply_target
+from mailday.agenda.overrides import apply_target, record_targets
 from mailday.agenda.threads import thread_numbers
 from mailday.agenda.tracked import MailNote, Tracked
 from mailday.calendars.entries import Entry
@@ -49,7 +50,7 @@ def _order(mail: Mail) -> tuple[datetime, int, str, str, str]:
 class _Fold:
     def __init__(self, sources: Sources, judge: Judge, settings: Settings, now: datetime, expand: Expander) -> None:
         self.judge = judge
-        self.decisions = list(sources.decisions)
+        self.decisions = sources.decisions
         self.ledger = Ledger(settings, judge.me, now)
         mails = sorted((m for m in sources.mails if m.reading.at <= now and Flag.DRAFT not in m.flags), key=_order)
         self.turns: list[tuple[Turn, Assessment | None]] = []
@@ -67,14 +68,12 @@ class _Fold:
 
     def run(self) -> Walked:
         ledger, placed = self.ledger, set()
-        waiting = [(d, place) for d in self.decisions for place, t in enumerate(d.targets) if t.kind in RECORD_TYPES][
-            ::-1
-        ]
+        waiting = deque(record_targets(self.decisions))
         answers: dict[int, str] = {}
         for turn, assessment in self.turns:
-            while waiting and waiting[-1][0].at < turn.at:
-                decision, place = waiting.pop()
-                if apply_target(ledger, decision, decision.targets[place], last_chance=False):
+            while waiting and waiting[0][0].at < turn.at:
+                decision, place, target = waiting.popleft()
+                if apply_target(ledger, decision, target, last_chance=False):
                     placed.add((decision.number, place))
             if assessment is None:
                 self._sent(turn)
@@ -99,6 +98,7 @@ class _Fold:
         followups.hear_user(ledger, turn, settled=settled)
 
     def _received(self, turn: Turn, assessment: Assessment) -> str:
+        """Returns the title of the follow-up that this mail closed, if it closed one."""
         ledger, settled, earlier = self.ledger, False, self.meetings.offer(turn)
         self.invitations.hear(turn)
         bills.hear_other(ledger, turn)

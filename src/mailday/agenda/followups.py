@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from mailday.actions.extract import anchor_of
 from mailday.agenda.index import invoice_keys
-from mailday.agenda.ledger import Ledger, Turn, likeness
+from mailday.agenda.ledger import BARE_REPLY, SAME_MATTER, Ledger, Turn, likeness
 from mailday.agenda.payees import same_number
 from mailday.agenda.threads import quotes
-from mailday.agenda.tracked import Tracked
+from mailday.agenda.tracked import PENDING, Tracked
 from mailday.language.billing import claims_money
 from mailday.language.cues import cue_names, key_words, words
 from mailday.language.facts import Billing, Intent
@@ -22,10 +22,8 @@ from mailday.times import full_words, span
 from mailday.triage.asks import OWED
 
 _ANNOUNCEMENT = 8  # recipients: beyond this the user informs, and waits for nobody in particular
-_SAME_MATTER = 0.6
 _TELLING_WORDS = 4
 _SHARED_WORDS = 3
-_BARE_REPLY = 5  # words
 _BOUNCE_DELAY = timedelta(days=7)
 
 
@@ -73,7 +71,7 @@ def _asked_before(ledger: Ledger, turn: Turn, who: Contact, ask: Intent) -> Trac
     """A nudge is often a fresh mail. It repeats the ask, or chases its matter."""
     for tracked in ledger.pending_with(turn, who.email, waiting=True):
         repeats = len(key_words(ask.sentence)) > 1 and key_words(ask.sentence) == key_words(tracked.quote)
-        chases = turn.own.cue("chase", "subject chase") and likeness(tracked, turn.message.text) >= _SAME_MATTER
+        chases = turn.own.cue("chase", "subject chase") and likeness(tracked, turn.message.text) >= SAME_MATTER
         # With no subject there is no thread, so only the words show that a mail goes on with an earlier one.
         shared = key_words(ask.sentence) & key_words(tracked.quote)
         goes_on = not (turn.reading.topic or tracked.topic) and len(shared) >= _SHARED_WORDS
@@ -135,18 +133,20 @@ def _await_answer(ledger: Ledger, turn: Turn, others: tuple[Contact, ...], ask: 
         quote=ask.sentence,
         matter=matter,
         wants_work=ask.kind in ("ask", "delegate"),
-        in_reply_to=(*turn.message.references, turn.message.id),
+        in_reply_to=turn.reply_chain,
     )
     tracked.set(note=_asked_on(ledger, turn, "asked"))
     if ask.kind == "proposal" and ask.dates:
-        tracked.ends = max(span(date.start, date.end, ledger.zone)[not date.exact] for date in ask.dates)
+        # An answer is of use until an exact time begins, or until a vague one is over.
+        spans = [(date.exact, *span(date.start, date.end, ledger.zone)) for date in ask.dates]
+        tracked.ends = max(start if exact else end for exact, start, end in spans)
     ledger.open(turn, tracked, "you asked")
 
 
 def _nudge(ledger: Ledger, turn: Turn, tracked: Tracked[Task], ask: Intent | None) -> None:
     if ask:
         ledger.join(turn, tracked, anchor_of(turn.reading, ask.sentence))
-    tracked.in_reply_to = (*turn.message.references, turn.message.id)
+    tracked.in_reply_to = turn.reply_chain
     due = (_due(ask) if ask else None) or tracked.record.due
     note = _asked_on(ledger, turn, "you last wrote")
     ledger.change(turn, tracked, "you wrote again", turn.message.text, heard=True, due=due, note=note)
@@ -168,7 +168,7 @@ def _await_payment(ledger: Ledger, turn: Turn, others: tuple[Contact, ...], bill
         task = Task("", f"Waiting for {first_name(who)}: {matter}", due=due, wait_for=who.email)
         tracked = Tracked(task, [anchor], "invoice", who=who, quote=billing.sentence, invoice=billing)
         tracked.people, tracked.matter = tuple(c.email for c in others), matter.replace("your", "my")
-        tracked.in_reply_to = (*turn.message.references, turn.message.id)
+        tracked.in_reply_to = turn.reply_chain
         tracked.set(note=", ".join([*amount, _asked_on(ledger, turn, "sent")]))
         ledger.open(turn, tracked, "you sent an invoice")
 
@@ -202,8 +202,9 @@ def hear_other(ledger: Ledger, turn: Turn) -> str:
         else:
             ledger.change(turn, tracked, "answered", turn.message.text, status="done")
             closed = tracked.record.title
+    heard = {tracked.record.id for tracked in waiting}
     for tracked in theirs:
-        if tracked not in waiting and tracked.role == "followup":
+        if tracked.record.id not in heard and tracked.role == "followup":
             note = f"possibly answered: {writer} wrote on {day}, “{shorten(turn.reading.topic, 40)}”"
             ledger.change(turn, tracked, "possibly answered in another thread", turn.reading.topic, note=note)
     return closed
@@ -213,12 +214,12 @@ def _holding(turn: Turn, tracked: Tracked[Task]) -> str:
     """The words with which a reply puts the user off, if it does."""
     if tracked.role == "invoice":
         return turn.message.text or "a reply"
-    named = any(likeness(tracked, did.sentence) >= _SAME_MATTER for did in turn.own.said("did"))
+    named = any(likeness(tracked, did.sentence) >= SAME_MATTER for did in turn.own.said("did"))
     if turn.delivers or named or turn.own.cue("refuse"):
         return ""
     if holding := turn.own.cue("holding"):
         return holding.sentence
-    noted = turn.own.cue("noted") if len(words(turn.message.text)) <= _BARE_REPLY else None
+    noted = turn.own.cue("noted") if len(words(turn.message.text)) <= BARE_REPLY else None
     unsent = noted or turn.own.cue("later")
     if unsent and tracked.wants_work and "sending" in cue_names(tracked.quote) and "://" not in turn.message.text:
         return unsent.sentence
@@ -255,7 +256,7 @@ def _paid_invoice(ledger: Ledger, turn: Turn, notice: Billing | None) -> Tracked
         says_paid = turn.own.cue("paid")
         return next((t for t in ledger.pending(turn, waiting=True) if t.invoice), None) if says_paid else None
     keys = ["invoice", turn.thread, *invoice_keys(author.email, notice.number, notice.amount)]
-    unpaid = [t for t in ledger.find(Task, keys) if t.invoice and t.record.status in ("open", "doing")]
+    unpaid = [t for t in ledger.find(Task, keys) if t.invoice and t.record.status in PENDING]
     for tracked in unpaid:
         assert tracked.invoice
         same_sum = notice.amount is not None and notice.amount == tracked.invoice.amount

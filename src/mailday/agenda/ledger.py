@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from mailday.agenda.index import Index, keys_of
-from mailday.agenda.tracked import PENDING, Agenda, Change, R, Tracked, task_as_of
+from mailday.agenda.tracked import Agenda, Change, R, Tracked, is_pending
 from mailday.language.cues import key_words
 from mailday.language.facts import Billing
 from mailday.language.names import full_name
@@ -21,6 +21,8 @@ from mailday.times import DAY, day_of, instant
 from mailday.triage.identity import Me
 
 ARCHIVE_AGE = timedelta(days=14)
+SAME_MATTER = 0.6  # of `likeness`
+BARE_REPLY = 5  # words
 
 
 class Turn(Struct, frozen=True):
@@ -71,6 +73,11 @@ class Turn(Struct, frozen=True):
         attached = any(file.name and file.kind != "calendar" for file in self.message.attachments)
         return self.own.cue("deliver") is not None or (attached and not self.own.cue("holding"))
 
+    @property
+    def reply_chain(self) -> tuple[str, ...]:
+        """The References of a reply to this message."""
+        return (*self.message.references, self.message.id)
+
     def reaches(self, addresses: Iterable[str]) -> bool:
         return not {contact.email for contact in self.reading.recipients}.isdisjoint(addresses)
 
@@ -83,15 +90,20 @@ class Ledger:
         self.now = now
         self.agenda = Agenda()
         self.by_anchor: dict[tuple[str, int], Tracked[Any]] = {}
+        self.by_first_message: dict[tuple[str, int], list[Tracked[Any]]] = defaultdict(list)
         self.payees: Index[tuple[str, Billing]] = Index()  # each domain with what it has said of itself
         self._indexes: dict[type, Index[Tracked[Any]]] = defaultdict(Index)
 
     def resume(self, agenda: Agenda) -> None:
         """Go on from these records, with decisions alone."""
         self.agenda = agenda
-        self.by_anchor = {
-            (tracked.kind, anchor): tracked for tracked in agenda.everything() for anchor in tracked.anchors
-        }
+        for tracked in agenda.everything():
+            self._register(tracked)
+
+    def _register(self, tracked: Tracked[Any]) -> None:
+        self.by_anchor.update(((tracked.kind, anchor), tracked) for anchor in tracked.anchors)
+        if tracked.messages:
+            self.by_first_message[tracked.kind, tracked.messages[0]].append(tracked)
 
     def add(self, tracked: Tracked[R]) -> Tracked[R]:
         if (existing := self.by_anchor.get((tracked.kind, tracked.anchors[0]))) is not None:
@@ -104,7 +116,7 @@ class Ledger:
         }
         shelves[type(tracked.record)].append(tracked)
         tracked.set(id=tracked.ids[0])
-        self.by_anchor.update(((tracked.kind, anchor), tracked) for anchor in tracked.anchors)
+        self._register(tracked)
         self._indexes[type(tracked.record)].file(tracked, keys_of(tracked, self.zone))
         return tracked
 
@@ -181,10 +193,7 @@ def _unfinished(tasks: list[Tracked[Task]], at: datetime, waiting: bool) -> list
     return [
         tracked
         for tracked in tasks
-        if tracked.record.status in PENDING
-        and bool(tracked.record.wait_for) == waiting
-        and tracked.role != "preparation"
-        and task_as_of(tracked, at).status in PENDING
+        if bool(tracked.record.wait_for) == waiting and tracked.role != "preparation" and is_pending(tracked, at)
     ]
 
 

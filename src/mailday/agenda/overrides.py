@@ -16,6 +16,16 @@ RECORD_TYPES: dict[str, Any] = {"task": Task, "bill": Bill, "event": Event, "sug
 _ONGOING = ("open", "doing", "confirmed")
 
 
+def record_targets(decisions: Sequence[Decision]) -> list[tuple[Decision, int, Target]]:
+    """Each target that is a record, with its decision and its place in it."""
+    return [
+        (decision, place, target)
+        for decision in decisions
+        for place, target in enumerate(decision.targets)
+        if target.kind in RECORD_TYPES
+    ]
+
+
 def apply_target(ledger: Ledger, decision: Decision, target: Target, *, last_chance: bool) -> bool:
     """False if the record is not there yet. At the last chance, the decision's snapshot stands in for it."""
     tracked = _find(ledger, target, last_chance)
@@ -24,8 +34,7 @@ def apply_target(ledger: Ledger, decision: Decision, target: Target, *, last_cha
             return False
         record = convert(target.snapshot, RECORD_TYPES[target.kind])
         tracked = ledger.add(Tracked(record, list(target.anchors), "own", messages=list(target.messages)))
-    called_off = decision.verb == "approve" and tracked.record.status == "cancelled" != target.snapshot["status"]
-    if not called_off:  # invitations are placed with their last word, which may have come after the decision
+    if not _called_off_since(decision, target, tracked):
         tracked.record = convert(to_builtins(tracked.record) | target.values, RECORD_TYPES[target.kind])
         ledger.refile(tracked)
     # Mail can still deliver or withdraw work that was started, and cancel a meeting that was confirmed.
@@ -37,6 +46,13 @@ def apply_target(ledger: Ledger, decision: Decision, target: Target, *, last_cha
     return True
 
 
+def _called_off_since(decision: Decision, target: Target, tracked: Tracked[Any]) -> bool:
+    """Invitations are placed with their last word, which may have come after the approval."""
+    return (
+        decision.verb == "approve" and tracked.record.status == "cancelled" and target.snapshot["status"] != "cancelled"
+    )
+
+
 def _find(ledger: Ledger, target: Target, last_chance: bool) -> Tracked[Any] | None:
     for anchor in target.anchors:
         if tracked := ledger.by_anchor.get((target.kind, anchor)):
@@ -44,11 +60,7 @@ def _find(ledger: Ledger, target: Target, last_chance: bool) -> Tracked[Any] | N
     if not (last_chance and target.messages) or target.kind == "event":
         return None
     # A better reading may cut the sentence elsewhere. If the message still makes one such record, that is the one.
-    heirs = [
-        tracked
-        for tracked in ledger.agenda.everything()
-        if tracked.kind == target.kind and tracked.messages[:1] == [target.messages[0]] and not tracked.touched
-    ]
+    heirs = [tracked for tracked in ledger.by_first_message[target.kind, target.messages[0]] if not tracked.touched]
     if len(heirs) != 1:
         return None
     heirs[0].anchors += target.anchors
@@ -61,10 +73,8 @@ def apply_autopay(ledger: Ledger, decisions: Sequence[Decision]) -> None:
     marks = {t.values["payee"]: (t.values["autopay"], d) for d in decisions for t in d.targets if t.kind == "payee"}
     for payee, (autopay, decision) in marks.items():
         for tracked in ledger.agenda.bills:
-            bill, chased = (
-                tracked.record,
-                tracked.invoice is not None and tracked.invoice.kind in ("reminder", "failed"),
-            )
+            bill = tracked.record
+            chased = tracked.invoice is not None and tracked.invoice.kind in ("reminder", "failed")
             if autopay and bill.status == "open" and same_payee(bill.payee, payee) and not chased and not bill.warning:
                 tracked.set(status="autopay")
                 tracked.trail.append(Change(decision.at, decision.summary, sender="you"))

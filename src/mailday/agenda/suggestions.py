@@ -5,11 +5,11 @@ from datetime import date
 from mailday.actions.extract import Found
 from mailday.actions.replies import letter
 from mailday.agenda.ledger import Ledger, Turn
-from mailday.agenda.tracked import PENDING, Change, Tracked, task_as_of
+from mailday.agenda.tracked import Change, Tracked, is_pending, is_snoozed
 from mailday.codec import digest
 from mailday.language.names import first_name
 from mailday.records import Suggestion, Task, ToolCall
-from mailday.times import full_words, instant
+from mailday.times import full_words
 
 _TITLES = {
     "confirm_time": "Offer {} some times",
@@ -35,7 +35,7 @@ def reply(ledger: Ledger, turn: Turn, found: Found, call: ToolCall, task: Tracke
         task_id=task.record.id if task else None,
     )
     tracked = Tracked(suggestion, [found.anchor], quote=found.action.description)
-    tracked.in_reply_to = (*message.references, message.id)
+    tracked.in_reply_to = turn.reply_chain
     if not delegating:
         tracked.action = found.action
         for earlier in ledger.in_thread(turn, Suggestion):
@@ -67,7 +67,7 @@ def hear_user(ledger: Ledger, turn: Turn) -> None:
 
 def retire(ledger: Ledger) -> None:
     """A suggestion for a finished task, or for none, has nothing left to say."""
-    pending = {task.id for task in ledger.agenda.tasks_as_of(ledger.now) if task.status in PENDING}
+    pending = {task.record.id for task in ledger.agenda.tasks if is_pending(task, ledger.now)}
     for tracked in ledger.agenda.suggestions:
         if tracked.record.status == "waiting" and tracked.record.task_id not in pending:
             tracked.set(status="obsolete")
@@ -75,10 +75,10 @@ def retire(ledger: Ledger) -> None:
 
 def suggest_nudges(ledger: Ledger) -> None:
     for followup in ledger.agenda.tasks:
-        task = task_as_of(followup, ledger.now)
-        if not (task.wait_for and task.status in PENDING and followup.heard and followup.in_reply_to):
+        task = followup.record
+        if not (task.wait_for and is_pending(followup, ledger.now) and followup.heard and followup.in_reply_to):
             continue
-        snoozed = task.snoozed_until and instant(task.snoozed_until, ledger.zone) > ledger.now
+        snoozed = is_snoozed(task, ledger.now, ledger.zone)
         if snoozed or ledger.day(ledger.now) < _quiet_from(ledger, task, ledger.day(followup.heard)):
             continue
         asked = full_words(ledger.day(followup.trail[0].at))
@@ -91,12 +91,10 @@ def suggest_nudges(ledger: Ledger) -> None:
             "compose_reply",
             title,
             body,
-            "waiting",
-            (followup.who,),
-            f"Re: {followup.topic}",
-            (),
-            task.id,
-            task.email_id,
+            to=(followup.who,),
+            subject=f"Re: {followup.topic}",
+            task_id=task.id,
+            email_id=task.email_id,
         )
         anchors = [digest(anchor, "nudge", int(followup.heard.timestamp())) for anchor in followup.anchors]
         trail = [Change(followup.heard, "the last word in this thread", followup.quote, task.email_id)]

@@ -3,17 +3,15 @@
 from datetime import date
 
 from mailday.actions.extract import Found
-from mailday.agenda.ledger import Ledger, Turn, likeness, spoken_of
+from mailday.agenda.ledger import BARE_REPLY, SAME_MATTER, Ledger, Turn, likeness, spoken_of
 from mailday.agenda.tracked import PENDING, Role, Tracked
 from mailday.language.cues import cue_names, key_words, words
 from mailday.language.names import full_name
 from mailday.records import URGENT, Task, When
 from mailday.times import full_words
 
-_SAME_MATTER = 0.6
 _NAMED = 0.5
 _SHORT_REPLY = 160
-_BARE_REPLY = 5  # words
 _ROLES: dict[str, Role] = {"reply": "reply", "promise": "promise"}
 _ANSWERED_BY_WORDS = ("reply", "rsvp")
 
@@ -51,7 +49,7 @@ def _same_work(ledger: Ledger, turn: Turn, found: Found, due: When | None) -> Tr
     elsewhere = [t for t in ledger.pending_with(turn, found.who.email) if turn.mail.key != t.messages[0]]
     chasing = turn.own.cue("chase", "subject chase") is not None
     alike = [t for t in elsewhere if chasing or found.role == "promise" or (due and t.record.due == due)]
-    for tracked in reversed(earlier + alike):
+    for tracked in {id(t): t for t in reversed(earlier + alike)}.values():  # most are in both lists
         is_work = tracked.role not in _ANSWERED_BY_WORDS
         if is_work and _same_matter(tracked, found, text) and (chasing or not _is_next_step(tracked, found, due)):
             return tracked
@@ -87,12 +85,13 @@ def _is_next_step(tracked: Tracked[Task], found: Found, due: When | None) -> boo
 
 
 def _same_matter(tracked: Tracked[Task], found: Found, text: str) -> bool:
-    if likeness(tracked, text) >= _SAME_MATTER:
+    if likeness(tracked, text) >= SAME_MATTER:
         return True
     # A repeat is often shorter than the first ask: "the forecast" for "the Q3 sales forecast".
     if not found.intent or not found.intent.matter or found.intent.matter == tracked.topic:
         return False
-    return frozenset() < key_words(found.intent.matter) <= key_words(tracked.matter)
+    named = key_words(found.intent.matter)
+    return bool(named) and named <= key_words(tracked.matter)
 
 
 def repeat(ledger: Ledger, turn: Turn, tracked: Tracked[Task], found: Found, due: When | None) -> None:
@@ -174,7 +173,7 @@ def _echoes_verb(turn: Turn, tracked: Tracked[Task]) -> bool:
         return False
     verb = tracked.record.title.partition(" ")[0].lower()
     past = {f"{verb.removesuffix('e')}ed", f"{verb}{verb[-1:]}ed", f"{verb.removesuffix('y')}ied"}
-    return not past.isdisjoint(words(text)) and (len(words(text)) < _BARE_REPLY or likeness(tracked, text) > 0)
+    return not past.isdisjoint(words(text)) and (len(words(text)) < BARE_REPLY or likeness(tracked, text) > 0)
 
 
 def _links_to_work(turn: Turn, work: list[Tracked[Task]]) -> bool:
@@ -198,7 +197,7 @@ def _delivered_elsewhere(ledger: Ledger, turn: Turn, text: str) -> list[Tracked[
         for tracked in ledger.pending_with(turn, contact.email)
         if tracked.thread != turn.thread
         and tracked.role in ("ask", "promise")
-        and likeness(tracked, f"{turn.reading.topic} {text}") >= _SAME_MATTER
+        and likeness(tracked, f"{turn.reading.topic} {text}") >= SAME_MATTER
     ]
 
 
@@ -226,7 +225,7 @@ def hear_other(ledger: Ledger, turn: Turn) -> None:
     theirs = [tracked for tracked in pending if author.email == tracked.who.email]
     if withdrawn := turn.own.cue("withdraw"):
         elsewhere = [
-            t for t in ledger.pending_with(turn, author.email) if likeness(t, turn.message.text) >= _SAME_MATTER
+            t for t in ledger.pending_with(turn, author.email) if likeness(t, turn.message.text) >= SAME_MATTER
         ]
         for tracked in spoken_of(theirs, turn.message.text) or elsewhere:
             ledger.change(turn, tracked, "withdrawn", withdrawn.sentence, status="dropped", reply_by=None)

@@ -1,7 +1,7 @@
 """Records with their history: what the fold makes, and what every view reads."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, tzinfo
 from itertools import chain
 from typing import Any, Generic, Literal, TypeVar
 
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from mailday.codec import short_id
 from mailday.language.facts import Billing
 from mailday.records import Action, Bill, Category, Contact, Event, Record, Suggestion, Task
+from mailday.times import instant
 
 R = TypeVar("R", Task, Bill, Event, Suggestion)
 
@@ -18,6 +19,7 @@ Kind = Literal["task", "bill", "event", "suggestion"]
 Role = Literal["ask", "reply", "rsvp", "promise", "preparation", "followup", "invoice", "own", "other"]
 
 PENDING = ("open", "doing")
+_KINDS: dict[type, Kind] = {Task: "task", Bill: "bill", Event: "event", Suggestion: "suggestion"}
 
 
 class Change(Struct, frozen=True):
@@ -39,9 +41,9 @@ class Tracked(Struct, Generic[R], omit_defaults=True):
     people: tuple[str, ...] = ()  # addresses of all who may answer or attend
     topic: str = ""
     quote: str = ""
-    matter: str = ""
+    matter: str = ""  # what it is about; of an RSVP, the occurrence that it is for
     to_group: bool = False
-    uid: str = ""
+    uid: str = ""  # the iCalendar UID of an event or an RSVP; of a preparation, its event's id
     wants_work: bool = False  # a follow-up that a mere promise does not answer
     invoice: Billing | None = None  # the notice behind a bill, or the invoice that the user sent
     heard: datetime | None = None  # its last mail
@@ -68,16 +70,23 @@ class Tracked(Struct, Generic[R], omit_defaults=True):
 
 
 def kind_of(record: Record) -> Kind:
-    kinds: dict[type, Kind] = {Task: "task", Bill: "bill", Event: "event", Suggestion: "suggestion"}
-    return kinds[type(record)]
+    return _KINDS[type(record)]
+
+
+def is_pending(tracked: Tracked[Task], now: datetime) -> bool:
+    """Unfinished, and neither expired nor past its meeting."""
+    ends, expires = tracked.ends, tracked.expires
+    return tracked.record.status in PENDING and not ((ends and ends <= now) or (expires and expires <= now))
 
 
 def task_as_of(tracked: Tracked[Task], now: datetime) -> Task:
     """The task once time has done its work."""
-    task, ends, expires = tracked.record, tracked.ends, tracked.expires
-    if task.status in PENDING and ((ends and ends <= now) or (expires and expires <= now)):
-        return replace(task, status="expired")
-    return task
+    task = tracked.record
+    return replace(task, status="expired") if task.status in PENDING and not is_pending(tracked, now) else task
+
+
+def is_snoozed(record: Task | Bill, now: datetime, zone: tzinfo) -> bool:
+    return record.snoozed_until is not None and instant(record.snoozed_until, zone) > now
 
 
 class MailNote(Struct, frozen=True):
