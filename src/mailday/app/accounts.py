@@ -43,7 +43,7 @@ def chosen(workspace: Workspace, names: Sequence[str] = ()) -> list[Source]:
 
 
 def listed(workspace: Workspace) -> list[Listed]:
-    switched, zone = switches(workspace), workspace.settings.tz
+    decisions, zone = journal.standing(workspace.database()), workspace.settings.tz
     return [
         Listed(
             account.name,
@@ -51,7 +51,7 @@ def listed(workspace: Workspace) -> list[Listed]:
             # The path of a calendar link is its password.
             urlsplit(account.url).hostname or "" if account.kind == "ics" else account.url,
             account.user,
-            tuple(switch for name, switch in switched if name == account.name),
+            tuple(switched_on(source, decisions)),
             source.synced and instant(source.synced, zone),
             source.fault or None,
         )
@@ -174,17 +174,15 @@ def address_to(source: Source) -> dict[str, str]:
     return {"account": source.account.name, "added": source.added.isoformat()}
 
 
-def switches(workspace: Workspace) -> dict[tuple[str, str], tuple[Decision, Target]]:
-    """The writes that are turned on, by account and name."""
-    database = workspace.database()
-    sources = accounts.sources(database)
+def switched_on(source: Source, decisions: Sequence[Decision]) -> dict[str, tuple[Decision, Target]]:
+    """The writes that are on for this account, by name, each with what turned it on."""
     latest = {
-        (target.values["account"], target.values["name"]): (decision, target)
-        for decision in journal.standing(database)
+        target.values["name"]: (decision, target)
+        for decision in decisions
         for target in decision.targets
-        if target.kind == "switch" and any(meant_for(target, source) for source in sources)
+        if target.kind == "switch" and meant_for(target, source)
     }
-    return {key: pair for key, pair in latest.items() if pair[1].values["on"]}
+    return {name: (decision, target) for name, (decision, target) in latest.items() if target.values["on"]}
 
 
 def switch(workspace: Workspace, name: str, what: str, *, on: bool) -> Decision:

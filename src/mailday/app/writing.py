@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from mailday.accounts import Account, RemoteError, SignInError
 from mailday.agenda.decisions import Decision
-from mailday.app.accounts import meant_for, switches
+from mailday.app.accounts import meant_for, switched_on
 from mailday.app.workspace import Workspace
 from mailday.mail.message import Flag
 from mailday.remote import writes
@@ -24,30 +24,32 @@ from mailday.store.database import Database
 
 _ORDER: tuple[WriteKind, ...] = ("calendar", "draft", "event", "mirror", "label")
 
+_Outcome = Literal["planned", "done", "left", "failed"]  # left: it was changed elsewhere
+_Difference = tuple[Write | None, Write | None]  # what is journalled, and what is wanted
+
 
 class Step(Struct, frozen=True):
     account: str
     action: Literal["put", "remove"]
     kind: WriteKind
     title: str
-    outcome: Literal["planned", "done", "left", "failed"]  # left: it was changed elsewhere
+    outcome: _Outcome
     fault: str | None = None
 
 
-def _wanted(workspace: Workspace, source: Source, extra: Decision | None) -> Iterator[Write]:
-    name, on = source.account.name, {}
-    for decision in [*journal.standing(workspace.database()), *filter(None, [extra])]:
+def _wanted(workspace: Workspace, source: Source, decisions: Sequence[Decision]) -> Iterator[Write]:
+    name, on = source.account.name, switched_on(source, decisions)
+    for decision in decisions:
         for target in (target for target in decision.targets if meant_for(target, source)):
             if target.kind == "draft":
                 data = target.values["message"].encode()
                 yield Write(name, "draft", f"{target.values['name']} {decision.at.isoformat()}", data)
             elif target.kind == "booking":
                 yield Write(name, "event", target.values["url"], target.values["ical"].encode())
-            elif target.kind == "switch":
-                on[target.values["name"]] = (decision, target) if target.values["on"] else None
-    if mirrors := on.get("mirrors"):
-        yield from _mirrors(workspace, name, mirrors[1].values["url"], mirrors[0])
-    if on.get("labels"):
+    if "mirrors" in on:
+        since, switch = on["mirrors"]
+        yield from _mirrors(workspace, name, switch.values["url"], since)
+    if "labels" in on:
         categories = {note.key: note.category for note in workspace.agenda().recent}
         for key, account, folder, validity, uid, flags in folders.copies(workspace.database(), categories):
             if account == name and not flags & (Flag.DELETED | Flag.JUNK):
@@ -73,22 +75,19 @@ def _title(write: Write) -> str:
         import icalendar
 
         return str(icalendar.Calendar.from_ical(write.data).walk("VEVENT")[0].get("SUMMARY", ""))
-    return (
-        "Mailday"
-        if write.kind == "calendar"
-        else f"{write.data.decode()} on UID {' in '.join(write.name.split(' ', 2)[1:])}"
-    )
+    if write.kind == "label":
+        _validity, uid, folder = write.name.split(" ", 2)
+        return f"{write.data.decode()} on UID {uid} in {folder}"
+    return "Mailday"
 
 
-def _differences(
-    workspace: Workspace, source: Source, extra: Decision | None
-) -> list[tuple[Write | None, Write | None]]:
-    """Pairs of what is journalled and what is wanted. Removals come first, a calendar's after its events."""
-    name = source.account.name
-    wanted = {write[:3]: write for write in _wanted(workspace, source, extra)}
-    made = {write[:3]: write for write in accounts.writes(workspace.database()) if write.account == name}
-    turned = extra and extra.targets[0].values.get("name") == "labels" and meant_for(extra.targets[0], source)
-    labelling = extra.targets[0].values["on"] if extra and turned else (name, "labels") in switches(workspace)
+def _differences(workspace: Workspace, source: Source, extra: Decision | None) -> list[_Difference]:
+    """Removals come first, a calendar's after its events."""
+    name, database = source.account.name, workspace.database()
+    decisions = journal.standing(database) + ([extra] if extra else [])
+    wanted = {(write.kind, write.name): write for write in _wanted(workspace, source, decisions)}
+    made = {(write.kind, write.name): write for write in accounts.writes(database) if write.account == name}
+    labelling = "labels" in switched_on(source, decisions)
     # While labels are on, older mail keeps the one that it was given.
     unwanted = [old for key, old in made.items() if key not in wanted and not (old.kind == "label" and labelling)]
     due = [
@@ -127,17 +126,12 @@ def _write_of(old: Write | None, new: Write | None) -> Write:
     return write
 
 
-def _step(
-    old: Write | None,
-    new: Write | None,
-    outcome: Literal["planned", "done", "left", "failed"],
-    fault: str | None = None,
-) -> Step:
+def _step(old: Write | None, new: Write | None, outcome: _Outcome, fault: str | None = None) -> Step:
     write = _write_of(old, new)
     return Step(write.account, "put" if new else "remove", write.kind, _title(write), outcome, fault)
 
 
-def _carry_out(database: Database, account: Account, pairs: list[tuple[Write | None, Write | None]]) -> list[Step]:
+def _carry_out(database: Database, account: Account, pairs: list[_Difference]) -> list[Step]:
     """A fault stops the writes of its own kind, or all of them if it is the sign-in's."""
     steps: list[Step] = []
     refused: SignInError | None = None
