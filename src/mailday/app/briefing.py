@@ -86,6 +86,6 @@ def sections(made: Brief, *, unfold: bool = False) -> list[Section]:
 
 
 def closing(made: Brief) -> str:
-    return f"{count(made.needs_nothing, 'other recent message needs', 'other recent messages need')} nothing." * bool(
-        made.needs_nothing
-    )
+    if not made.needs_nothing:
+        return ""
+    return f"{count(made.needs_nothing, 'other recent message needs', 'other recent messages need')} nothing."

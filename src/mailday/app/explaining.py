@@ -115,7 +115,8 @@ def _why_not(workspace: Workspace, judge: Judge, mail: Mail, assessment: Assessm
     if nothing := _received_nothing(judge, mail, assessment) if assessment else _sent_nothing(mail):
         return nothing
     if mail.first_import and reading.at < mail.first_import - ARCHIVE_AGE:
-        return "It was over 14 days old at the first import, and its dates had passed: an archive is history."
+        days = ARCHIVE_AGE.days
+        return f"It was over {days} days old at the first import, and its dates had passed: an archive is history."
     return "What it asks was too vague to act on, was already settled in its thread, or expired long ago."
 
 

@@ -23,13 +23,13 @@ _Source = tuple[int, str, bytes]
 
 
 def _read_again(reader: Reader, sources: list[_Source]) -> list[tuple[int, MessageRow | Skipped]]:
-    def read(key: int, written: str, data: bytes) -> MessageRow | Skipped:
+    def read(written: str, data: bytes) -> MessageRow | Skipped:
         try:
             return row_of(reader.read(parse(data), datetime.fromisoformat(written)), reader.stamp, b"")
         except Exception as error:  # its old reading stays
             return Skipped(f"the stored message of {written}", f"Mailday failed on it ({error!r}); please report this")
 
-    return [(source[0], read(*source)) for source in sources]
+    return [(key, read(written, data)) for key, written, data in sources]
 
 
 def reprocess(workspace: Workspace, progress: Callable[[int], None], workers: int) -> tuple[int, list[Skipped]]:

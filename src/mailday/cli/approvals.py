@@ -37,7 +37,7 @@ def show_steps(run: Run, steps: Sequence["Step"]) -> None:
     for step in made:
         group = step.account, step.action, step.kind, step.outcome
         many = alike[group] > _MOST_NAMED and step.outcome != "planned"
-        if alike[group]:
+        if group in alike:  # a group that is told as a count is told once
             what = count(alike.pop(group), step.kind) if many else f"the {step.kind} “{shorten(step.title, 60)}”"
             click.echo(printable(f"{step.account}: {_SAID[step.action, step.outcome].format(what)}"), err=run.json)
 

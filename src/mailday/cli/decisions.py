@@ -5,11 +5,10 @@ from typing import get_args
 import click
 
 from mailday.app import deciding, lookup, writing
-from mailday.cli import approvals, verbs
+from mailday.cli import approvals, listings, verbs
 from mailday.cli.command import Run, command
 from mailday.phrasing import sentence
 from mailday.records import Category
-from mailday.times import MONTHS
 
 done, snooze, drop = verbs.of(None, "done", "snooze", "drop")
 
@@ -66,7 +65,7 @@ def history(run: Run, everything: bool) -> None:
         return
     for entry in entries if everything else entries[:20]:
         at = entry.at.astimezone(run.settings.tz)
-        cells = [(str(entry.number), 6, "strong"), (f"{at.day} {MONTHS[at.month - 1][:3]} {at:%H:%M}", 14, "quiet")]
+        cells = [(str(entry.number), 6, "strong"), listings.moment_cell(at, "quiet")]
         run.screen.row(
             cells, "(undone) " * entry.undone + entry.summary, id=entry.ids[0] if len(entry.ids) == 1 else ""
         )

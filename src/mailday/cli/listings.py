@@ -7,7 +7,7 @@ from mailday.app.lookup import name_of
 from mailday.cli.command import Run
 from mailday.cli.terminal import Cell
 from mailday.records import Bill, Event, Record, Suggestion, Task, When
-from mailday.times import WEEKDAYS, day_of, full_words, short_words
+from mailday.times import MONTHS, WEEKDAYS, day_of, full_words, short_words
 
 
 def _cells(run: Run, when: When | None, status: str, style: str) -> list[Cell]:
@@ -18,6 +18,10 @@ def _cells(run: Run, when: When | None, status: str, style: str) -> list[Cell]:
         (short_words(when, today), 8, "alarm" if late else "strong"),
         (status, 10, style),
     ]
+
+
+def moment_cell(at: datetime, style: str) -> Cell:
+    return f"{at.day} {MONTHS[at.month - 1][:3]} {at:%H:%M}", 14, style
 
 
 def _snoozed(run: Run, until: When | None) -> str:

@@ -11,7 +11,7 @@ from mailday.cli.command import Run, command
 from mailday.cli.terminal import Screen
 from mailday.phrasing import sentence, shorten
 from mailday.records import Contact
-from mailday.times import MONTHS, full_words
+from mailday.times import full_words
 
 if TYPE_CHECKING:
     from mailday.app.explaining import MailReasons, RecordReasons
@@ -51,9 +51,10 @@ def _show_record(run: Run, reasons: "RecordReasons") -> None:
     if reasons.changes:
         screen.heading("What happened")
     for change in reasons.changes:
-        when = f"{change.at.day} {MONTHS[change.at.month - 1][:3]} {change.at:%H:%M}"
         by = f" ({change.sender})" if change.sender and not change.what.startswith("you ") else ""
-        screen.row([("", 2, ""), (when, 14, "strong")], f"{change.what}{by}", _quoted(change.quote))
+        screen.row(
+            [("", 2, ""), listings.moment_cell(change.at, "strong")], f"{change.what}{by}", _quoted(change.quote)
+        )
     if reasons.outlook:
         screen.paragraph(reasons.outlook, indent=2)
     if reasons.mail:

@@ -29,9 +29,8 @@ def run_sync(run: Run, names: Sequence[str], *, older: bool, dry_run: bool = Fal
 def _show(run: Run, report: "SyncReport") -> None:
     for skipped in report.skipped:
         run.skip(skipped)
-    news = [count(report.messages, "new message")] * bool(report.messages) + [count(report.events, "event")] * bool(
-        report.events
-    )
+    counts = {"new message": report.messages, "event": report.events}
+    news = [count(number, noun) for noun, number in counts.items() if number]
     if news or not report.fault:
         click.echo(f"{report.account}: {series(news) or 'nothing new'}", err=run.json)
     if report.fault:

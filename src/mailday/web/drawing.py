@@ -10,11 +10,12 @@ from starlette.responses import HTMLResponse
 
 from mailday.agenda.plan import KINDS, is_doubtful, is_pressing, warning_of
 from mailday.app.lookup import group_of, title_of
+from mailday.codec import ID_ALPHABET, ID_LENGTH
 from mailday.phrasing import count, money, printable, sentence
 from mailday.times import full_words, short_words, when_words
 
 _LINK = re.compile(r"(?:https?://|mailto:)[^\s<>\"']*[^\s<>\"'.,;:!?)\]]", re.IGNORECASE)
-_ID = re.compile(r"\b[tbesm][2-9b-df-hj-np-tv-z]{6}\b")
+_ID = re.compile(rf"\b[tbesm][{ID_ALPHABET}]{{{ID_LENGTH}}}\b")
 _MOST_QUOTED_WORDS = 80
 
 

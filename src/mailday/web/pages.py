@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any, get_args
 
+from msgspec.structs import replace
+
 from mailday.agenda.plan import events_on, folded
 from mailday.app import accounts, briefing, explaining, inbox, ruling, searching, suggesting, views
 from mailday.app.lookup import find_message
 from mailday.app.workspace import Workspace
 from mailday.records import Category
+from mailday.triage.rules import parse_rules
 from mailday.web import figures
 
 Query = Mapping[str, str]
@@ -26,7 +29,8 @@ def _today(workspace: Workspace, query: Query) -> Values:
         "brief": brief,
         "plan_items": items,
         "folds": folds,
-        "sections": [one for one in briefing.sections(brief, unfold="all" in query) if one.title != "Left out"],
+        # What was left out has a page of its own.
+        "sections": briefing.sections(replace(brief, left_out=()), unfold="all" in query),
         "timeline": figures.timeline(events, free, brief.date, settings),
         "empty": workspace.is_empty(),
     }
@@ -54,16 +58,13 @@ def _why(workspace: Workspace, query: Query) -> Values:
     record = reasons if isinstance(reasons, explaining.RecordReasons) else None
     mail = reasons.mail if isinstance(reasons, explaining.RecordReasons) else reasons
     letter = searching.letter(workspace, find_message(workspace, mail.short_id)) if mail else None
-    quote = (
-        record.quote if record else next((signal.quote for signal in mail.signals if signal.quote), "") if mail else ""
-    )
+    quotes = (signal.quote for signal in (mail.signals if mail else ()) if signal.quote)
+    quote = record.quote if record else next(quotes, "")
     return {"reasons": record, "mail": mail, "letter": letter, "quote": quote}
 
 
 def rules(workspace: Workspace, query: Query) -> Values:
     """With `text`, as they would be read, and what they would change."""
-    from mailday.triage.rules import parse_rules
-
     saved = workspace.rules
     edited = parse_rules(query["text"]) if "text" in query else saved
     return {

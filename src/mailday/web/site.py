@@ -94,9 +94,9 @@ class _Site:
         except MaildayError as error:
             # The page comes back with what was typed, where it can hold that.
             notice = Notice(str(error), fault=True)
-            return self._draw(
-                request, name, *((form, pages.rules) if name == "rules" else (back, pages.PAGES[name])), notice
-            )
+            if name == "rules":
+                return self._draw(request, name, form, pages.rules, notice)
+            return self._draw(request, name, back, pages.PAGES[name], notice)
         key = secrets.token_urlsafe(8)
         self._notices[key] = notice
         while len(self._notices) > _NOTICES_KEPT:
