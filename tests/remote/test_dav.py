@@ -7,7 +7,7 @@ import trustme
 
 from mailday.accounts import Account, RemoteError, SignInError
 from mailday.errors import MaildayError
-from mailday.remote import dav, http, transfer
+from mailday.remote import dav, hosts, http, transfer, writes
 from tests.remote import radicale_server
 from tests.remote.radicale_server import PASSWORD, PASSWORD_ENV, ical, occurrences
 
@@ -236,10 +236,10 @@ def test_a_calendar_without_the_right_to_write_is_marked(quirky):
 def test_the_session_signs_other_requests_too(radicale):
     with dav.connect(radicale.account()) as session:
         url, only_new = radicale.home + "main/a.ics", {"If-None-Match": "*"}
-        dav.check(session.put(url, data=ical("a"), headers=only_new))
+        transfer.check(session.put(url, data=ical("a"), headers=only_new))
         assert "UID:a" in session.get(url).text
         with pytest.raises(RemoteError, match="HTTP 412"):
-            dav.check(dav.send(session, "PUT", url, only_new, ical("a").encode()))
+            transfer.check(transfer.send(session, "PUT", url, only_new, ical("a").encode()))
 
 
 def test_a_wrong_password_is_named_but_not_shown(radicale, monkeypatch):
@@ -328,4 +328,18 @@ class TestFaults:
     ],
 )
 def test_related_hosts(own, other, related):
-    assert transfer.is_related(f"https://{own}/", f"https://{other}/") is related
+    assert hosts.is_related(f"https://{own}/", f"https://{other}/") is related
+
+
+def test_a_web_page_in_place_of_the_own_calendar_is_an_error_with_a_remedy(serve, monkeypatch):
+    monkeypatch.setenv(PASSWORD_ENV, PASSWORD)
+    url = serve(lambda _: (200, {}, "<html><p>Down for maintenance</html>")).url
+    with dav.connect(at(url)) as session, pytest.raises(RemoteError, match="broken or incomplete listing"):
+        writes.OwnCalendar(session).find(url + "/mailday/", b"")
+
+
+def test_the_own_calendar_is_not_removed_on_a_listing_that_leaves_it_out(serve, monkeypatch):
+    monkeypatch.setenv(PASSWORD_ENV, PASSWORD)
+    url = serve(lambda _: multistatus(status_of("/mailday/theirs.ics", 200))).url
+    with dav.connect(at(url)) as session, pytest.raises(writes.ChangedElsewhere):
+        writes.OwnCalendar(session).remove(url + "/mailday/", b"", "made")

@@ -15,7 +15,7 @@ from mailday.remote.dav_discovery import Collection, discover, offered
 from mailday.remote.dav_xml import DATA, ETAG, Resource, name_of
 from mailday.remote.transfer import TooLargeError, basic, bearer, check, open_session, resolve, send
 
-__all__ = ["Collection", "check", "connect", "discover", "read", "send"]
+__all__ = ["Collection", "connect", "discover", "read"]
 
 _BATCH = 100
 _MAX_PAGES = 1000

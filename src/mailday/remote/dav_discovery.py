@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from mailday.accounts import Account, RemoteError
 from mailday.remote.dav_xml import CALDAV, DAV, Resource, name_of, parse, propfind, whole_listing
-from mailday.remote.transfer import check, host_of, resolve
+from mailday.remote.hosts import host_of
+from mailday.remote.transfer import check, resolve
 
 _CALENDAR = f"{CALDAV}calendar"
 _PRINCIPAL = f"{DAV}current-user-principal"

@@ -8,7 +8,8 @@ import requests
 from defusedxml.ElementTree import fromstring
 
 from mailday.accounts import RemoteError
-from mailday.remote.transfer import check, host_of, resolve, send
+from mailday.remote.hosts import host_of
+from mailday.remote.transfer import check, resolve, send
 
 DAV = "{DAV:}"
 CALDAV = "{urn:ietf:params:xml:ns:caldav}"

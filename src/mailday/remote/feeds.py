@@ -11,7 +11,8 @@ from mailday.accounts import Account, RemoteError, SignInError
 from mailday.calendars.components import split_calendars
 from mailday.remote import http, progress, secrets
 from mailday.remote.changes import Changes
-from mailday.remote.transfer import basic, check, host_of, open_session, send
+from mailday.remote.hosts import host_of
+from mailday.remote.transfer import basic, check, open_session, send
 
 _ITEM = "calendar.ics"
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}

@@ -11,6 +11,7 @@ import requests
 from mailday.accounts import RemoteError
 from mailday.errors import MaildayError
 from mailday.remote import tls
+from mailday.remote.hosts import host_of
 
 TIMEOUT_SECONDS = 30.0
 
@@ -25,9 +26,7 @@ def is_loopback(host: str) -> bool:
 def require_secure(url: str) -> None:
     parts = urlsplit(url)
     if parts.scheme != "https" and not (parts.scheme == "http" and is_loopback(parts.hostname or "")):
-        raise MaildayError(
-            f"The address of {parts.hostname or 'the server'} is not encrypted", "Use its https:// address"
-        )
+        raise MaildayError(f"The address of {host_of(url)} is not encrypted", "Use its https:// address")
 
 
 class Session(requests.Session):
@@ -53,7 +52,7 @@ def session(ca_file: str = "") -> Session:
 
 @contextmanager
 def explained(url: str) -> Iterator[None]:
-    host = urlsplit(url).hostname or "the server"
+    host = host_of(url)
     try:
         yield
     except requests.exceptions.SSLError:

@@ -12,16 +12,13 @@ from imapclient.exceptions import CapabilityError, IMAPClientAbortError, IMAPCli
 from mailday.accounts import Account, RemoteError, SignInError
 from mailday.phrasing import printable, shorten
 from mailday.remote import oauth, secrets, tls
+from mailday.remote.hosts import host_of
 
 TIMEOUT_SECONDS = 60.0
 
 _PASSING = ("unavailable", "temporar", "try again", "too many", "throttl", "[limit]", "[inuse]")
 _NO_PASSWORDS = ("basic auth", "logindisabled", "login is disabled", "authentication is disabled")
 _APP_PASSWORD = ("application-specific", "app password", "app-specific")
-
-
-def host_of(account: Account) -> str:
-    return urlsplit(account.url).hostname or ""
 
 
 def server_words(error: Exception, secret: str = "") -> str:
@@ -32,7 +29,7 @@ def server_words(error: Exception, secret: str = "") -> str:
 
 @contextmanager
 def explained(account: Account) -> Iterator[None]:
-    host, later = host_of(account), "Nothing is lost: the next sync goes on from here"
+    host, later = host_of(account.url), "Nothing is lost: the next sync goes on from here"
     try:
         yield
     except ssl.SSLCertVerificationError as error:
@@ -63,7 +60,7 @@ def connected(account: Account) -> Iterator[IMAPClient]:
     secret = oauth.access_token(account) if by_token else secrets.password(account)
     with explained(account):
         client = IMAPClient(
-            host_of(account), parts.port, ssl=parts.scheme == "imaps", ssl_context=context, timeout=TIMEOUT_SECONDS
+            parts.hostname or "", parts.port, ssl=parts.scheme == "imaps", ssl_context=context, timeout=TIMEOUT_SECONDS
         )
     try:
         with explained(account):
@@ -90,7 +87,7 @@ def _start_tls(client: IMAPClient, account: Account, context: ssl.SSLContext) ->
     try:
         client.starttls(context)
     except CapabilityError:
-        cause = f"{host_of(account)} offers no encryption on that port, so the password was not sent"
+        cause = f"{host_of(account.url)} offers no encryption on that port, so the password was not sent"
         raise SignInError(cause, "Use imaps:// and its port, usually 993") from None
 
 
@@ -109,7 +106,7 @@ def _sign_in(client: IMAPClient, account: Account, secret: str, by_token: bool) 
 
 
 def _refusal(account: Account, said: str, by_token: bool) -> RemoteError:
-    host, words = host_of(account), said.lower()
+    host, words = host_of(account.url), said.lower()
     again = f"run `mailday accounts login {account.name}`"
     if account.password_env or account.password_command or account.token_command:
         again = f"put it in {account.password_env}" if account.password_env else "make your command print it"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from typing import Annotated, TypeVar
-from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Meta, Struct
@@ -10,6 +9,7 @@ from oauthlib.oauth2 import WebApplicationClient
 
 from mailday.accounts import Account, OAuthClient, RemoteError
 from mailday.remote import http
+from mailday.remote.hosts import host_of
 from mailday.remote.oauth_advice import Refusal, explain
 
 _Answer = TypeVar("_Answer")
@@ -49,7 +49,7 @@ class Endpoint(Struct, frozen=True):
                 allow_redirects=False,  # a redirect would carry the secrets to another address
                 auth=lambda request: request,  # not .netrc's
             )
-        host, status = urlsplit(url).hostname, response.status_code or 0
+        host, status = host_of(url), response.status_code or 0
         if status == 429 or status >= 500:
             raise RemoteError(f"{host} cannot sign anyone in just now (HTTP {status})", "Try again later")
         try:

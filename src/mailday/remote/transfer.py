@@ -10,26 +10,15 @@ import requests
 
 from mailday.accounts import RemoteError, SignInError
 from mailday.remote import http
+from mailday.remote.hosts import host_of, is_related
 
 MAX_BYTES = 64 * 2**20
 MAX_SECONDS = 300.0
 _MAX_REDIRECTS = 8
-# Providers that spread one account over sibling hosts. Elsewhere a sibling may be a stranger's.
-_SPREAD_DOMAINS = ("icloud.com", "icloud.com.cn", "fastmail.com", "yahoo.com")
 
 
 class TooLargeError(RemoteError):
     pass
-
-
-def host_of(url: str | None) -> str:
-    return urlsplit(url or "").hostname or "the server"
-
-
-def is_related(origin: str, url: str) -> bool:
-    """Whether `url` may be given the credentials that were meant for `origin`."""
-    own, other = f".{host_of(origin)}", f".{host_of(url)}"
-    return other.endswith(next((f".{domain}" for domain in _SPREAD_DOMAINS if own.endswith(f".{domain}")), own))
 
 
 def basic(user: str, password: str) -> str:

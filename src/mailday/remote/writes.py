@@ -6,7 +6,6 @@ nobody has changed since. Each step may be repeated after a lost answer.
 
 from email import message_from_bytes, policy
 from typing import TYPE_CHECKING, Protocol, get_args
-from urllib.parse import urljoin
 
 from mailday.accounts import RemoteError
 from mailday.mail.message import Flag
@@ -68,7 +67,7 @@ class Drafts:
             raise ChangedElsewhere
         self._client.delete_messages(ours, silent=True)
         # A plain EXPUNGE would also destroy what others have flagged. Without UIDPLUS the flag must do.
-        if ours and self._client.has_capability("UIDPLUS"):
+        if self._client.has_capability("UIDPLUS"):
             self._client.uid_expunge(ours)
 
 
@@ -171,13 +170,13 @@ class OwnCalendar(Events):
     """The calendar that holds the mirrors. A name is its URL."""
 
     def _members(self, url: str) -> list[str] | None:
-        from defusedxml.ElementTree import fromstring
+        """None if there is no such calendar."""
+        from mailday.remote.dav_xml import DAV, name_of, propfind, whole_listing
 
-        body = b'<?xml version="1.0"?><propfind xmlns="DAV:"><prop><resourcetype/></prop></propfind>'
-        response = self._request("PROPFIND", url, 404, data=body, headers=_XML | {"Depth": "1"})
+        response = propfind(self._session, url, 1, f"{DAV}resourcetype")
         if response.status_code == 404:
             return None
-        return [urljoin(url, href.text or "") for href in fromstring(response.content or b"").iter("{DAV:}href")][1:]
+        return [one.url for one in whole_listing(response) if name_of(one.url) != name_of(response.url or url)]
 
     def find(self, name: str, data: bytes) -> str | None:
         return None if self._members(name) is None else "made"
