@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bench import limits as bench
+from mailday.agenda import plan
 from mailday.app import lookup
 from mailday.app.asking import ask
 
@@ -170,3 +172,13 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=6))
 def test_any_words_get_an_answer(week, pieces):
     assert ask(week, " ".join([*pieces, "?"])).answer
+
+
+@pytest.mark.parametrize("question", ["what meetings do I have today", "do any meetings clash", "am I free today"])
+def test_a_crowded_day_is_not_compared_pair_by_pair(world, monkeypatch, question):
+    world.run("import", world.write(bench.calendar(*map(bench.event, range(300)))))
+    looks, takes_time = [], plan.takes_time
+    monkeypatch.setattr(plan, "takes_time", lambda event: looks.append(event) or takes_time(event))
+    lines = [line for line in asked(world, question)["answer"].splitlines() if line.startswith("- ")]
+    assert [line.partition("clashes with")[2].count("Talk on") for line in lines] == [3] * 7
+    assert len(looks) < 300 * 30

@@ -1,13 +1,14 @@
 """The Calendar agent: meetings and free time."""
 
-from collections import Counter
-from collections.abc import Sequence
-from datetime import datetime, time, timedelta
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime, time, timedelta
+from itertools import groupby
 
 from msgspec.structs import replace
 
 from mailday.agenda.headline import free_stretches
-from mailday.agenda.plan import MIRRORS, clashes_with, takes_time
+from mailday.agenda.plan import MIRRORS, _with_clashes, takes_time
 from mailday.agenda.tracked import Tracked
 from mailday.agents.findings import Finding, Line, details, narrowed
 from mailday.agents.periods import Period, coming
@@ -39,7 +40,12 @@ def _ahead(sources: Sources, days: int) -> Period:
     return replace(coming(days, sources.settings), start=sources.settings.clock())
 
 
-def _line(tracked: Tracked[Event], others: Sequence[Tracked[Event]], settings: Settings) -> Line:
+def _clashing(events: Sequence[Tracked[Event]], settings: Settings) -> dict[str, list[Event]]:
+    """By each event's id, the first few that it clashes with."""
+    return {event.id: others for event, others in _with_clashes([t.record for t in events], settings.tz)}
+
+
+def _line(tracked: Tracked[Event], clashing: Mapping[str, list[Event]], settings: Settings) -> Line:
     event = tracked.record
     start, end = span(event.start, event.end, settings.tz)
     people = [
@@ -47,7 +53,7 @@ def _line(tracked: Tracked[Event], others: Sequence[Tracked[Event]], settings: S
     ]
     if len(people) > _MOST_PEOPLE:
         people[_MOST_PEOPLE - 1 :] = [f"{len(people) - _MOST_PEOPLE + 1} others"]
-    clashes = [f"“{other.title}”" for other in clashes_with(event, (t.record for t in others), settings.tz)[:3]]
+    clashes = [f"“{other.title}”" for other in clashing[event.id]]
     detail = details(
         f"{start:%H:%M}-{end:%H:%M}" if isinstance(event.start, datetime) else "all day",
         event.location,
@@ -68,13 +74,14 @@ def meetings(sources: Sources, *, period: Period | None = None, person: str = ""
     scope = f"{f' with {person}' if person else ''}{choice.about} {period.words}"
     text = f"{count(len(found), 'event')}{scope}." if found else f"Nothing is in your calendar{scope}."
     repeats, lines = Counter(tracked.uid for tracked in found), dict[str, Line]()
+    clashing = _clashing(everything, sources.settings)
     for tracked in found:
         # A daily stand-up must not push the week's other meetings off the list.
         again = repeats[tracked.uid] - 1 if tracked.uid and repeats[tracked.uid] > 2 else 0
-        line = _line(tracked, everything, sources.settings)
+        line = _line(tracked, clashing, sources.settings)
         line = replace(line, detail=details(line.detail, f"and {again} more times" * bool(again)))
         lines.setdefault(tracked.uid if again else line.id, line)
-    return Finding(choice.missed + text, tuple(lines.values()), tuple(found))
+    return choice.finding(text, lines.values(), found)
 
 
 def next_meeting(sources: Sources, *, period: Period | None = None, person: str = "", about: str = "") -> Finding:
@@ -88,7 +95,7 @@ def next_meeting(sources: Sources, *, period: Period | None = None, person: str 
         return Finding(f"No meeting{scope} is in your calendar {period.words}.")
     earliest = period.start if period.exact else now
     tracked = next((t for t in found if span(t.record.start, None, settings.tz)[0] >= earliest), found[-1])
-    line, event = _line(tracked, everything, settings), tracked.record
+    line, event = _line(tracked, _clashing(everything, settings), settings), tracked.record
     start = span(event.start, None, settings.tz)[0]
     text = f"“{event.title}” {'began' if start < now else 'is'} {when_words(start, now.date())}."
     return Finding(text, (line,), (tracked,))
@@ -98,10 +105,10 @@ def clashes(sources: Sources, *, period: Period | None = None) -> Finding:
     """The meetings that overlap another."""
     period = period or _ahead(sources, 14)
     everything = _events(sources, period)
-    events = [tracked.record for tracked in everything]
-    found = [tracked for tracked in everything if clashes_with(tracked.record, events, sources.settings.tz)]
+    clashing = _clashing(everything, sources.settings)
+    found = [tracked for tracked in everything if clashing[tracked.record.id]]
     text = f"{len(found)} meetings clash {period.words}." if found else f"No meetings clash {period.words}."
-    return Finding(text, tuple(_line(tracked, everything, sources.settings) for tracked in found))
+    return Finding(text, tuple(_line(tracked, clashing, sources.settings) for tracked in found))
 
 
 def free_time(sources: Sources, *, period: Period | None = None, minutes: int = 0) -> Finding:
@@ -116,10 +123,11 @@ def free_time(sources: Sources, *, period: Period | None = None, minutes: int = 
     busy = [tracked for tracked in everything if takes_time(tracked.record)]
     whole_days = [tracked for tracked in everything if not isinstance(tracked.record.start, datetime)]
     slots = _slots(busy, period, length or min(DEFAULT_LENGTH, period.end - period.start), settings)
-    by_day = {day: [s for s in slots if s.start.date() == day] for day in period.days}
-    hours = {day: series([f"{s.start:%H:%M}-{s.end:%H:%M}" for s in free]) for day, free in by_day.items() if free}
+    by_day = groupby(slots, key=lambda slot: slot.start.date())
+    hours = {day: series([f"{s.start:%H:%M}-{s.end:%H:%M}" for s in free]) for day, free in by_day}
     need = f" for {minutes} minutes" * bool(minutes)
-    notes = [_line(tracked, everything, settings) for tracked in whole_days]
+    clashing = _clashing(everything, settings)
+    notes = [_line(tracked, clashing, settings) for tracked in whole_days]
     caveat = f" Note the all-day {'events' if len(notes) > 1 else 'event'}." * bool(notes)
     if len(period.days) > 1:
         lines = [Line("", day, f"{full_words(day).split()[0]} {words}") for day, words in hours.items()]
@@ -136,7 +144,7 @@ def free_time(sources: Sources, *, period: Period | None = None, minutes: int = 
         text = f"You are not free{need} {period.words}."
         if later := _slots(_events(sources, _after(period)), _after(period), length or DEFAULT_LENGTH, settings):
             text += f" The next free time is {when_words(later[0].start, now.date())}, until {later[0].end:%H:%M}."
-    return Finding(text + caveat, (*notes, *(_line(t, everything, settings) for t in busy)), slots=tuple(slots))
+    return Finding(text + caveat, (*notes, *(_line(t, clashing, settings) for t in busy)), slots=tuple(slots))
 
 
 def _after(period: Period) -> Period:
@@ -145,11 +153,16 @@ def _after(period: Period) -> Period:
 
 def _slots(events: Sequence[Tracked[Event]], period: Period, least: timedelta, settings: Settings) -> list[Slot]:
     """One day that is asked for by name counts though it is a day off, and so do hours that are asked for."""
-    days, records = period.days, [tracked.record for tracked in events]
+    days = period.days
     working = [day for day in days if day.weekday() in settings.work_days] or days
     opens, closes = settings.work_hours
     if len(days) == 1 and (period.exact or period.start.time() >= closes or time.min < period.end.time() <= opens):
         settings = replace(settings, work_hours=_ALL_HOURS)
-    stretches = (slot for day in working for slot in free_stretches(records, day, settings, settings.clock()))
+    on_day: dict[date, list[Event]] = defaultdict(list)
+    for event in (tracked.record for tracked in events):
+        start, end = span(event.start, event.end, settings.tz)
+        for day in Period(max(start, period.start), min(end, period.end), "").days:
+            on_day[day].append(event)
+    stretches = (slot for day in working for slot in free_stretches(on_day[day], day, settings, settings.clock()))
     inside = (Slot(max(slot.start, period.start), min(slot.end, period.end)) for slot in stretches)
     return [slot for slot in inside if slot.end - slot.start >= least]

@@ -58,13 +58,13 @@ def _with_last_mail(sources: Sources, text: str, person: str) -> Finding:
 def awaited(sources: Sources, *, person: str = "", about: str = "", overdue: bool = False) -> Finding:
     """The answers and payments that the user is waiting for."""
     found, choice = narrowed(open_tasks(sources, waiting=True), person, about)
-    found = [tracked for tracked in found if task_line(tracked, sources.settings).overdue >= overdue]
+    found = [tracked for tracked in found if not overdue or task_line(tracked, sources.settings).overdue]
     if not found:
         text = f"You are waiting for nothing{' overdue' * overdue}{f' from {person}' if person else ''}."
         return _with_last_mail(sources, text, person)
     lines = tuple(task_line(tracked, sources.settings) for tracked in found)
     text = f"You are waiting for {count(len(found), 'answer')}{choice.about}, from {_names(found)}"
-    return Finding(f"{choice.missed}{text}{overdue_words(lines)}.", lines, tuple(found))
+    return choice.finding(f"{text}{overdue_words(lines)}.", lines, found)
 
 
 def owed_to_user(sources: Sources, *, person: str = "", about: str = "") -> Finding:
@@ -75,7 +75,7 @@ def owed_to_user(sources: Sources, *, person: str = "", about: str = "") -> Find
     lines = tuple(task_line(tracked, sources.settings) for tracked in found)
     total = totals([(t.invoice.amount, t.invoice.currency) for t in found if t.invoice])
     text = f"You are owed {total} by {_names(found)}: {count(len(found), 'invoice')}{choice.about}"
-    return Finding(f"{choice.missed}{text}{overdue_words(lines)}.", lines)
+    return choice.finding(f"{text}{overdue_words(lines)}.", lines)
 
 
 def replies_owed(sources: Sources, *, period: Period | None = None, person: str = "", about: str = "") -> Finding:
@@ -90,7 +90,7 @@ def replies_owed(sources: Sources, *, period: Period | None = None, person: str 
         return Finding(f"You owe {f'{person} ' if person else ''}no reply{scope}.")
     lines = tuple(task_line(tracked, settings) for tracked in found)
     text = f"You owe {count(len(found), 'reply', 'replies')}{scope}, to {_names(found)}{overdue_words(lines)}."
-    return Finding(choice.missed + text, lines, tuple(found))
+    return choice.finding(text, lines, found)
 
 
 def asks(sources: Sources, *, person: str = "", about: str = "") -> Finding:
@@ -108,7 +108,7 @@ def asks(sources: Sources, *, person: str = "", about: str = "") -> Finding:
     lines = tuple(task_line(tracked, sources.settings, quoted=True) for tracked in found)
     who = _names([tracked for tracked in found if tracked.who != Contact()]) or person
     text = f"{count(len(found), 'thing is', 'things are')} open for {who}{choice.about}{overdue_words(lines)}."
-    return Finding(choice.missed + text, lines, tuple(found))
+    return choice.finding(text, lines, found)
 
 
 def promises(sources: Sources, *, person: str = "", about: str = "") -> Finding:
@@ -118,7 +118,7 @@ def promises(sources: Sources, *, person: str = "", about: str = "") -> Finding:
         return Finding(f"No promise of yours{f' to {person}' if person else ''} is open.")
     lines = tuple(task_line(tracked, sources.settings, quoted=True) for tracked in found)
     text = f"{count(len(found), 'promise is', 'promises are')} open, to {_names(found)}{choice.about}"
-    return Finding(f"{choice.missed}{text}{overdue_words(lines)}.", lines, tuple(found))
+    return choice.finding(f"{text}{overdue_words(lines)}.", lines, found)
 
 
 def search_mail(sources: Sources, *, period: Period | None = None, person: str = "", about: str = "") -> Finding:

@@ -47,9 +47,8 @@ def bills(
     settings = sources.settings
     chosen, choice = narrowed(sources.agenda().bills, person, about)
     named = sorted((tracked.record for tracked in chosen), key=lambda bill: (instant(bill.due, settings.tz), bill.id))
-    asked = [
-        b for b in named if (not period or falls_in(b.due, period, settings)) and is_late(b.due, settings) >= overdue
-    ]
+    due = [bill for bill in named if not period or falls_in(bill.due, period, settings)]
+    asked = [bill for bill in due if not overdue or is_late(bill.due, settings)]
     unpaid = [bill for bill in asked if bill.status == "open"]
     automatic = [bill for bill in asked if bill.status == "autopay" and not is_late(bill.due, settings)]
     lines = [_line(bill, settings) for bill in unpaid]
@@ -61,13 +60,13 @@ def bills(
         text = f"No bill{whose} is {'overdue' if overdue else period.due_words if period else 'open'}."
     if automatic:
         text += f" {_total(automatic)} will be paid automatically."
-    others = [bill for bill in named if bill.status == "open" and bill not in unpaid]
+    others = [bill for bill in named if bill.status == "open"]
     if others and not unpaid:
         text += f" The next, to {others[0].payee}, {'' if is_late(others[0].due, settings) else 'is '}"
         text += f"{due_words(others[0].due, settings)}."
     settled = [bill for bill in named if bill.status == "paid"][-1:] if (person or choice.about) and not unpaid else []
     lines += [_line(bill, settings) for bill in (*automatic, *settled)]
-    return Finding(choice.missed + text + " The last one is paid." * bool(settled), tuple(lines))
+    return choice.finding(text + " The last one is paid." * bool(settled), lines)
 
 
 def payments(sources: Sources, *, period: Period | None = None, person: str = "", about: str = "") -> Finding:

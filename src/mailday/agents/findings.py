@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from typing import Any, TypeVar
 
@@ -19,7 +19,6 @@ from mailday.times import day_of, instant, localised, span, when_words
 T = TypeVar("T", bound=Tracked[Any])
 
 _WORD = re.compile(r"[^\W_]+")
-_MISSED = "Nothing matches"
 _KEEPS_ITS_E = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]|ow")
 
 
@@ -39,10 +38,7 @@ class Finding(Struct, frozen=True):
     found: bool = True  # false if its lines are only the next best thing
     advises: bool = False  # on records that an earlier finding lists
     command: str = ""  # for the user to run
-
-    @property
-    def on_topic(self) -> bool:
-        return not self.text.startswith(_MISSED)
+    on_topic: bool = True  # false if the words that were asked about matched nothing
 
 
 def stem(word: str) -> str:
@@ -94,6 +90,9 @@ class Choice(Struct, frozen=True):
     about: str = ""  # " about “rent”"
     missed: str = ""  # a sentence, if the words matched nothing
 
+    def finding(self, text: str, lines: Iterable[Line], records: Iterable[Tracked[Any]] = ()) -> Finding:
+        return Finding(self.missed + text, tuple(lines), tuple(records), on_topic=not self.missed)
+
 
 def narrowed(records: Sequence[T], person: str, about: str) -> tuple[list[T], Choice]:
     """The best matches. Words that match nothing narrow nothing: a stray word must not hide a bill."""
@@ -103,7 +102,7 @@ def narrowed(records: Sequence[T], person: str, about: str) -> tuple[list[T], Ch
         return theirs, Choice()
     hits = [_hits(tracked, wanted) for tracked in theirs]
     if not (best := max(hits)):
-        return theirs, Choice(missed=f"{_MISSED} “{about}”. ")
+        return theirs, Choice(missed=f"Nothing matches “{about}”. ")
     return [tracked for tracked, hit in zip(theirs, hits, strict=True) if hit == best], Choice(f" about “{about}”")
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-Shown = Literal["always", "if any", "never"]
+Shown = Literal["always", "if any", "never"]  # the strongest first
 
 
 class Step(Struct, frozen=True):

@@ -34,13 +34,13 @@ def tasks(
         tracked
         for tracked in named
         if (not period or any(falls_in(due, period, settings) for due in (tracked.record.due, tracked.record.reply_by)))
-        and is_late(when_of(tracked.record, settings.tz), settings) >= overdue
+        and (not overdue or is_late(when_of(tracked.record, settings.tz), settings))
     ]
     lines = tuple(task_line(tracked, settings) for tracked in found)
     state = "overdue" if overdue else period.due_words if period else "open"
     subject = count(len(found), "task is", "tasks are") if found else "No task is"
     scope = f"{f' for {person}' if person else ''}{choice.about}{'' if overdue else overdue_words(lines)}"
-    return Finding(f"{choice.missed}{subject} {state}{scope}.", lines, tuple(found))
+    return choice.finding(f"{subject} {state}{scope}.", lines, found)
 
 
 def priorities(sources: Sources, *, period: Period | None = None) -> Finding:

@@ -1,6 +1,7 @@
 """The task planner: from what was asked to the steps that answer it."""
 
 from collections.abc import Sequence
+from typing import get_args
 
 from msgspec.structs import replace
 
@@ -45,7 +46,7 @@ class _Draft:
         arguments = {name: value for name, value in offered.items() if value and name in keywords_of(tool)}
         for place, step in enumerate(self.steps):
             if (step.tool, step.arguments, step.needs) == (tool, arguments, needs):
-                self.steps[place] = replace(step, shown=min(step.shown, shown))
+                self.steps[place] = replace(step, shown=min(step.shown, shown, key=get_args(Shown).index))
                 return step.number
         self.steps.append(Step(len(self.steps) + 1, tool, arguments, needs, shown))
         return len(self.steps)
