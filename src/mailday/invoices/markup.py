@@ -64,7 +64,8 @@ def _properties(scope: "LexborNode", depth: int) -> Item:
             stated = attributes.get("content") or attributes.get("datetime") or attributes.get("href")
             item.setdefault(name, stated or node.text())
         else:
-            item = _properties(node, depth + 1) | item
+            for inner, value in _properties(node, depth + 1).items():
+                item.setdefault(inner, value)
     return item
 
 

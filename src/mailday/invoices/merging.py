@@ -130,10 +130,9 @@ def _read_structured(attachment: Attachment, context: Context) -> Billing | None
 
 def _pdfs_worth_opening(found: Billing | None, message: Message, attachments: list[Attachment]) -> list[Attachment]:
     pdfs = [attachment for attachment in attachments if attachment.kind == "pdf"]
-    named = [pdf for pdf in pdfs if mentions_billing(pdf.name)]
     if found or _is_bare(message) or mentions_billing(f"{message.subject}\n{message.text[:_OPENING]}"):
-        return sorted(pdfs, key=lambda pdf: pdf not in named)[:MOST_PDFS]
-    return named[:MOST_PDFS]
+        return sorted(pdfs, key=lambda pdf: not mentions_billing(pdf.name))[:MOST_PDFS]
+    return [pdf for pdf in pdfs if mentions_billing(pdf.name)][:MOST_PDFS]
 
 
 def _read_pdf(attachment: Attachment, message: Message, context: Context, announced: bool) -> Iterator[_Document]:

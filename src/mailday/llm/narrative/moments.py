@@ -14,7 +14,7 @@ _WEEKDAYS = {name.lower(): number for number, name in enumerate(WEEKDAYS)}
 _MONTHS = {form: number for number, name in enumerate(MONTHS, 1) for form in (name, name[:3])}
 _NOTHING = Token("", "", "stop")
 
-Reading = tuple[Token, int] | None  # and how many tokens it takes
+_Found = tuple[Token, int] | None  # and how many tokens it takes
 
 
 def with_moments(tokens: list[Token], today: date) -> list[Token]:
@@ -33,7 +33,7 @@ def with_moments(tokens: list[Token], today: date) -> list[Token]:
     return read
 
 
-def _day(tokens: list[Token], days: Iterable[date], meaning: str = "") -> Reading:
+def _day(tokens: list[Token], days: Iterable[date], meaning: str = "") -> _Found:
     text = " ".join(token.text for token in tokens)
     return Token(text, text.lower(), "day", meaning, days=frozenset(days)), len(tokens)
 
@@ -48,7 +48,7 @@ def _real_days(years: Iterable[int], month: int, day: int) -> Iterator[date]:
             yield date(year, month, day)
 
 
-def _date(ahead: list[Token], today: date) -> Reading:
+def _date(ahead: list[Token], today: date) -> _Found:
     one, other = ahead[:2]
     for figure, month in ((one, other), (other, one)):
         if (number := _DAY_OF_MONTH.fullmatch(figure.text)) and month.text in _MONTHS:
@@ -60,7 +60,7 @@ def _date(ahead: list[Token], today: date) -> Reading:
     return None
 
 
-def _named_day(ahead: list[Token], today: date) -> Reading:
+def _named_day(ahead: list[Token], today: date) -> _Found:
     token = ahead[0]
     if token.role in ("offset", "week"):
         origin = today - today.weekday() * DAY if token.role == "week" else today
@@ -73,7 +73,7 @@ def _named_day(ahead: list[Token], today: date) -> Reading:
     return _day(ahead[: 1 + bool(reach)], days, "weekday")
 
 
-def _distance(ahead: list[Token], before: Token, today: date) -> Reading:
+def _distance(ahead: list[Token], before: Token, today: date) -> _Found:
     number, unit, after = ahead[:3]
     if unit.stem != "day" or not (number.role == "number" or number.means("glue", "a")):
         return None
@@ -83,7 +83,7 @@ def _distance(ahead: list[Token], before: Token, today: date) -> Reading:
     return _day(ahead[:2], [today + days * DAY]) if before.stem == "in" else None
 
 
-def _time(ahead: list[Token], read: list[Token]) -> Reading:
+def _time(ahead: list[Token], read: list[Token]) -> _Found:
     token = ahead[0]
     if token.role == "clock":
         return Token(token.text, token.stem, "time", minutes=frozenset({int(token.meaning) * 60})), 1
