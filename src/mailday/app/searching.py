@@ -43,7 +43,7 @@ class Letter(Struct, frozen=True):
 
 
 def _bounds(name: str, text: str, settings: Settings) -> tuple[float, float]:
-    from mailday.app.wording import read_past_day
+    from mailday.app.typed_dates import read_past_day
 
     day = read_past_day(text, settings)
     start, end = (instant(one, settings.tz).timestamp() for one in (day, day + DAY))

@@ -1,8 +1,7 @@
 """Adding records in plain words, and editing them."""
 
 import sys
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import click
 
@@ -20,12 +19,9 @@ def _adder(kind: str, example: str, about: str) -> Command:
     @command("add", f'mailday {kind}s add "{example}"')
     @_words
     def add(run: Run, words: Sequence[str]) -> None:
-        from mailday.app import wording
+        from mailday.app import typed_records
 
-        read: Callable[..., Any] = {"task": wording.read_task, "bill": wording.read_bill, "event": wording.read_event}[
-            kind
-        ]
-        report(run, deciding.add(run.workspace, read(" ".join(words), run.settings)))
+        report(run, deciding.add(run.workspace, typed_records.READERS[kind](" ".join(words), run.settings)))
 
     add.help = about
     return add
@@ -41,17 +37,17 @@ add_event = _adder("event", "dentist thursday 9-9:45am", "Add an event, in plain
 @click.option("--from", "who", metavar="NAME", help="Whom you wait for, if the words do not say.")
 def add_followup(run: Run, words: Sequence[str], who: str | None) -> None:
     """Add something that you wait for, in plain words."""
-    from mailday.app import wording
+    from mailday.app import typed_records
 
-    report(run, deciding.add(run.workspace, wording.read_followup(" ".join(words), who, run.settings)))
+    report(run, deciding.add(run.workspace, typed_records.read_followup(" ".join(words), run.settings, who)))
 
 
 def _edit(run: Run, group: str, id: str, typed: dict[str, str | None]) -> None:
-    from mailday.app import wording
+    from mailday.app import typed_records
 
     (tracked,) = lookup.find_records(run.workspace, [id], group)
     given = {name: text for name, text in typed.items() if text is not None}
-    report(run, deciding.edit(run.workspace, tracked, wording.read_fields(tracked.record, given, run.settings)))
+    report(run, deciding.edit(run.workspace, tracked, typed_records.read_fields(tracked.record, given, run.settings)))
 
 
 def edit_task(group: str) -> Command:

@@ -54,7 +54,7 @@ def _snooze_verb(group: str | None) -> Command:
     @command("snooze", f"{_example(group, 'snooze')} next monday")
     @click.argument("words", nargs=-1, required=True, metavar="ID... [WHEN]")
     def snooze(run: Run, words: Sequence[str]) -> None:
-        from mailday.app.wording import read_when
+        from mailday.app.typed_dates import read_when
 
         end = next((place for place, word in enumerate(words) if place and not _ID.fullmatch(word)), len(words))
         found = lookup.find_records(run.workspace, words[:end], group)
@@ -83,7 +83,7 @@ def _bill_verb(verb: str) -> Command:
     @click.option("--payee", metavar="NAME", help="Every open bill of this payee.")
     @click.option("--before", metavar="DAY", help="Every open bill due before this day.")
     def settle(run: Run, ids: Sequence[str], payee: str | None, before: str | None) -> None:
-        from mailday.app.wording import read_past_day
+        from mailday.app.typed_dates import read_past_day
 
         if bool(ids) == bool(payee or before):
             raise click.UsageError("Give ids, or else --payee or --before.", click.get_current_context())

@@ -10,7 +10,18 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from msgspec import to_builtins
 
-from mailday.app import briefing, deciding, explaining, health, lookup, searching, suggesting, views, wording
+from mailday.app import (
+    briefing,
+    deciding,
+    explaining,
+    health,
+    lookup,
+    searching,
+    suggesting,
+    typed_dates,
+    typed_records,
+    views,
+)
 from mailday.app.workspace import Workspace
 from mailday.errors import MaildayError
 from mailday.settings import Settings
@@ -87,7 +98,7 @@ class _Tools:
 
     def add_task(self, words: str) -> Json:
         """Add a task in plain words, such as "call the bank friday 3pm"."""
-        return self._decide(lambda workspace: deciding.add(workspace, wording.read_task(words, self._settings)))
+        return self._decide(lambda workspace: deciding.add(workspace, typed_records.read_task(words, self._settings)))
 
     def mark_done(self, id: str) -> Json:
         """Finish a task or a follow-up, or mark a bill as paid. Only when the user says that it is."""
@@ -99,7 +110,7 @@ class _Tools:
         """Hide a task, a follow-up or a bill until a day or time in plain words."""
         return self._decide(
             lambda workspace: deciding.snooze(
-                workspace, lookup.find_records(workspace, [id]), wording.read_when(until, self._settings)
+                workspace, lookup.find_records(workspace, [id]), typed_dates.read_when(until, self._settings)
             )
         )
 

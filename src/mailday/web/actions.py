@@ -6,7 +6,7 @@ from typing import Any, get_args
 from msgspec import Struct
 
 from mailday.agenda.decisions import Decision
-from mailday.app import approving, correcting, deciding, lookup, ruling, wording, writing
+from mailday.app import approving, correcting, deciding, lookup, ruling, typed_dates, typed_records, writing
 from mailday.app.workspace import Workspace
 from mailday.errors import MaildayError
 from mailday.phrasing import count, sentence
@@ -50,7 +50,7 @@ def _status(workspace: Workspace, form: Form) -> Notice:
 
 
 def _snooze(workspace: Workspace, form: Form) -> Notice:
-    until = wording.read_when(form.get("until") or "tomorrow", workspace.settings)
+    until = typed_dates.read_when(form.get("until") or "tomorrow", workspace.settings)
     return _told(deciding.snooze(workspace, lookup.find_records(workspace, [form.get("id", "")]), until)[0])
 
 
@@ -66,20 +66,13 @@ def _edit(workspace: Workspace, form: Form) -> Notice:
     (tracked,) = lookup.find_records(workspace, [form.get("id", "")])
     if not (typed := _changed(form, tracked.kind)):
         return Notice("Nothing was changed.")
-    return _told(deciding.edit(workspace, tracked, wording.read_fields(tracked.record, typed, workspace.settings))[0])
+    values = typed_records.read_fields(tracked.record, typed, workspace.settings)
+    return _told(deciding.edit(workspace, tracked, values)[0])
 
 
 def _add(workspace: Workspace, form: Form) -> Notice:
-    words, settings = form.get("words", ""), workspace.settings
-    readers: dict[str, Callable[..., Any]] = {
-        "task": wording.read_task,
-        "bill": wording.read_bill,
-        "event": wording.read_event,
-        "followup": lambda words, settings: wording.read_followup(words, None, settings),
-    }
-    return _told(
-        deciding.add(workspace, readers[_one_of(form.get("kind", "task"), tuple(readers))](words, settings))[0]
-    )
+    read = typed_records.READERS[_one_of(form.get("kind", "task"), tuple(typed_records.READERS))]
+    return _told(deciding.add(workspace, read(form.get("words", ""), workspace.settings))[0])
 
 
 def _written(steps: list[writing.Step]) -> str:
