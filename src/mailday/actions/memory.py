@@ -1,6 +1,7 @@
 """What the planner remembers, and its two checks against it: conflicts and duplicates."""
 
-from datetime import datetime, timedelta, tzinfo
+from collections.abc import Collection, Mapping
+from datetime import date, datetime, timedelta, tzinfo
 from difflib import SequenceMatcher
 from functools import lru_cache
 
@@ -38,6 +39,10 @@ class KnownEvent(Struct, frozen=True):
 class Memory(Struct, frozen=True):
     tasks: tuple[KnownTask, ...] = ()
     events: tuple[KnownEvent, ...] = ()
+    offered: Mapping[date, Collection[Slot]] = {}  # in other replies, by day: still free, so no conflict
+
+    def is_offered(self, slot: Slot) -> bool:
+        return any(overlap(slot, other) for other in self.offered.get(slot.start.date(), ()))
 
     def busy(self, zone: tzinfo) -> list[tuple[Slot, str]]:
         """The times that are taken, and by what. Whole-day items take none."""

@@ -117,10 +117,9 @@ class Planner(Struct, frozen=True):
     def _offer_slots(self, confidence: float, reason: str, taken: Slot | None = None) -> Recommendation:
         zone = self.settings.tz
         asked = [Slot(*span(date.start, date.end, zone)) for date in self.action.dates if date.start]
-        busy = [slot for slot, _ in self.memory.busy(zone)]
         length = taken.end - taken.start if taken else DEFAULT_LENGTH
         start = day_of(min((slot.start for slot in asked), default=self.now), zone)
-        slots = free_slots(asked, length, busy, self.settings, self.now, start)
+        slots = free_slots(asked, length, self.memory, self.settings, self.now, start)
         intent = "propose_alternatives" if taken else "confirm_time"
         return self._compose_reply(confidence, reason, intent, slots, replies.offer(self.action, slots, zone, taken))
 

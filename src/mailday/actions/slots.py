@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta
-from itertools import accumulate, groupby, islice
+from itertools import accumulate, groupby, islice, tee
 
+from mailday.actions.memory import Memory
 from mailday.records import Slot
 from mailday.settings import Settings
 from mailday.times import DAY, local
@@ -17,11 +18,11 @@ _DAYS_SEARCHED = 90
 
 
 def free_slots(
-    asked: Sequence[Slot], length: timedelta, busy: Sequence[Slot], settings: Settings, now: datetime, start: date
+    asked: Sequence[Slot], length: timedelta, memory: Memory, settings: Settings, now: datetime, start: date
 ) -> list[Slot]:
     """Up to three, inside the asked ranges if they have room, else from `start` on."""
     today = local(now, settings.tz).date()
-    taken = sorted(busy, key=lambda slot: slot.start)
+    taken = sorted((slot for slot, _ in memory.busy(settings.tz)), key=lambda slot: slot.start)
     busy_until = list(accumulate((slot.end for slot in taken), max))
 
     def is_free(slot: Slot) -> bool:
@@ -41,7 +42,13 @@ def free_slots(
         for slot in search(window.start.date(), window.end.date())
         if window.start <= slot.start and slot.end <= window.end
     )
-    return _spread(inside) or _spread(search(start, date.max))
+    return _choose(inside, memory) or _choose(search(start, date.max), memory)
+
+
+def _choose(free: Iterable[Slot], memory: Memory) -> list[Slot]:
+    """A time that another reply offers is taken only if there is no other."""
+    first_try, second_try = tee(free)
+    return _spread(slot for slot in first_try if not memory.is_offered(slot)) or _spread(second_try)
 
 
 def _working_slots(day: date, length: timedelta, settings: Settings) -> Iterator[Slot]:

@@ -1,8 +1,9 @@
 """Suggestions as they stand now. Slots are chosen when a reply is read, so that they are still free and still ahead."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -13,7 +14,7 @@ from mailday.actions.planner import Planner
 from mailday.agenda.carry_out import busy_memory
 from mailday.agenda.tracked import PENDING, Agenda, Tracked
 from mailday.app.workspace import Workspace
-from mailday.records import Action, Event, Suggestion, Task, ToolCall
+from mailday.records import Action, Event, Slot, Suggestion, Task, ToolCall
 from mailday.settings import Settings
 from mailday.times import DAY, span
 
@@ -49,6 +50,30 @@ class _Present:
     def _diary(self) -> _Diary:
         return _Diary(self._agenda, self._settings)
 
+    @cached_property
+    def _replies(self) -> dict[str, ToolCall | None]:
+        """Each waiting reply keeps clear of the times in approved or edited replies, and in older waiting ones."""
+        offered: dict[date, set[Slot]] = defaultdict(set)
+
+        def hold(slots: Iterable[Slot]) -> None:
+            for slot in slots:
+                offered[slot.start.date()].add(slot)
+
+        agreed = {event.thread for event in self._agenda.events if event.record.status == "confirmed"}
+        waiting = []
+        for tracked in self._agenda.suggestions:
+            record = tracked.record
+            is_waiting = record.status == "waiting" and record.task_id in self._pending
+            if is_waiting and tracked.action and "body" not in tracked.pinned:
+                waiting.append((record.id, tracked.action, tracked.thread))
+            elif is_waiting or (record.status == "approved" and tracked.thread not in agreed):
+                hold(record.slots)
+        replies = {}
+        for name, action, thread in waiting:
+            replies[name] = reply = self._reply(action, thread, offered)
+            hold(reply.args["slots"] if reply else ())
+        return replies
+
     def suggestion(self, tracked: Tracked[Suggestion]) -> Suggestion:
         suggestion = tracked.record
         if suggestion.status != "waiting":
@@ -57,11 +82,11 @@ class _Present:
             return replace(suggestion, status="obsolete")
         if tracked.action is None or "body" in tracked.pinned:
             return suggestion
-        if (reply := self._reply(tracked.action, tracked.thread)) is None:
+        if (reply := self._replies.get(suggestion.id)) is None:
             return replace(suggestion, status="obsolete")
         return replace(suggestion, slots=tuple(reply.args["slots"]), body=reply.args["body"])
 
-    def _reply(self, action: Action, thread: int) -> ToolCall | None:
+    def _reply(self, action: Action, thread: int, offered: dict[date, set[Slot]]) -> ToolCall | None:
         """The planner is told of the days around the proposal, and of more only if it offers a time beyond them."""
         asked = [span(date.start, date.end, self._settings.tz) for date in action.dates if date.start]
         # Other times are sought from the morning of the first day that was asked for.
@@ -73,7 +98,7 @@ class _Present:
                 (one for one in near if isinstance(one.record, Event) and one.thread != thread),
                 (one for one in near if isinstance(one.record, Task)),
             )
-            call = Planner(action, memory, self._settings, self._now).recommend().tool_call
+            call = Planner(action, replace(memory, offered=offered), self._settings, self._now).recommend().tool_call
             if call is None or call.name != "compose_reply":
                 return None
             if all(slot.end <= last + ahead for slot in call.args["slots"]):
