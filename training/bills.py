@@ -84,7 +84,7 @@ def report(method: str, mails: list[Mail], guesses: list[BillingKind | None]) ->
 def write(weights: Weights) -> None:
     lines = [f"# Sign, then its weight for {', '.join(map(str, KINDS))}. Written by training/bills.py: do not edit."]
     lines += ["\t".join([sign, *(f"{one + 0:g}" for one in row)]) for sign, row in sorted(weights.items())]
-    Path(str(WEIGHTS_FILE)).write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+    WEIGHTS_FILE.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
 
 
 def main() -> None:

@@ -15,3 +15,9 @@ def read_text(name: str) -> str:
 @cache
 def read_toml(name: str) -> dict[str, Any]:
     return tomllib.loads(read_text(name))
+
+
+@cache
+def languages_in(folder: str) -> tuple[str, ...]:
+    """The languages that have a file there, such as `en.toml`."""
+    return tuple(sorted(path.stem for path in (DATA / folder).glob("??.toml")))

@@ -9,14 +9,14 @@ from mailday.language.dates.lexicon import languages, listed, read_data
 _SAMPLE = 1_000  # characters that tell the language
 _EVIDENCE = 20_000  # characters searched for dates and currencies
 _WORD = re.compile(r"[^\W\d_]+")
-_ASCII_WORD = re.compile(r"[a-z]+")  # the same for ASCII text, and quicker
+_ONLY_LETTERS = {code: " " for code in range(128) if not chr(code).isalpha()}
 _FULL_DATE = re.compile(r"([0-9](?<![0-9/.-].)[0-9]?)([/-])([0-9][0-9]?)\2(?:19|20)[0-9][0-9](?![0-9/-])")
 
 
 def guess_language(text: str) -> str:
     """The language with the most of its common words in the text's opening; "en" if none stands out."""
     sample = text[:_SAMPLE].lower()
-    words = set((_ASCII_WORD if sample.isascii() else _WORD).findall(sample))
+    words = set(sample.translate(_ONLY_LETTERS).split() if sample.isascii() else _WORD.findall(sample))
     english = len(words & _common_words("en"))
     if english >= 3 and english * 6 >= len(words):  # plainly English: the other languages need not be loaded
         return "en"
@@ -60,9 +60,9 @@ def _by_domain(domain: str) -> bool | None:
 
 
 def _by_currency(text: str) -> bool | None:
-    if any(sign in text for sign in _order("day_first_currencies")):
+    if any(map(text.__contains__, _order("day_first_currencies"))):
         return True
-    return False if any(sign in text for sign in _order("month_first_currencies")) else None
+    return False if any(map(text.__contains__, _order("month_first_currencies"))) else None
 
 
 def _by_offset(offset: timedelta | None) -> bool | None:

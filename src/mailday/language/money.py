@@ -1,13 +1,13 @@
 """Finds sums of money in text, whatever the writer's grouping and the system's locale."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache
-from importlib.resources import files
 
 from msgspec import Struct
+
+from mailday.language.datafiles import read_toml
 
 _GROUPED = r"[1-9][0-9]{0,2}(?:(?:,[0-9]{2}){0,3}(?:,[0-9]{3}){1,4}|(?:[.'’\u00a0\u202f\u2009][0-9]{3}){1,4})"
 # Those who write "$" or "£" never group with a plain space: "$5 100 times" is five dollars.
@@ -34,7 +34,7 @@ class _Currencies:
     """The data file, and the patterns made from it."""
 
     def __init__(self) -> None:
-        data = tomllib.loads((files(__package__) / "data/billing/currencies.toml").read_text(encoding="utf-8"))
+        data = read_toml("billing/currencies.toml")
         codes = data["codes"].split()
         self.doubtful = frozenset(data["doubtful"].split())
         self.three_decimals = frozenset(data["three_decimals"].split())

@@ -7,6 +7,7 @@ from sys import intern
 from typing import Generic, TypeVar
 
 Label = TypeVar("Label")
+Target = TypeVar("Target")
 
 _SLOT = re.compile(r"\(([^()]*)\)|(\S+)")
 _GAP, _ANY_WORD = "*", "?"
@@ -38,7 +39,7 @@ class _State(Generic[Label]):
         reached = list(places)
         for place in reached:  # the loop reaches what it appends
             reached += place.skips
-            _add_steps(self.steps, place.steps)
+            add_steps(self.steps, place.steps)
         self.labels = frozenset([place.label for place in reached if place.label is not None])
         self.labels_at_end: frozenset[Label] = frozenset()  # if a clause ends here
         self.after_any_word: _State[Label] | None = None
@@ -101,7 +102,8 @@ class Automaton(Generic[Label]):
         return state
 
 
-def _add_steps(steps: dict[str, _Places[Label]], more: dict[str, _Places[Label]]) -> None:
+def add_steps(steps: dict[str, tuple[Target, ...]], more: dict[str, tuple[Target, ...]]) -> None:
+    """A word that is in both leads to the targets of both."""
     shared = steps.keys() & more.keys()
     if shared:
         more = more | {word: steps[word] + more[word] for word in shared}
@@ -131,7 +133,7 @@ def _spellings(choices: str) -> tuple[list[str], list[list[str]]]:
 
 def _link_any(first: _Place[Label], choices: str, last: _Place[Label], lists: Mapping[str, str]) -> None:
     single, others = _spellings(choices)
-    _add_steps(first.steps, dict.fromkeys(single, (last,)))
+    add_steps(first.steps, dict.fromkeys(single, (last,)))
     for words in others:
         place = first
         if not words:

@@ -3,7 +3,6 @@
 import codecs
 import re
 import unicodedata
-from contextlib import suppress
 from functools import lru_cache
 
 # Mail programs write the wider charset under the narrower one's name.
@@ -40,11 +39,12 @@ def decode(data: bytes, label: str = "") -> str:
         codec = _WIDER["iso2022_jp"]
     if codec.startswith(_SEVEN_BIT_OR_WIDE) and (data.isascii() or b"\0" in data):
         return data.decode(codec, "replace")
-    with suppress(UnicodeDecodeError):
+    try:
         return data.decode("utf-8")
-    if codec and not codec.startswith(_SEVEN_BIT_OR_WIDE):
-        return data.decode(codec, "replace")
-    return _STRAY_BYTE.sub(_as_western, data.decode("utf-8", "surrogateescape"))
+    except UnicodeDecodeError:
+        if codec and not codec.startswith(_SEVEN_BIT_OR_WIDE):
+            return data.decode(codec, "replace")
+        return _STRAY_BYTE.sub(_as_western, data.decode("utf-8", "surrogateescape"))
 
 
 def clean(text: str) -> str:

@@ -8,12 +8,12 @@ from mailday.mail.charsets import clean, decode
 from mailday.mail.headers import starts_like_mail
 from mailday.mail.message import Attachment
 from mailday.mail.mime import MEDIA, Part
-from mailday.mail.wordlists import fold, phrases
+from mailday.mail.wordlists import Phrases, fold
 
 Kind = Literal["pdf", "xml", "calendar", "message", "other"]
 
 SNIFFED_BYTES = 1024
-_STUB = phrases("footers", "stub")
+_STUB = Phrases("footers", "stub")
 _STUB_CHARS = 400
 _MARKUP = re.compile(r"\s*+<(?:!doctype html|html|head|body|div|table|p|meta)[\s>]", re.IGNORECASE)
 _XML = re.compile(rb"<\?xml|<[\w:]++\s++xmlns")

@@ -36,8 +36,9 @@ class Headers:
         if end - start > limits.HEADER_BYTES:
             raise Unreadable(f"its headers are over the limit of {limits.HEADER_BYTES // 2**20} MB")
         # Latin-1 keeps every byte, so that only the fields that are asked for need decoding.
-        self._fields: list[tuple[str, str]] = _FIELD.findall("\n" + data[start:end].decode("latin-1"))
-        self._first = {name.lower(): value for name, value in reversed(self._fields)}
+        pieces = _FIELD.split("\n" + data[start:end].decode("latin-1"))
+        self._names, self._values = "\n".join(pieces[1::3]).lower().split(), pieces[2::3]
+        self._first = dict(zip(reversed(self._names), reversed(self._values), strict=True))
         self.names = self._first.keys()
 
     def raw(self, name: str) -> str:
@@ -49,10 +50,9 @@ class Headers:
         return decode_words(self.raw(name))
 
     def every(self, name: str) -> list[str]:
-        if name not in self._first:
-            return []
-        size = len(name)
-        return [self._unfolded(value) for key, value in self._fields if len(key) == size and key.lower() == name]
+        if self._names.count(name) == 1:
+            return [self.raw(name)]
+        return [self._unfolded(value) for key, value in zip(self._names, self._values, strict=True) if key == name]
 
     def _unfolded(self, value: str) -> str:
         if value.isascii() and (line := " ".join(value.split())).isprintable():

@@ -5,28 +5,28 @@ import re
 from mailday.mail import subjects
 from mailday.mail.headers import Headers
 from mailday.mail.message import Origin
-from mailday.mail.wordlists import fold, phrases, words
+from mailday.mail.wordlists import Phrases, fold, words
 from mailday.records import Contact
 
-_NO_REPLY = phrases("origin", "no reply")
+_NO_REPLY = Phrases("origin", "no reply")
 _ROBOTS = frozenset(words("origin", "robot"))
 _SERVICES = frozenset(words("origin", "service"))
-_ROBOT_TEXT = phrases("origin", "robot text")
+_ROBOT_TEXT = Phrases("origin", "robot text")
 _WORKFLOWS = words("origin", "workflow")
-_APPROVAL_TEXT = phrases("origin", "approval text")
+_APPROVAL_TEXT = Phrases("origin", "approval text")
 _MASS_SENDERS = frozenset(words("origin", "mass sender"))
 _CAMPAIGN_WORDS = frozenset(words("origin", "campaign address"))
 _MASS_HEADERS = frozenset(words("origin", "mass headers"))
 _LIST_HEADERS = frozenset(words("origin", "list headers"))
 _AUTO_REPLY_HEADERS = frozenset(words("origin", "auto-reply headers"))
 _AUTO_REPLY_PREFIXES = frozenset(words("origin", "auto-reply prefix"))
-_AUTO_REPLY_TEXT = phrases("origin", "auto-reply text")
+_AUTO_REPLY_TEXT = Phrases("origin", "auto-reply text")
 _ABSENCE_SUBJECTS = words("origin", "absence subject")
-_ABSENCE_TEXT = phrases("origin", "absence text")
+_ABSENCE_TEXT = Phrases("origin", "absence text")
 _READ_PREFIXES = frozenset(words("origin", "read prefix"))
-_READ_TEXT = phrases("origin", "read text")
-_UNSUBSCRIBE = phrases("footers", "unsubscribe")
-_MASS_MAILING = phrases("footers", "mass mailing")
+_READ_TEXT = Phrases("origin", "read text")
+_UNSUBSCRIBE = Phrases("footers", "unsubscribe")
+_MASS_MAILING = Phrases("footers", "mass mailing")
 
 _WORD = re.compile(r"[a-z]+")
 _SERIAL = re.compile(r"[a-z.+_#-]\d{5}")

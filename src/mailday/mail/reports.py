@@ -9,15 +9,15 @@ from mailday.mail.contacts import ADDRESS, recipients
 from mailday.mail.headers import Headers
 from mailday.mail.message import Origin
 from mailday.mail.mime import Part
-from mailday.mail.wordlists import fold, phrases, words
+from mailday.mail.wordlists import Phrases, fold, words
 from mailday.records import Contact
 
 _MAIL_SYSTEMS = frozenset(words("origin", "mail system"))
 _ADMINISTRATORS = frozenset(words("origin", "mail administrator"))
 _BOUNCE_PREFIXES = frozenset(words("origin", "bounce prefix"))
-_BOUNCE_SUBJECT = phrases("origin", "bounce subject")
-_BOUNCE_TEXT = phrases("origin", "bounce text")
-_DELAY = phrases("origin", "delay")
+_BOUNCE_SUBJECT = Phrases("origin", "bounce subject")
+_BOUNCE_TEXT = Phrases("origin", "bounce text")
+_DELAY = Phrases("origin", "delay")
 
 _STATUS_FIELD = re.compile(r"^(action|final-recipient|original-recipient)[ \t]*+:(.*)", re.IGNORECASE | re.MULTILINE)
 _SMTP_ERROR = re.compile(r"\b[45]\d\d[ -]#?[45]\.\d\.\d|\bsmtp\b|\b55\d[ -][a-z<]|diagnostic-code")

@@ -2,16 +2,17 @@
 
 import re
 from functools import lru_cache
+from itertools import compress, count
 
-from mailday.mail.wordlists import any_of, phrases, words
+from mailday.mail.wordlists import Phrases, any_of, words
 
 _SIGN_OFFS = frozenset(words("footers", "sign-off"))
 _DEVICES = words("footers", "device")
-_DISCLAIMER = phrases("footers", "disclaimer")
-_DISCLAIMER_OPENING = phrases("footers", "disclaimer opening")
-_LIST_FOOTER = phrases("footers", "list footer")
-_PERSON_FOOTER = phrases("footers", "disclaimer", "unsubscribe", "list footer")
-_ROBOT_FOOTER = phrases("footers", "disclaimer", "unsubscribe", "list footer", "mass mailing", "robot footer")
+_DISCLAIMER = Phrases("footers", "disclaimer")
+_DISCLAIMER_OPENING = Phrases("footers", "disclaimer opening")
+_LIST_FOOTER = Phrases("footers", "list footer")
+_PERSON_FOOTER = Phrases("footers", "disclaimer", "unsubscribe", "list footer")
+_ROBOT_FOOTER = Phrases("footers", "disclaimer", "unsubscribe", "list footer", "mass mailing", "robot footer")
 
 _POSTSCRIPT = re.compile(r"\n[ \t(]*+(?i:p\.? ?(?:p\.? ?)?s|p\.?d|n\.?b|btw)\b")
 _FIGURES = (
@@ -40,7 +41,7 @@ def split_signature(text: str, from_person: bool, name: str) -> tuple[str, str]:
 
     `name` is the author's: with no sign-off, it is how a signature starts.
     """
-    lines = text.split("\n")
+    lines = text.rsplit("\n", _TAIL_LINES)
     above, lines = lines[:-_TAIL_LINES], lines[-_TAIL_LINES:]
     lines, footer = _split_footers(lines, from_person)
     signature: list[str] = []
@@ -132,8 +133,10 @@ def _signature_start(lines: list[str], name: str) -> int:
     """The first line of the sign-off and signature; the number of lines if there is none."""
     start = len(lines)
     names = {name.lower(), name.lower().partition(" ")[0]} - {""}
-    filled = [at for at, line in enumerate(lines) if line][1:][-_SIGNATURE_LINES - 6 :]
-    for at in reversed([at for at in filled if len(lines[at]) < _LONGEST_SIGN_OFF]):
+    filled = list(compress(count(), lines))[1:][-_SIGNATURE_LINES - 6 :]
+    for at in reversed(filled):
+        if len(lines[at]) >= _LONGEST_SIGN_OFF:
+            continue
         line = lines[at].strip().lower()
         if line == "--":
             if _matters("\n".join(lines[at:start])):
@@ -161,6 +164,7 @@ def _is_card(lines: list[str]) -> bool:
     )
 
 
+@lru_cache(maxsize=512)  # signatures repeat too
 def _matters(text: str) -> bool:
     """Whether there is a postscript, a sum of money or a request in it."""
     text = f"\n{text.lower()}"

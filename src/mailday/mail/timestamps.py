@@ -10,12 +10,13 @@ from mailday.mail.wordlists import any_of, fold, words
 _YEARS = range(1971, 2100)  # outside these a clock was unset or wrong
 _ZONE_HOURS = {"CET": 1, "MEZ": 1, "MET": 1, "BST": 1, "CEST": 2, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9}
 _MONTHS = {start: month for month in range(1, 13) for start in words("months", str(month))}
+_ISO_MONTHS = {start: f"{month:02}" for start, month in _MONTHS.items()}
 _MONTH = re.compile(rf"(?<![^\W\d]){any_of(_MONTHS)}")
 _CLOCK = re.compile(r"(?<![\d.])(\d\d?)[:.](\d\d)(?:[:.](\d\d))?(?![\d.])\s?([ap](?=\.?m\b))?")
 _OFFSET = re.compile(r"(?:gmt|utc|\s|^)([+-])(\d\d?):?(\d\d)?\b")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/年]\s?(\d\d?)[-/月]\s?(\d\d?)")
 _YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d(?<!\.\d\d))\b")
-_USUAL = re.compile(r" ?(?:\w{3}, )?(\d\d?) (\w{3}) (?P<year>\d{4}) (\d\d:\d\d:\d\d) ([+-](?:0\d|1[0-3])[0-5]\d)")
+_USUAL = re.compile(r" ?(?:\w{3}, )?(\d\d?) (\w{3}) (19[89]\d|20\d\d) (\d\d:\d\d:\d\d) ([+-](?:0\d|1[0-3])[0-5]\d)")
 _NUMBER = re.compile(r"\d+")
 _LONGEST = 200
 
@@ -23,10 +24,21 @@ _LONGEST = 200
 def header_time(value: str) -> datetime | None:
     """A `Date` header, with the sender's offset. An unknown zone counts as UTC."""
     value = value[:_LONGEST]
-    if (usual := _USUAL.match(value)) and int(usual["year"]) in _YEARS:  # several times faster than `email`
-        day, month, year, clock, offset = usual.groups()
-        with suppress(ValueError, KeyError):
-            return datetime.fromisoformat(f"{year}-{_MONTHS[month.lower()]:02}-{day:0>2}T{clock}{offset}")
+    return _usual_time(value) or _unusual_time(value)
+
+
+def _usual_time(value: str) -> datetime | None:
+    """Several times faster than `email`."""
+    if not (usual := _USUAL.match(value)):
+        return None
+    day, month, year, clock, offset = usual.groups()
+    try:
+        return datetime.fromisoformat(f"{year}-{_ISO_MONTHS[month.lower()]}-{day.zfill(2)}T{clock}{offset}")
+    except (ValueError, KeyError):
+        return None
+
+
+def _unusual_time(value: str) -> datetime | None:
     with suppress(ValueError, OverflowError, IndexError):
         if fields := parsedate_tz(value):
             year, month, day, hour, minute, second = fields[:6]

@@ -1,8 +1,8 @@
 """The word lists in `words/`: `[sections]` of entries, parted by line breaks or `|`."""
 
 import re
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
 from pathlib import Path
 
 
@@ -29,8 +29,11 @@ def words(file: str, section: str) -> tuple[str, ...]:
 
 def any_of(entries: Iterable[str]) -> str:
     """A pattern for the longest of the entries. Common beginnings are shared, which makes a search much faster."""
+    distinct = sorted(set(entries))
+    if len(distinct) == 1:
+        return re.escape(distinct[0])
     endings: dict[str, list[str]] = {}
-    for entry in sorted(set(entries)):
+    for entry in distinct:
         endings.setdefault(entry[:1], []).append(entry[1:])
     optional = endings.pop("", None) is not None
     branches = "|".join(re.escape(first) + any_of(rest) for first, rest in endings.items())
@@ -39,6 +42,12 @@ def any_of(entries: Iterable[str]) -> str:
     return f"(?:{branches})" if len(endings) > 1 else branches
 
 
-def phrases(file: str, *sections: str) -> re.Pattern[str]:
-    """Finds any entry of the sections in folded text."""
-    return re.compile(any_of(entry for section in sections for entry in words(file, section)))
+class Phrases:
+    """Finds any entry of the sections in folded text. Most lists are seldom needed, so each is compiled on use."""
+
+    def __init__(self, file: str, *sections: str) -> None:
+        self._entries = [entry for section in sections for entry in words(file, section)]
+
+    @cached_property
+    def search(self) -> Callable[..., re.Match[str] | None]:
+        return re.compile(any_of(self._entries)).search

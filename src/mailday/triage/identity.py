@@ -55,10 +55,10 @@ class Me:
         """Strangers talk on a list, and neither write to the user nor name them: `audience` is always `other`."""
         if message.origin != "list" or not self.addresses:
             return False
-        people = (message.author, message.sender, *message.to, *message.cc)
-        return not any(one in self or self.is_colleague(one) for one in people) and not self._called.search(
-            message.text
-        )
+        for one in {message.author, message.sender, *message.to, *message.cc}:
+            if one in self or self.is_colleague(one):
+                return False
+        return not self._called.search(message.text)
 
     def is_colleague(self, contact: Contact) -> bool:
         return organisation(contact.email) in self._organisations
@@ -68,9 +68,9 @@ class Me:
 
     def place(self, reading: Reading) -> Literal["to", "cc", "neither"]:
         message = reading.message
-        if not self.addresses or any(contact in self for contact in message.to):
+        if not self.addresses or any(map(self.__contains__, message.to)):
             return "to"
-        return "cc" if any(contact in self for contact in message.cc) else "neither"
+        return "cc" if any(map(self.__contains__, message.cc)) else "neither"
 
     def is_alone(self, reading: Reading) -> bool:
         return self.place(reading) == "to" and len(self.others(reading.recipients)) <= (not self.addresses)

@@ -1,19 +1,19 @@
 """Weighs the signs of a mail that names a sum, with the weights that training/bills.py fits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from importlib.resources import files
 from math import exp
 from typing import get_args
 
 from mailday.language.billing.amounts import sum_owed
 from mailday.language.billing.kinds import TO_PAY, BillingKind, Evidence, kind_of
 from mailday.language.billing.signs import has_large_sum, signs_of
+from mailday.language.datafiles import DATA
 
 Weights = Mapping[str, Sequence[float]]  # for each sign, one weight for each of KINDS
 KINDS: tuple[BillingKind | None, ...] = (*get_args(BillingKind), None)
 BIAS = "bias"
-WEIGHTS_FILE = files("mailday.language") / "data/billing/weights.tsv"
+WEIGHTS_FILE = DATA / "billing/weights.tsv"
 
 # The chance that a kind must reach. A missed bill is worse than a false one, but a false one never expires.
 _DATED_BILL = 0.4
@@ -25,15 +25,21 @@ _TO_KEEP_BILL = 0.25
 
 
 @cache
-def _shipped() -> Weights:
-    rows = (line.split("\t") for line in WEIGHTS_FILE.read_text(encoding="utf-8").splitlines()[1:])
-    return {sign: tuple(map(float, weights)) for sign, *weights in rows}
+def _shipped_rows() -> dict[str, str]:
+    return dict(line.split("\t", 1) for line in WEIGHTS_FILE.read_text(encoding="utf-8").splitlines()[1:])
+
+
+def _shipped(signs: Iterable[str]) -> Weights:
+    """Most rows are never needed, so their numbers are read only on use."""
+    rows = _shipped_rows()
+    return {sign: list(map(float, rows[sign].split("\t"))) for sign in signs if sign in rows}
 
 
 def weighed_kind(evidence: Evidence, weights: Weights | None = None) -> BillingKind | None:
     """The phrases' verdict stands unless the signs clearly say otherwise; where they give none, the signs decide."""
     by_phrases = kind_of(evidence)
-    chances = _chances(signs_of(evidence, by_phrases), weights or _shipped())
+    signs = signs_of(evidence, by_phrases) | {BIAS: 1.0}
+    chances = _chances(signs, weights or _shipped(signs))
     to_pay = sum(chances[kind] for kind in TO_PAY)
     likeliest = max(KINDS, key=chances.__getitem__)
     how_to_pay = max(TO_PAY, key=chances.__getitem__)
@@ -65,6 +71,6 @@ def _could_be_bill(evidence: Evidence) -> bool:
 
 
 def _chances(signs: Mapping[str, float], weights: Weights) -> dict[BillingKind | None, float]:
-    known = [(strength, weights[sign]) for sign, strength in {**signs, BIAS: 1.0}.items() if sign in weights]
+    known = [(strength, weights[sign]) for sign, strength in signs.items() if sign in weights]
     odds = [exp(sum(strength * row[column] for strength, row in known)) for column in range(len(KINDS))]
     return {kind: one / sum(odds) for kind, one in zip(KINDS, odds, strict=True)}

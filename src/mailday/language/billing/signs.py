@@ -1,15 +1,14 @@
 """The general signs that a mail shows, whatever its wording: these are what the model weighs."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
 from itertools import combinations, pairwise
 from math import sqrt
 
 from mailday.language.billing.kinds import BillingKind, Evidence
 from mailday.language.billing.phrases import fold
+from mailday.language.datafiles import languages_in, read_toml
 
 _STEM = 6  # letters
 _FULL_FAMILY = 20  # signs
@@ -31,8 +30,8 @@ _STANCES = {
 @cache
 def _senses() -> dict[str, set[str]]:
     senses = defaultdict(set)
-    for path in (files("mailday.language") / "data/billing/senses").iterdir():
-        for sense, words in tomllib.loads(path.read_text(encoding="utf-8")).items():
+    for language in languages_in("billing/senses"):
+        for sense, words in read_toml(f"billing/senses/{language}.toml").items():
             for word in fold(words).split():
                 senses[word].add(sense)
     return dict(senses)

@@ -1,21 +1,17 @@
 """The billing words of every language in data/billing. They apply together: many invoices are in two languages."""
 
-import tomllib
 from functools import cache, cached_property
-from importlib.resources import files
 from typing import Any
 
 from mailday.language.billing.phrases import Phrasebook, fold
+from mailday.language.datafiles import languages_in, read_toml
 
 _LETTERS_ONLY = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
 
 
 class Vocabulary:
     def __init__(self) -> None:
-        paths = sorted((files("mailday.language") / "data/billing").iterdir(), key=lambda path: path.name)
-        self._languages: list[dict[str, Any]] = [
-            tomllib.loads(path.read_text(encoding="utf-8")) for path in paths if len(path.name) == len("en.toml")
-        ]
+        self._languages = [read_toml(f"billing/{language}.toml") for language in languages_in("billing")]
         self.keywords = frozenset(word.encode("latin-1") for word in self._words("keywords"))
         self.stems = self._words("stems")
         self.roles = frozenset(map(fold, self._words("roles")))
@@ -75,4 +71,4 @@ def mentions_billing(text: str) -> bool:
     """The cheap gate: whether the text has any billing word. Bytes split several times faster than a pattern."""
     table, text = vocabulary(), text.lower()
     words = text.encode("latin-1", "replace").translate(_LETTERS_ONLY).split()
-    return not table.keywords.isdisjoint(words) or any(stem in text for stem in table.stems)
+    return not table.keywords.isdisjoint(words) or any(map(text.__contains__, table.stems))

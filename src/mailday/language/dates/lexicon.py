@@ -1,16 +1,13 @@
 """A language's date words, read from its data file."""
 
-import tomllib
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from mailday.language.datafiles import languages_in, read_toml
 from mailday.language.dates.chart import Item
 from mailday.language.dates.grammar import grammar
-
-DATA = Path(__file__).parent.parent / "data" / "dates"
 
 # A text with no digit holds a date only if it has a word of one of these kinds.
 _ANCHORS = frozenset(
@@ -78,14 +75,12 @@ def lexicon_for(language: str) -> Lexicon:
     return Lexicon(language)
 
 
-@cache
 def languages() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in DATA.glob("??.toml")))
+    return languages_in("dates")
 
 
-@cache
 def read_data(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
+    return read_toml(f"dates/{name}.toml")
 
 
 def listed(phrases: str) -> list[str]:

@@ -1,6 +1,6 @@
 """The grammar of asking and promising: which clauses of a sentence have the form of one."""
 
-from itertools import pairwise
+from itertools import compress, count, pairwise
 from typing import Literal, NamedTuple
 
 from mailday.language.intents.lexicon import END, FUNCTION_WORDS, WORDS, Hit
@@ -38,6 +38,7 @@ _LEAD_INS = WORDS["lead_ins"] | {"*", '"', "_"}
 _OBJECT_STARTS = WORDS["object_starts"] - {"i", "we", "he", "she", "they"}
 _NOT_VERBS = FUNCTION_WORDS - {"do", "have", "go", "not", "back"}
 _SUBJECT_STARTS = WORDS["subjects"] | WORDS["determiners"]
+_FIRST_WORDS = WORDS["verbs"] | WORDS["question_openers"]  # of an imperative or a question
 _LONGEST_SUBJECT = 10
 _BEFORE_OFFERED = frozenset({"you", "either", "this", "next", "any", "time", "anytime", "on", "at", "after", "early"})
 _REMINDS_THAT = (["reminder", "that"], ["remember", "that"], ["note", "that"])
@@ -52,13 +53,16 @@ _OPENERS = frozenset(
 def find_clauses(sentence: Sentence) -> list[Clause]:
     """The clauses that have a form of their own, in order; one `statement` if there are none."""
     labels = sentence.labels
-    if not any(word[0].isalpha() for word in sentence.words) and len(sentence) < 3:
+    if len(sentence) < 3 and not any(word[0].isalpha() for word in sentence.words):
         return [Clause("statement", 0, 0, len(sentence))]
     if "foreign_request" in labels or "foreign_proposal" in labels or (sentence.is_question and "foreign" in labels):
         return [Clause("foreign", 0, 0, len(sentence))]
     starts = clause_starts(sentence)
+    has_opener = not _OPENERS.isdisjoint(labels)
+    if not (has_opener or sentence.is_question) and _FIRST_WORDS.isdisjoint(map(sentence.words.__getitem__, starts)):
+        return [Clause("statement", 0, 0, len(sentence))]  # as most sentences are
     found = [clause for at in starts if (clause := _imperative(sentence, at))]
-    if not _OPENERS.isdisjoint(labels):
+    if has_opener:
         found += [clause for hit in sentence.hits if (clause := _opened(sentence, hit, starts))]
     clauses = _separate(sentence, sorted(found, key=lambda clause: (clause.start, -clause.body)), starts)
     question = _question(sentence, starts)
@@ -69,10 +73,11 @@ def find_clauses(sentence: Sentence) -> list[Clause]:
 
 
 def clause_starts(sentence: Sentence) -> list[int]:
-    starts = [0, *(at + 1 for at, word in enumerate(sentence.words) if word in _JOINTS)]
-    if sentence.words[0][0] == "@":
+    words = sentence.words
+    starts = [0, *compress(count(1), map(_JOINTS.__contains__, words))]
+    if words[0][0] == "@":
         starts.insert(1, 1)
-    return list(dict.fromkeys(sentence.skip(at, _LEAD_INS) for at in starts))
+    return list({sentence.skip(at, _LEAD_INS) if words[at] in _LEAD_INS else at: None for at in starts})
 
 
 def _imperative(sentence: Sentence, at: int) -> Clause | None:

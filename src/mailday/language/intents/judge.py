@@ -33,8 +33,7 @@ _FRAGMENT = 0.6
 # Each further sentence is one more chance of a false alarm, so the longer the message, the surer the model must
 # be of what is not firm. Pairs of the most sentences and the probability needed.
 _SOFT_FROM = ((1, 0.42), (3, 0.6), (12, 0.8))
-# In a long text, bare imperatives and impersonal questions are its style: they are not put to the reader.
-_LONG_TEXT = 18
+_LONG_TEXT = 18  # sentences
 _FEW_SENTENCES = 3
 _FOREIGN_CONFIDENCE = 0.7
 _KINDS: dict[Form, Kind] = {"question": "question", "chase": "question", "proposal": "proposal", "promise": "promise"}
@@ -66,8 +65,7 @@ def judge(sentence: Sentence, among: int, scorer: Scorer = probability) -> list[
         if asks_nothing(sentence, clause) or (among > 1 and is_aside(sentence, clause)):
             continue
         if clause.form != "promise":
-            confidence = _FOREIGN_CONFIDENCE if clause.form == "foreign" else scorer("asks", sentence, clauses)
-            findings += _weigh(sentence, clause, confidence, among)
+            findings += _weigh(sentence, clause, clauses, among, scorer)
         elif not findings and (confidence := scorer("promises", sentence, [clause])) >= _FIRM_FROM["promise"]:
             firm = is_firm(sentence, clause)
             findings.append(Finding(sentence, clause, "promise", confidence, firm, wants_reply=False))
@@ -75,19 +73,30 @@ def judge(sentence: Sentence, among: int, scorer: Scorer = probability) -> list[
         # "I'll call you on Friday" promises a call, and expects the reader to take it.
         whole = Clause("statement", 0, 0, len(sentence))
         if not asks_nothing(sentence, whole):
-            findings += _weigh(sentence, whole, scorer("asks", sentence, clauses), among)
+            findings += _weigh(sentence, whole, clauses, among, scorer)
     return findings
 
 
-def _weigh(sentence: Sentence, clause: Clause, confidence: float, among: int) -> list[Finding]:
-    firm = confidence >= _firm_from(sentence, clause) and is_firm(sentence, clause)
-    if firm and among > _LONG_TEXT and clause.form in ("imperative", "question"):
-        firm = not {"me", "i", "we", "us"}.isdisjoint(sentence.words) or sentence.words[clause.start + 1] == "you"
-    elif firm and among > _LONG_TEXT and clause.form == "need":
-        firm = "you" in sentence.words or "your" in sentence.words or names_day(sentence.words)
-    if not firm and not any(among <= most and confidence >= needed for most, needed in _SOFT_FROM):
+def _weigh(sentence: Sentence, clause: Clause, clauses: list[Clause], among: int, scorer: Scorer) -> list[Finding]:
+    firm_from = _firm_from(sentence, clause)
+    if firm_from > 1 or (among > _LONG_TEXT and _is_style(sentence, clause)) or not is_firm(sentence, clause):
+        firm_from = math.inf
+    soft_from = next((needed for most, needed in _SOFT_FROM if among <= most), math.inf)
+    if (least := min(firm_from, soft_from)) > 1:  # the model is the dearest step, and could change nothing
         return []
+    confidence = _FOREIGN_CONFIDENCE if clause.form == "foreign" else scorer("asks", sentence, clauses)
+    if confidence < least:
+        return []
+    firm = confidence >= firm_from
     return [Finding(sentence, clause, _kind(sentence, clause), confidence, firm, wants_reply(sentence, clause))]
+
+
+def _is_style(sentence: Sentence, clause: Clause) -> bool:
+    """In a long text, bare imperatives and impersonal questions are not put to the reader."""
+    words = sentence.words
+    if clause.form in ("imperative", "question"):
+        return {"me", "i", "we", "us"}.isdisjoint(words) and words[clause.start + 1 : clause.start + 2] != ["you"]
+    return clause.form == "need" and not ("you" in words or "your" in words or names_day(words))
 
 
 def _firm_from(sentence: Sentence, clause: Clause) -> float:

@@ -5,7 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-DATA = Path(__file__).parent.parent / "data" / "intents"
+from mailday.language import datafiles
+from mailday.language.phrase_automaton import add_steps
+
+DATA = datafiles.DATA / "intents"
 END = "$"
 
 
@@ -55,35 +58,37 @@ def _choices(slot: str) -> frozenset[str]:
     return _expand(slot.strip("()").split("/"), WORDS)
 
 
+_Rest = tuple[str, ...]  # a phrase's label, then the slots that are left to match
+
+
 class _State:
     """What is left of each phrase that matches so far. Its moves are worked out on first use, so loading is quick."""
 
     __slots__ = ("labels", "moves", "rests")
 
-    def __init__(self, rests: list[tuple[str, list[str]]]) -> None:
-        for label, slots in rests:  # the loop reaches what it appends, so a run of optional words is skipped too
-            if slots and slots[0][0] == "(":
-                rests.append((label, slots[1:]))
-        self.rests = rests
-        self.labels = tuple(dict.fromkeys(label for label, slots in rests if not slots))
+    def __init__(self, rests: Iterable[_Rest]) -> None:
+        self.rests = list(rests)
+        for rest in self.rests:  # the loop reaches what it appends, so a run of optional words is skipped too
+            if len(rest) > 1 and rest[1][0] == "(":
+                self.rests.append((rest[0], *rest[2:]))
+        self.labels = tuple({rest[0]: None for rest in self.rests if len(rest) == 1})
         self.moves: dict[str, _State] | None = None
 
     def expand(self) -> "dict[str, _State]":
-        following: dict[str, list[tuple[str, list[str]]]] = {}
-        for label, slots in self.rests:
-            for word in _choices(slots[0]) if slots else ():
-                following.setdefault(word, []).append((label, slots[1:]))
-        self.moves = {word: _State(rests) for word, rests in following.items()}
+        following: dict[str, tuple[_Rest, ...]] = {}
+        for label, *slots in self.rests:
+            if slots:
+                add_steps(following, dict.fromkeys(_choices(slots[0]), ((label, *slots[1:]),)))
+        self.moves = dict(zip(following, map(_shared_state, following.values()), strict=True))
         return self.moves
 
 
+_shared_state = cache(_State)  # the words of one class lead to the same state
 _FIRST_WORDS = _State(
-    [
-        (label, phrase.split())
-        for path in sorted((DATA / "phrases").glob("*.txt"))
-        for label, line in read_sections(path)
-        for phrase in line.split("|")
-    ]
+    (label, *phrase.split())
+    for path in sorted((DATA / "phrases").glob("*.txt"))
+    for label, line in read_sections(path)
+    for phrase in line.split("|")
 ).expand()
 
 
@@ -91,9 +96,9 @@ def find_phrases(words: list[str]) -> list[Hit]:
     """Every phrase in the words, by start and then by length."""
     hits = []
     count = len(words)
-    for start, word in enumerate(words):
-        state, end = _FIRST_WORDS.get(word), start + 1
-        while state:
+    for start, state in enumerate(map(_FIRST_WORDS.get, words)):
+        end = start + 1
+        while state is not None:
             for label in state.labels:
                 hits.append(Hit(label, start, end))
             if end == count:
