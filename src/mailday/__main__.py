@@ -1,4 +1,8 @@
+from mailday.garbage import collect_seldom
+
+
 def main() -> None:
+    collect_seldom()
     try:
         from mailday import cli
     except KeyboardInterrupt:

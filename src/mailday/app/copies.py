@@ -5,9 +5,9 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from mailday.mail.message import Copy, Flag, Message, Unreadable
+from mailday.mail.message import Copy, Flag, Unreadable
 from mailday.mail.parse import parse
-from mailday.reading.reader import Reader, time_of
+from mailday.reading.reader import Reader, Unread, time_of
 from mailday.reading.reading import Reading
 from mailday.records import Skipped
 from mailday.settings import Settings
@@ -25,26 +25,22 @@ class CopyReader(Struct, frozen=True):
         return cls(Reader.of(settings), settings.clock(), settings.now is not None, Me(addresses))
 
     def read(self, copies: Sequence[Copy]) -> list[Reading | Skipped]:
-        """One stage for all, then the next: its tables stay in the processor's cache."""
-        messages = [_parsed(copy) for copy in copies]
-        return [
-            message if isinstance(message, Skipped) else self._read(copy, message)
-            for copy, message in zip(copies, messages, strict=True)
-        ]
-
-    def _read(self, copy: Copy, message: Message) -> Reading | Skipped:
+        parsed = list(map(self._parsed, copies))
         try:
+            readings = iter(self.reader.read_all([one for one in parsed if isinstance(one, Unread)]))
+        except Exception as error:
+            if len(copies) == 1:
+                return [_skipped(copies[0], error)]
+            return [self.read([copy])[0] for copy in copies]  # to find which one is at fault
+        return [next(readings) if isinstance(one, Unread) else one for one in parsed]
+
+    def _parsed(self, copy: Copy) -> Unread | Skipped:
+        try:
+            message = parse(copy.data)
             at = time_of(message, copy.filed, self.now, replay=self.replay)
-            return self.reader.read(message, at, skim=self.me.overhears(message) and Flag.SENT not in copy.flags)
         except Exception as error:
             return _skipped(copy, error)
-
-
-def _parsed(copy: Copy) -> Message | Skipped:
-    try:
-        return parse(copy.data)
-    except Exception as error:
-        return _skipped(copy, error)
+        return Unread(message, at, skim=self.me.overhears(message) and Flag.SENT not in copy.flags)
 
 
 def _skipped(copy: Copy, error: Exception) -> Skipped:

@@ -1,6 +1,5 @@
 """Spreading work over the cores, in order and with little in flight."""
 
-import gc
 import os
 import signal
 import threading
@@ -10,6 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
 from mailday.errors import MaildayError
+from mailday.garbage import collect_seldom
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -17,21 +17,14 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 U = TypeVar("U")
 
-_BATCH_ITEMS = 64
+_BATCH_ITEMS = 128
 _BATCH_BYTES = 4_000_000
-_WORTH_A_POOL = 4  # batches
+_WORTH_A_POOL = 3  # batches
 _MOST_WORKERS = 6
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def all_cores() -> int:
     return min(os.cpu_count() or 1, _MOST_WORKERS)
-
-
-def collect_seldom() -> None:
-    """For a process of our own. Reading builds large tables and few cycles, so a search for cycles finds little."""
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def batches(things: Iterable[T], size: Callable[[T], int], items: int = _BATCH_ITEMS) -> Iterator[list[T]]:

@@ -14,7 +14,7 @@ from msgspec import to_builtins
 from mailday.actions.request import read_requests, recommend_for
 from mailday.app import inspecting
 from mailday.app.importing import Import
-from mailday.app.workers import all_cores, collect_seldom
+from mailday.app.workers import all_cores
 from mailday.cli.command import Run, command
 from mailday.cli.terminal import progress
 from mailday.errors import MaildayError
@@ -49,7 +49,6 @@ def import_(run: Run, paths: tuple[Path, ...]) -> None:
 
     A PATH is an .eml, mbox, Maildir, .emlx, .msg or .ics, or a folder of these. Importing again adds only what is new.
     """
-    collect_seldom()
     with progress("Reading", lambda: total_size(paths)) as advance:
         report = Import(run.workspace, advance, all_cores()).paths(paths)
     for skipped in report.skipped:
@@ -72,7 +71,6 @@ def import_(run: Run, paths: tuple[Path, ...]) -> None:
 
 
 def _judge(run: Run, paths: tuple[Path, ...]) -> Judge:
-    collect_seldom()
     judge = inspecting.judge_for_files(run.workspace, paths)
     _say_who(run, judge.me.addresses)
     return judge

@@ -17,7 +17,7 @@ _ONLY_WORDS = bytes(ord(char.lower() if char.isalnum() else " ") for char in map
 _PAUSE = re.compile(r"[-,;:.!?–—](?:(?<=[,;:.!?])(?!\w)|(?<=[–—])|(?<= -)-* )")
 _LONGEST_SENTENCE = 600
 _NEGATION_REACH = 3
-REMEMBERED_SENTENCES = 256  # a message's sentences are looked at several times
+REMEMBERED_SENTENCES = 2048  # a batch's sentences are looked at several times
 
 
 class Cue(Struct, frozen=True, omit_defaults=True):

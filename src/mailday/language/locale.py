@@ -9,14 +9,16 @@ from mailday.language.dates.lexicon import languages, listed, read_data
 _SAMPLE = 1_000  # characters that tell the language
 _EVIDENCE = 20_000  # characters searched for dates and currencies
 _WORD = re.compile(r"[^\W\d_]+")
-_ONLY_LETTERS = {code: " " for code in range(128) if not chr(code).isalpha()}
+_ONLY_LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
 _FULL_DATE = re.compile(r"([0-9](?<![0-9/.-].)[0-9]?)([/-])([0-9][0-9]?)\2(?:19|20)[0-9][0-9](?![0-9/-])")
 
 
 def guess_language(text: str) -> str:
     """The language with the most of its common words in the text's opening; "en" if none stands out."""
     sample = text[:_SAMPLE].lower()
-    words = set(sample.translate(_ONLY_LETTERS).split() if sample.isascii() else _WORD.findall(sample))
+    words = set(
+        sample.encode().translate(_ONLY_LETTERS).decode().split() if sample.isascii() else _WORD.findall(sample)
+    )
     english = len(words & _common_words("en"))
     if english >= 3 and english * 6 >= len(words):  # plainly English: the other languages need not be loaded
         return "en"
@@ -30,8 +32,10 @@ def guess_language(text: str) -> str:
 def day_first(language: str, domain: str, text: str, offset: timedelta | None, default: bool) -> bool:
     """Whether the writer means 3 April by 03/04. `offset` is the writer's from UTC, `default` the user's habit."""
     text = text[:_EVIDENCE]
-    signs = (_by_own_dates(text), _by_language(language), _by_domain(domain), _by_currency(text), _by_offset(offset))
-    return next((sign for sign in signs if sign is not None), default)
+    for tell, evidence in ((_by_own_dates, text), (_by_language, language), (_by_domain, domain), (_by_currency, text)):
+        if (sign := tell(evidence)) is not None:
+            return sign
+    return default if (sign := _by_offset(offset)) is None else sign
 
 
 def zone_is_day_first(zone_name: str) -> bool:

@@ -52,7 +52,7 @@ def split_paragraphs(text: str) -> list[list[str]]:
     return paragraphs
 
 
-@lru_cache(maxsize=64)  # cues, asks and bills each cut the same text, at a length of their own
+@lru_cache(maxsize=2048)  # cues, asks and bills each cut the same batch of texts, at a length of their own
 def _sentences_of(paragraph: tuple[str, ...]) -> tuple[str, ...]:
     lines = [" ".join(line.split()) for line in paragraph]
     return tuple([sentence for run in _unwrap(lines) for sentence in _cut(run)])

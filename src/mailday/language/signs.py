@@ -1,6 +1,6 @@
 """Weak signs that only tell together. The scales, their signs and the weights are in data/signs.toml."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
@@ -27,9 +27,9 @@ def _signs_in(sentence: str) -> frozenset[_Sign]:
     return frozenset([sign for _, _, signs in _book().find(*words_and_pauses(sentence)) for sign in signs])
 
 
-def weigh(sentences: Iterable[str]) -> Counter[str]:
+def weigh(sentences: Iterable[str]) -> dict[str, int]:
     """The weight on each scale. A sign counts once, however often it shows."""
-    weights: Counter[str] = Counter()
-    for scale, _, weight in {sign for sentence in sentences for sign in _signs_in(sentence)}:
+    weights: dict[str, int] = defaultdict(int)
+    for scale, _, weight in frozenset().union(*map(_signs_in, sentences)):
         weights[scale] += weight
     return weights

@@ -58,6 +58,14 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\xa0", " ")
 
 
+def squeezed(text: str) -> str:
+    """Clean text with one space between its words. Few gaps are wider, so it is quicker not to split at each."""
+    if not text.isascii():
+        return " ".join(text.split())
+    runs = text.replace("\n", " ").replace("\t", " ").split("  ")
+    return " ".join(filter(None, map(str.strip, runs)))
+
+
 def one_line(text: str) -> str:
     text = " ".join(text.split())
     return text if text.isascii() and text.isprintable() else " ".join(clean(text).split())

@@ -43,8 +43,10 @@ class Headers:
 
     def raw(self, name: str) -> str:
         """The topmost field of that name on one line, with its encoded words as they are."""
-        value = self._first.get(name)
-        return self._unfolded(value) if value else ""
+        if (value := self._first.get(name)) is None:
+            return ""
+        line = value.strip()
+        return line if value.isascii() and line.isprintable() and "  " not in line else self._unfolded(value)
 
     def text(self, name: str) -> str:
         return decode_words(self.raw(name))

@@ -3,6 +3,7 @@
 import re
 
 from mailday.mail import subjects
+from mailday.mail.charsets import squeezed
 from mailday.mail.headers import Headers
 from mailday.mail.message import Origin
 from mailday.mail.wordlists import Phrases, fold, words
@@ -68,7 +69,7 @@ def origin_of(headers: Headers, sender: Contact, subject: str, text: str) -> Ori
     if "in-reply-to" in headers.names or subjects.reply_depth(subject):
         return "person"
     edges = text if len(text) < 2 * _EDGE_CHARS else f"{text[:_EDGE_CHARS]} {text[-_EDGE_CHARS:]}"
-    edges = " ".join(edges.lower().split())
+    edges = squeezed(edges.lower())
     if _reads_as_mass_mailing(sender.email, text, edges):
         return "bulk"
     is_notice = _ROBOT_TEXT.search(edges) or _speaks_for_service(sender, local_words, edges)
@@ -136,7 +137,7 @@ def _reads_as_mass_mailing(address: str, text: str, edges: str) -> bool:
     has_way_out = "unsubscribe" in edges or _UNSUBSCRIBE.search(edges)
     local_part, _, host = address.partition("@")
     is_campaign = not _CAMPAIGN_WORDS.isdisjoint(_WORD.findall(address)) or _SERIAL.search(local_part)
-    if text.count("http") >= _PAGE_OF_LINKS and len(text) > _LONG_LETTER:
+    if len(text) > _LONG_LETTER and text.count("http") >= _PAGE_OF_LINKS:
         return True
     if not has_way_out and not is_campaign:
         return False

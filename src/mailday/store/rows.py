@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from mailday.agenda.threads import links_of
 from mailday.codec import digest, encode
+from mailday.mail.charsets import squeezed
 from mailday.mail.message import Message
 from mailday.reading.reading import Reading
 from mailday.times import instant
@@ -46,7 +47,7 @@ def fingerprints(message: Message) -> tuple[int, ...]:
     """Messages that share one of these are copies of each other."""
     written = int(message.date.timestamp()) if message.date else message.id
     files = [attachment.name for attachment in message.attachments]
-    text = " ".join([*message.text.split(), *(message.forward.text.split() if message.forward else [])])
+    text = squeezed(f"{message.text} {message.forward.text}" if message.forward else message.text)
     content = digest("content", message.sender.email, written, message.subject, text, *files)
     if message.date is None:
         return (content,)

@@ -13,6 +13,7 @@ from mailday.records import Contact
 
 # `group`: any one of a few people may answer. `crowd`: an announcement to many.
 Audience = Literal["user", "group", "crowd", "other"]
+Place = Literal["to", "cc", "neither"]
 
 SMALL_GROUP = 5
 _NAME = re.compile(r"[^\W\d_]{2,}")
@@ -66,7 +67,7 @@ class Me:
     def others(self, contacts: Iterable[Contact]) -> tuple[Contact, ...]:
         return tuple({contact.email: contact for contact in contacts if contact not in self}.values())
 
-    def place(self, reading: Reading) -> Literal["to", "cc", "neither"]:
+    def place(self, reading: Reading) -> Place:
         message = reading.message
         if not self.addresses or any(map(self.__contains__, message.to)):
             return "to"

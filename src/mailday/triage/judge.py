@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from mailday.phrasing import sentence, series
 from mailday.reading.reading import Mail, Reading
 from mailday.records import Category, Triage
-from mailday.triage.asks import Ask, asks_of, is_bill
+from mailday.triage.asks import Ask, is_bill
 from mailday.triage.corrections import Lesson, Lessons, name_of
 from mailday.triage.identity import Me
-from mailday.triage.judgement import Case, judge, live_outage
+from mailday.triage.judgement import Case, judge
 from mailday.triage.learning import History, NoHistory, corrected, drop_signal, habit_signals, shifted
 from mailday.triage.opinions import Opinion, is_open_to_opinion, is_unsure, with_opinion
+from mailday.triage.outages import live_outage
 from mailday.triage.rules import Rules
 from mailday.triage.rules.effects import URGENT
 from mailday.triage.rules.ruling import Ruling
@@ -49,7 +50,7 @@ class Judge(Struct, frozen=True):
     def _case(self, mail: Mail) -> Case:
         reading, message = mail.reading, mail.message
         past = self.history.with_address(message.author.email) if message.origin == "person" else None
-        return Case(mail, self.me, asks_of(reading, self.me), bool(past and past.has_written(reading.at.timestamp())))
+        return Case.of(mail, self.me, known=bool(past and past.has_written(reading.at.timestamp())))
 
     def wants_opinion(self, mail: Mail, *, everything: bool) -> bool:
         case = self._case(mail)
@@ -125,17 +126,17 @@ def _facts(case: Case) -> Facts:
         subject=(forward.subject or reading.topic) if forward else message.subject,
         text=forward.text if forward else message.text,
         outer_subject=message.subject if forward else "",
-        recipients=tuple(contact.email for contact in reading.recipients),
-        user_in=me.place(reading),
-        user_alone=me.is_alone(reading),
+        recipients=tuple([contact.email for contact in reading.recipients]),
+        user_in=case.place,
+        user_alone=case.alone,
         internal=me.is_colleague(sender),
         failed_dmarc=message.failed_dmarc,
         invitation=reading.invitation is not None,
         auto_reply=message.origin == "auto_reply",
         automatic=not case.from_person,
         forward=forward is not None,
-        has_attachment=any(attachment.name for attachment in message.attachments),
-        action_required=any(ask.intent.firm for ask in case.asks),
+        has_attachment=bool(message.attachments) and any(attachment.name for attachment in message.attachments),
+        action_required=bool(case.asks) and any(ask.intent.firm for ask in case.asks),
         bill=is_bill(reading),
         outage=live_outage(reading) is not None,
     )

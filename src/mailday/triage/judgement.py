@@ -10,9 +10,9 @@ from mailday.mail.subjects import reply_depth
 from mailday.phrasing import sentence, series
 from mailday.reading.reading import Mail, Passage, Reading
 from mailday.records import Category
-from mailday.triage.asks import Ask, is_bill, is_mass_mail, is_notice
-from mailday.triage.identity import SMALL_GROUP, Me
-from mailday.triage.outages import live_outage as live_outage
+from mailday.triage.asks import Ask, asks_of, is_bill, is_mass_mail, is_notice
+from mailday.triage.identity import SMALL_GROUP, Me, Place
+from mailday.triage.outages import live_outage
 from mailday.triage.strangers import is_pitch, is_scam, tally, tells_news
 from mailday.triage.verdict import Signal, Verdict
 
@@ -25,21 +25,23 @@ class Case(Struct, frozen=True):
     """One message as the judgement sees it."""
 
     mail: Mail
+    reading: Reading
     me: Me
     asks: list[Ask]
     known: bool  # the user has written to its author
+    from_person: bool
+    place: Place  # the user's
+    alone: bool  # to the user and nobody else
 
-    @property
-    def reading(self) -> Reading:
-        return self.mail.reading
-
-    @property
-    def from_person(self) -> bool:
-        return self.mail.message.origin in ("person", "list")
+    @classmethod
+    def of(cls, mail: Mail, me: Me, *, known: bool) -> "Case":
+        reading, place = mail.reading, me.place(mail.reading)
+        from_person, alone = reading.message.origin in ("person", "list"), place == "to" and me.is_alone(reading)
+        return cls(mail, reading, me, [] if reading.skimmed else asks_of(reading, me), known, from_person, place, alone)
 
     @property
     def addressed(self) -> bool:
-        return self.me.place(self.reading) == "to" and len(self.mail.message.to) <= SMALL_GROUP
+        return self.place == "to" and len(self.reading.message.to) <= SMALL_GROUP
 
     @property
     def awaited(self) -> Ask | None:
@@ -60,17 +62,17 @@ def _quote(cue: Cue | None) -> str:
 
 
 def _spam(case: Case) -> Finding | None:
-    if case.mail.message.marked_spam or Flag.JUNK in case.mail.flags:
+    if case.reading.message.marked_spam or Flag.JUNK in case.mail.flags:
         return Finding("spam", Signal("marked as spam"))
     passage = case.reading.own
-    stranger = not case.known and not case.me.is_colleague(case.mail.message.sender)
-    if stranger and case.mail.message.origin != "list" and is_scam(case.reading):
+    stranger = not case.known and not case.me.is_colleague(case.reading.message.sender)
+    if stranger and case.reading.message.origin != "list" and is_scam(case.reading):
         return Finding("spam", Signal("reads like a scam", 0, _quote(passage.cue("junk"))))
     return None
 
 
 def _automatic_answer(case: Case) -> Finding | None:
-    match case.mail.message.origin:
+    match case.reading.message.origin:
         case "auto_reply":
             return Finding("other", Signal("an automatic reply"))
         case "bounce":
@@ -115,7 +117,7 @@ def _mass_or_robot(case: Case) -> Finding | None:
     if case.from_person and not _is_machine_in_disguise(case):
         return None
     promotion = tally(passage, "promotion")
-    notifies = case.me.is_colleague(case.mail.message.sender) or tells_news(case.reading)
+    notifies = case.me.is_colleague(case.reading.message.sender) or tells_news(case.reading)
     if (alert := passage.cue("subject security") or passage.cue("security")) and not promotion and notifies:
         return Finding("notification", Signal("a security or incident alert", 55, alert.sentence))
     if case.asks and not case.from_person:
@@ -127,7 +129,7 @@ def _mass_or_robot(case: Case) -> Finding | None:
 
 def _is_machine_in_disguise(case: Case) -> bool:
     """Mass mail and notices whose headers do not say so."""
-    message = case.mail.message
+    message = case.reading.message
     if case.known or message.references or message.origin == "list":
         return False
     if message.forward:
@@ -136,7 +138,7 @@ def _is_machine_in_disguise(case: Case) -> bool:
 
 
 def _cold_sales(case: Case) -> Finding | None:
-    message, passage = case.mail.message, case.reading.own
+    message, passage = case.reading.message, case.reading.own
     if case.known or message.origin == "list" or case.me.is_colleague(message.sender):
         return None
     if is_pitch(case.reading):
@@ -164,10 +166,10 @@ def _tells_of_own_work(own: Passage) -> bool:
 
 def _hints_at_chase(case: Case) -> bool:
     """No word for chasing, but enough signs that something was asked for and has not come."""
-    own, message = case.reading.own, case.mail.message
+    own, message = case.reading.own, case.reading.message
     if not case.addressed or own.cue("no_reply", "withdraw", "deliver", "awaits_you") or message.forward:
         return False
-    if not case.awaited and not case.asks and (own.intents or not case.me.is_alone(case.reading)):
+    if not case.awaited and not case.asks and (own.intents or not case.alone):
         return False
     in_thread = bool(message.references or reply_depth(message.subject))
     return own.weight("chase") + in_thread + bool(own.cue("hail")) * 2 - (not case.asks) >= _ENOUGH_FOR_CHASE
@@ -176,7 +178,7 @@ def _hints_at_chase(case: Case) -> bool:
 def _chase(case: Case) -> Finding | None:
     own = case.reading.own
     chase = own.cue("chase", "subject chase")
-    if not chase and case.awaited and case.awaited.intent.kind != "proposal" and _quotes_self(case.mail.message):
+    if not chase and case.awaited and case.awaited.intent.kind != "proposal" and _quotes_self(case.reading.message):
         return Finding("followup", Signal("asks again", 62, case.awaited.intent.sentence), needs_reply=True)
     if not chase and _hints_at_chase(case):
         return Finding(
@@ -196,7 +198,7 @@ def _meeting(case: Case) -> Finding | None:
     own = case.reading.own
     if proposal := next((ask for ask in case.asks if ask.intent.kind == "proposal" and ask.intent.firm), None):
         return Finding("meeting", Signal("proposes a meeting", 62, proposal.intent.sentence), bool(case.awaited))
-    if case.mail.message.origin == "list" or not own.cues:
+    if case.reading.message.origin == "list" or not own.cues:
         return None
     change = _meeting_change(own)
     if change and (own.cue("meeting", "accept", "decline") or "meeting" in cue_names(case.reading.topic)):
@@ -220,7 +222,7 @@ def _regrets(passage: Passage) -> Cue | None:
 
 
 def _long_chain(case: Case) -> Finding | None:
-    message = case.mail.message
+    message = case.reading.message
     if reply_depth(message.subject) >= 2 or (len(message.references) >= _LONG_CHAIN and case.awaited):
         return Finding("followup", Signal("a long reply chain", 60), bool(case.awaited))
     return None
@@ -228,8 +230,8 @@ def _long_chain(case: Case) -> Finding | None:
 
 def _personal(case: Case) -> Finding:
     # A forward is the original sender's mail, unless the forwarder asks for something.
-    sender = case.mail.message.sender if case.reading.own.intents and case.asks else case.reading.original_sender
-    colleague = case.me.is_colleague(sender) and not case.mail.message.failed_dmarc
+    sender = case.reading.message.sender if case.reading.own.intents and case.asks else case.reading.original_sender
+    colleague = case.me.is_colleague(sender) and not case.reading.message.failed_dmarc
     signal = Signal("from a colleague" if colleague else "from a person", 26)
     return Finding("internal" if colleague else "other", signal, bool(case.awaited))
 
@@ -246,6 +248,7 @@ _FINDERS: tuple[Callable[[Case], Finding | None], ...] = (
     _meeting,
     _long_chain,
 )
+_FINDERS_WITHOUT_WORDS = (_spam, _long_chain)  # all that can apply to mail that was only skimmed
 
 
 def _modifiers(case: Case, finding: Finding) -> list[Signal]:
@@ -257,9 +260,9 @@ def _modifiers(case: Case, finding: Finding) -> list[Signal]:
     if ask and finding.category in ("internal", "other"):
         name = "asks you a question" if ask.intent.kind == "question" else "asks you for something"
         signals.append(Signal(name, 20, ask.intent.sentence))
-    if case.me.is_alone(reading):
+    if case.alone:
         signals.append(Signal("written to you alone", 4))
-    elif case.me.place(reading) == "cc":
+    elif case.place == "cc":
         signals.append(Signal("you are only copied", -4))
     elif not case.addressed:
         signals.append(Signal("written to many", -6))
@@ -270,11 +273,18 @@ def _modifiers(case: Case, finding: Finding) -> list[Signal]:
     return signals
 
 
+def _first_finding(case: Case) -> Finding:
+    for finder in _FINDERS_WITHOUT_WORDS if case.reading.skimmed else _FINDERS:
+        if found := finder(case):
+            return found
+    return _personal(case)
+
+
 def judge(case: Case) -> Verdict:
-    finding = next((found for finder in _FINDERS if (found := finder(case))), None) or _personal(case)
+    finding = _first_finding(case)
     signals = [finding.signal, *_modifiers(case, finding)]
-    if is_bill(case.reading) and case.mail.message.failed_dmarc:
+    if case.reading.message.failed_dmarc and is_bill(case.reading):
         signals.append(Signal("its sender failed authentication"))
     reason = sentence(f"{signals[0].name}; {series([s.name for s in signals[1:]])}".removesuffix("; "))
-    priority = max(0, min(100, sum(signal.points for signal in signals)))
+    priority = max(0, min(100, sum([signal.points for signal in signals])))
     return Verdict(finding.category, finding.needs_reply, priority, reason, tuple(signals))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -27,13 +27,14 @@ _FIRST_UNSPACED_SCRIPT = "\u2e80"  # Chinese and Japanese have no spaces between
 class Mail:
     """One message, prepared once for all tests."""
 
-    __slots__ = ("facts", "own", "texts", "vip")
+    __slots__ = ("facts", "own", "searched", "texts", "vip")
 
     def __init__(self, facts: Facts, own: Verdict) -> None:
         self.facts, self.own, self.vip = facts, own, False
         subjects = [subject.lower() for subject in (facts.subject, facts.outer_subject) if subject]
         body = facts.text.lower()
         self.texts = {"subject": subjects, "body": [body], "any": [*subjects, body]}
+        self.searched = {"subject": "\n".join(subjects), "sender": facts.sender}  # where clues are looked for
 
 
 class Words(Struct, frozen=True):
@@ -155,10 +156,18 @@ class Not(Struct, frozen=True):
         return f"not ({self.part})"
 
 
-class AnyOf(Struct, frozen=True):
+class AnyOf(Struct, frozen=True, dict=True):
     parts: tuple["Condition", ...]
 
+    @cached_property
+    def _gate(self) -> tuple[str, re.Pattern[str]] | None:
+        """For a list of senders or of subjects: one search that rules out most mail."""
+        places, clues = zip(*map(_place_and_clue, self.parts), strict=True) if self.parts else ((), ())
+        return (places[0], re.compile("|".join(map(re.escape, clues)))) if len(set(places)) == 1 and places[0] else None
+
     def test(self, mail: Mail) -> str | None:
+        if (gate := self._gate) and not gate[1].search(mail.searched[gate[0]]):
+            return None
         for part in self.parts:
             if (found := part.test(mail)) is not None:
                 return found
@@ -250,6 +259,14 @@ def _found(value: str, place: str, text: str) -> bool:
         match = _pattern(value, place).search(text, 0, NEAR_THE_TOP + 2 * len(value) + 1)
         return match is not None and match.start() < NEAR_THE_TOP
     return _pattern(value, place).search(text) is not None
+
+
+def _place_and_clue(condition: Condition) -> tuple[str, str]:
+    if isinstance(condition, Words) and condition.field == "subject":
+        return "subject", _clue(condition.value)
+    if isinstance(condition, Address) and condition.role == "sender":
+        return "sender", _fixed_start(condition.pattern)
+    return "", ""
 
 
 @cache

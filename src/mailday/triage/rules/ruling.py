@@ -78,7 +78,7 @@ def rule_on(rules: Sequence[Rule], vips: Condition, facts: Facts, own: Verdict) 
     mail = Mail(facts, own)
     mail.vip = not facts.failed_dmarc and vips.test(mail) is not None
     unproven = Mail(replace(facts, sender="", sender_name=""), own) if facts.failed_dmarc else None
-    matches = [found for rule in rules if (found := _match(rule, mail, unproven))]
+    matches = _matches(rules, mail, unproven)
     if not matches:
         return Ruling(own)
     category, decider = _category(matches, mail)
@@ -103,19 +103,22 @@ def rule_on(rules: Sequence[Rule], vips: Condition, facts: Facts, own: Verdict) 
     )
 
 
-def _match(rule: Rule, mail: Mail, unproven: Mail | None) -> _Match | None:
-    found = None
-    for condition, effects in rule.clauses:
-        quote = condition.test(mail)
-        if quote is None:
-            continue
-        # A sender that may be forged earns nothing by its name.
-        if unproven and any(map(_promotes, effects)) and condition.test(unproven) is None:
-            continue
-        found = found or _Match(rule.line, condition, quote)
-        for effect in effects:
-            found.add(effect)
-    return found
+def _matches(rules: Sequence[Rule], mail: Mail, unproven: Mail | None) -> list[_Match]:
+    matches: list[_Match] = []
+    for rule in rules:
+        found = None
+        for condition, effects in rule.clauses:
+            quote = condition.test(mail)
+            if quote is None:
+                continue
+            # A sender that may be forged earns nothing by its name.
+            if unproven and any(map(_promotes, effects)) and condition.test(unproven) is None:
+                continue
+            if found is None:
+                matches.append(found := _Match(rule.line, condition, quote))
+            for effect in effects:
+                found.add(effect)
+    return matches
 
 
 def _promotes(effect: Effect) -> bool:
