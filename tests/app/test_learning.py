@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta
+
 import pytest
 
 from tests.world import ASK, ME
@@ -143,3 +145,17 @@ def test_dropping_tasks_teaches(world):
     assert world.listed("tasks") == [] and triage(world, weekly(12))["priority"] < usual
     world.receive(ASK, sender=BO, at="2026-03-12T07:30")
     assert len(world.listed("tasks")) == 1
+
+
+def test_habits_count_the_latest_fifty_however_far_back_they_lie(world):
+    start = datetime.fromisoformat("2021-01-04T09:00")
+    mails = []
+    for number in range(60):
+        at = start + timedelta(days=30 * number)
+        mails.append(world.message("Some news.", f"Topic {number}", sender=BO, at=at.isoformat()))
+        if number < 35:
+            later = (at + timedelta(days=9)).isoformat()
+            mails.append(world.message("Thanks.", answers=mails[-1], sender=ME, to=BO, at=later))
+    world.add(*mails)
+    found = signals(world, world.message(ASK, sender=BO))
+    assert {"you answered 25 of the last 50 from Bo", "you often write to Bo"} <= set(found)

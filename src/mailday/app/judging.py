@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from mailday.codec import convert, decode
@@ -11,7 +11,7 @@ from mailday.store import answers, journal, people
 from mailday.store.database import Database
 from mailday.store.rows import topic_of
 from mailday.triage.corrections import Lesson, Lessons, name_of
-from mailday.triage.habits import Correspondence, Letter
+from mailday.triage.habits import OFTEN, REMEMBERED, Correspondence, Letter
 from mailday.triage.identity import Me
 from mailday.triage.judge import Judge
 from mailday.triage.opinions import Opinion
@@ -20,43 +20,49 @@ from mailday.triage.rules import Rules, load_rules
 if TYPE_CHECKING:
     from mailday.app.workspace import Workspace
 
-_THREAD_MEMORY = 30 * 24 * 3600
-_SENDERS_KEPT = 2000
+_MONTH = 30 * 24 * 3600
+_THREAD_MEMORY = _MONTH
+_MONTHS_KEPT = 2000  # over all senders
 
 
 class _StoredHistory:
+    """Read a month at a time, so that judging new mail costs the same however old the mailbox is."""
+
     def __init__(self, database: Database, addresses: tuple[str, ...]) -> None:
         self._database = database
-        self._addresses = addresses
-        self._known = lru_cache(_SENDERS_KEPT)(self._read)
+        self._addresses = [address for address in addresses if people.has_written(database, address)]
+        self._correspondence = lru_cache(_MONTHS_KEPT)(self._read_correspondence)
+        self._own_topics = lru_cache(12)(self._read_own_topics)
 
-    def with_address(self, address: str) -> Correspondence:
-        return self._known(address)
+    def with_address(self, address: str, at: float) -> Correspondence:
+        return self._correspondence(address, at - at % _MONTH)
 
-    def _read(self, address: str) -> Correspondence:
+    def takes_part(self, reading: Reading) -> bool:
+        if not (self._addresses and reading.topic and reading.topic != reading.message.subject.strip()):
+            return False
+        at = reading.at.timestamp()
+        times = self._own_topics(at - at % _MONTH).get(topic_of(reading), [])
+        return bisect_left(times, at - _THREAD_MEMORY) < bisect_left(times, at)
+
+    def _read_correspondence(self, address: str, month: float) -> Correspondence:
         # With none of the user's own mail stored, their silence tells nothing.
-        if not self._own_topics:
+        if not self._addresses:
             return Correspondence((), ())
-        received, sent = (
-            people.written_by(self._database, address),
-            people.letters(self._database, self._addresses, address),
-        )
-        return Correspondence([Letter(*row) for row in received], [Letter(*row) for row in sent])
+        database, end = self._database, month + _MONTH
+        received = [Letter(*row) for row in people.written_by(database, address, month, end, REMEMBERED)]
+        start = min([month, *(letter.at for letter in received)])
+        sent = [
+            Letter(*row) for me in self._addresses for row in people.letters(database, me, address, start, end, OFTEN)
+        ]
+        return Correspondence(received, sent)
 
-    @cached_property
-    def _own_topics(self) -> dict[int, list[float]]:
-        topics = defaultdict(list)
+    def _read_own_topics(self, month: float) -> dict[int, list[float]]:
+        start, end, topics = month - _THREAD_MEMORY, month + _MONTH, defaultdict(list)
         for at, topic in sorted(
-            row for address in self._addresses for row in people.written_by(self._database, address)
+            row for me in self._addresses for row in people.written_by(self._database, me, start, end)
         ):
             topics[topic].append(at)
         return topics
-
-    def takes_part(self, reading: Reading) -> bool:
-        if not (self._own_topics and reading.topic and reading.topic != reading.message.subject.strip()):
-            return False
-        times, at = self._own_topics.get(topic_of(reading), []), reading.at.timestamp()
-        return bisect_left(times, at - _THREAD_MEMORY) < bisect_left(times, at)
 
 
 def stored_lessons(database: Database) -> list[Lesson]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from statistics import median
 from typing import NamedTuple
 
@@ -12,7 +12,8 @@ _HOUR = 3600
 _DAY = 24 * _HOUR
 _ANSWER_WINDOW = 14 * _DAY
 _RECENT_EXCHANGE = 7 * _DAY
-_REMEMBERED = 50  # of a sender's latest messages
+REMEMBERED = 50  # of a sender's latest messages
+OFTEN = 5  # letters to one address
 _USUAL_RATE, _USUAL_WEIGHT = 0.15, 2  # a sender with little history counts as an ordinary one
 
 
@@ -24,7 +25,7 @@ class Letter(NamedTuple):
 class Correspondence:
     """The mail between the user and one address."""
 
-    def __init__(self, received: Iterable[Letter], sent: Iterable[Letter]) -> None:
+    def __init__(self, received: Collection[Letter], sent: Collection[Letter]) -> None:
         self._received = sorted(received)
         self._sent = sorted(letter.at for letter in sent)
         by_topic: dict[int, list[float]] = defaultdict(list)
@@ -40,7 +41,7 @@ class Correspondence:
 
     def _answering(self, name: str, at: float) -> list[Signal]:
         last = bisect_left(self._received, (at, 0))
-        past = range(max(0, last - _REMEMBERED), last)
+        past = range(max(0, last - REMEMBERED), last)
         delays = [answer - self._received[n].at for n in past if (answer := self._answers[n]) and answer < at]
         rate = (len(delays) + _USUAL_RATE * _USUAL_WEIGHT) / (len(past) + _USUAL_WEIGHT)
         if delays and rate > _USUAL_RATE:
@@ -57,7 +58,7 @@ class Correspondence:
         if not written:
             return []
         signals = [
-            Signal(f"you often write to {name}", 9) if written >= 5 else Signal(f"you have written to {name}", 6)
+            Signal(f"you often write to {name}", 9) if written >= OFTEN else Signal(f"you have written to {name}", 6)
         ]
         return signals + [Signal(f"you wrote to {name} this week", 3)] * (
             at - self._sent[written - 1] < _RECENT_EXCHANGE

@@ -48,9 +48,9 @@ class Judge(Struct, frozen=True):
     opinion_on: Callable[[Reading], Opinion | None] | None = None
 
     def _case(self, mail: Mail) -> Case:
-        reading, message = mail.reading, mail.message
-        past = self.history.with_address(message.author.email) if message.origin == "person" else None
-        return Case.of(mail, self.me, known=bool(past and past.has_written(reading.at.timestamp())))
+        message, at = mail.message, mail.reading.at.timestamp()
+        known = message.origin == "person" and self.history.with_address(message.author.email, at).has_written(at)
+        return Case.of(mail, self.me, known=known)
 
     def wants_opinion(self, mail: Mail, *, everything: bool) -> bool:
         case = self._case(mail)

@@ -26,14 +26,15 @@ _LEAST_PERSONAL = 11  # above marketing
 
 
 class History(Protocol):
-    def with_address(self, address: str) -> Correspondence: ...
+    def with_address(self, address: str, at: float) -> Correspondence:
+        """Enough of it to judge a message of that time."""
 
     def takes_part(self, reading: Reading) -> bool:
         """The user wrote under this subject in the weeks before."""
 
 
 class NoHistory:
-    def with_address(self, address: str) -> Correspondence:
+    def with_address(self, address: str, at: float) -> Correspondence:
         return Correspondence((), ())
 
     def takes_part(self, reading: Reading) -> bool:
@@ -47,8 +48,8 @@ def habit_signals(reading: Reading, verdict: Verdict, history: History) -> list[
         return []
     signals = [Signal("you take part in this thread", 6)] * history.takes_part(reading)
     if message.origin == "person":
-        past = history.with_address(message.author.email)
-        signals += past.signals(first_name(message.author), reading.at.timestamp())
+        at = reading.at.timestamp()
+        signals += history.with_address(message.author.email, at).signals(first_name(message.author), at)
     return signals
 
 

@@ -48,7 +48,7 @@ class Phrasebook:
         self._same = same
         self._heads = tuple(heads)
         self._known: set[str] = set()
-        self._by_first: dict[str, list[tuple[str, tuple[_Slot, ...]]]] = defaultdict(list)
+        self._by_first: dict[str, list[tuple[str, tuple[_Slot, ...], frozenset[str]]]] = defaultdict(list)
         self._word = lru_cache(maxsize=20_000)(self._respell)
 
     def add(self, group: str, phrase: str, classes: Mapping[str, str]) -> None:
@@ -61,18 +61,21 @@ class Phrasebook:
                 slots.append(_Slot(frozenset(words), part.endswith("?"), after_gap))
                 self._known.update(words)
             after_gap = part == "..."
+        # Most phrases are ruled out at a glance, by the want of their last word.
+        last = next((slot for slot in reversed(slots) if not slot.optional), slots[0])
         for word in slots[0].words:
-            self._by_first[word].append((group, tuple(slots[1:])))
+            self._by_first[word].append((group, tuple(slots[1:]), last.words))
 
     def find(self, text: str) -> list[Hit]:
         """Every match, overlapping ones too, in order of their starts."""
         tokens = list(_TOKEN.finditer(text))
         words = [self._word(token[0][:_LONGEST_WORD]) for token in tokens]
+        present = set(words)
         return [
             Hit(group, places, tokens[start].start(), tokens[places[-1]].end())
             for start, word in enumerate(words)
-            for group, slots in self._by_first.get(word, ())
-            if (places := _match(slots, words, (start,)))
+            for group, slots, last_words in self._by_first.get(word, ())
+            if not last_words.isdisjoint(present) and (places := _match(slots, words, (start,)))
         ]
 
     def words(self, text: str) -> list[str]:
