@@ -23,6 +23,10 @@ _CROSSED_IN_THE_POST = timedelta(days=7)
 _BILLING_CYCLE = timedelta(days=20)
 
 
+def _same_house(sender: str, tracked: Tracked[Bill]) -> bool:
+    return (organisation(sender) or sender) == (organisation(tracked.who.email) or tracked.who.email)
+
+
 def _of_payee(ledger: Ledger, turn: Turn, notice: Billing) -> list[Tracked[Bill]]:
     sender = turn.reading.original_sender.email
 
@@ -31,11 +35,10 @@ def _of_payee(ledger: Ledger, turn: Turn, notice: Billing) -> list[Tracked[Bill]
             tracked.invoice.payee if tracked.invoice else tracked.record.payee, notice.payee
         ):
             return True
-        same_house = (organisation(sender) or sender) == (organisation(tracked.who.email) or tracked.who.email)
         # One payment service writes for many payees, so a shared domain alone is not enough.
         same_sum = notice.amount is not None and notice.amount == tracked.record.amount
         same_invoice = same_number(notice.number, tracked.record.number)
-        return (same_house and (same_sum or same_invoice)) or (same_sum and same_invoice)
+        return (_same_house(sender, tracked) and (same_sum or same_invoice)) or (same_sum and same_invoice)
 
     keys = [turn.thread, *payee_keys(notice.payee), *invoice_keys(sender, notice.number, notice.amount)]
     return list(filter(matches, ledger.find(Bill, keys)))
@@ -174,7 +177,8 @@ def _remind(ledger: Ledger, turn: Turn, tracked: Tracked[Bill], notice: Billing,
 
 
 def hear_other(ledger: Ledger, turn: Turn) -> None:
-    """Notices that open no debt: receipts, autopay and credits."""
+    """Notices that open no debt: withdrawals, receipts, autopay and credits."""
+    _hear_voided(ledger, turn)
     billing = turn.reading.billing
     for notice in billing.each if billing and not turn.message.failed_dmarc else ():
         if notice.kind not in ("receipt", "autopay", "refund"):
@@ -183,6 +187,16 @@ def hear_other(ledger: Ledger, turn: Turn) -> None:
             _settle_together(ledger, turn, notice, covered)
         else:
             _settle(ledger, turn, notice, _meant(ledger, turn, notice))
+
+
+def _hear_voided(ledger: Ledger, turn: Turn) -> None:
+    """Only those who sent an invoice can withdraw it."""
+    sender = turn.message.author.email
+    for voided in () if turn.message.failed_dmarc else turn.reading.voided:
+        for tracked in ledger.find(Bill, invoice_keys(sender, voided.number, None)):
+            bill = tracked.record
+            if bill.status in _UNSETTLED and same_number(bill.number, voided.number) and _same_house(sender, tracked):
+                ledger.change(turn, tracked, "withdrawn by its sender", voided.sentence, status="dismissed")
 
 
 def _settle_together(ledger: Ledger, turn: Turn, notice: Billing, covered: list[Tracked[Bill]]) -> None:

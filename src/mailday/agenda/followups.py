@@ -33,6 +33,7 @@ def hear_user(ledger: Ledger, turn: Turn, *, settled: bool) -> None:
     others = ledger.me.others(turn.message.to) or ledger.me.others(reading.recipients)
     if not others or reading.entries or turn.message.origin not in ("person", "list"):
         return
+    _withdraw_invoices(ledger, turn)
     # Telling a colleague to pay someone is an ask, not an invoice.
     is_in_house = all(map(ledger.me.is_colleague, others)) and not (reading.billing and reading.billing.number)
     if reading.billing and _is_invoice(turn, reading.billing) and not turn.message.forward and not is_in_house:
@@ -55,6 +56,14 @@ def hear_user(ledger: Ledger, turn: Turn, *, settled: bool) -> None:
         _nudge(ledger, turn, earlier, ask)
     elif ledger.may_open(turn, _due(ask)):
         _await_answer(ledger, turn, others, ask)
+
+
+def _withdraw_invoices(ledger: Ledger, turn: Turn) -> None:
+    for voided in turn.reading.voided:
+        for tracked in ledger.find(Task, invoice_keys(turn.message.author.email, voided.number, None)):
+            is_meant = tracked.invoice and same_number(tracked.invoice.number, voided.number)
+            if is_meant and tracked.record.status in PENDING and turn.reaches(tracked.people):
+                ledger.change(turn, tracked, "you withdrew the invoice", voided.sentence, status="dropped")
 
 
 def _is_invoice(turn: Turn, billing: Billing) -> bool:

@@ -50,6 +50,13 @@ class Intent(Struct, frozen=True, omit_defaults=True):
     firm: bool = True  # false if conditional, optional or a mere suggestion
 
 
+class Voided(Struct, frozen=True):
+    """An invoice that its sender has withdrawn."""
+
+    number: str
+    sentence: str
+
+
 class Billing(Struct, frozen=True, omit_defaults=True):
     """What a message says about money between its sender and its reader."""
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mailday.calendars.entries import Entry
 from mailday.invoices import with_attachments
-from mailday.language.billing import read_billing
+from mailday.language.billing import read_billing, voided_invoices
 from mailday.language.facts import Billing, Context
 from mailday.language.locale import day_first, guess_language, zone_is_day_first
 from mailday.mail.addresses import domain
@@ -20,7 +20,7 @@ from mailday.records import Contact, Skipped
 from mailday.settings import Settings
 
 # Raise this when a change makes stored readings out of date: those that still matter are then read again.
-VERSION = 3
+VERSION = 4
 
 _SAMPLE = 1500  # characters that tell the writer's language and habits
 _CLOCK_SKEW = timedelta(days=1)
@@ -83,7 +83,8 @@ class Reader(Struct, frozen=True):
         entries, skipped = self._entries(message)
         billing = _billing(message, writers[-1].context)
         forwarded = passages[1] if message.forward else None
-        return Reading(_without_bytes(message), at, subject, passages[0], forwarded, billing, entries, skipped)
+        voided = () if message.origin == "list" else voided_invoices(message.subject, message.text)
+        return Reading(_without_bytes(message), at, subject, passages[0], forwarded, billing, entries, skipped, voided)
 
     def context_of(self, reading: Reading) -> Context:
         return self._context(reading.message.author, reading.message.text, reading.at)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from mailday.calendars.entries import Entry
 from mailday.language.cues import Cue
-from mailday.language.facts import Billing, Intent
+from mailday.language.facts import Billing, Intent, Voided
 from mailday.mail.message import Flag, Message
 from mailday.records import Contact, Skipped
 
@@ -48,6 +48,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     billing: Billing | None = None
     entries: tuple[Entry, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    voided: tuple[Voided, ...] = ()
     skimmed: bool = False  # its words were not read, since nothing in them could concern the user
 
     @property

@@ -82,7 +82,7 @@ def row_of(reading: Reading, reader: str, source: bytes) -> MessageRow:
         preference,
         reading.at,
         _matters_until(reading),
-        reading.billing is not None,
+        bool(reading.billing or reading.voided),
         message.author.email,
         tuple(contact.email for contact in reading.recipients[:_MOST_LETTERS]) if message.origin != "list" else (),
         message.delivered_to,

@@ -13,7 +13,7 @@ from mailday.language.billing.vocabulary import vocabulary
 from mailday.language.money import find_figures
 
 # These tell of something as a fact, which a condition or a question takes back.
-_FACTS = frozenset({"overdue", "failed", "autopay", "paid", "refund", "remittance"})
+_FACTS = frozenset({"overdue", "failed", "autopay", "paid", "refund", "remittance", "voided"})
 _CLAIMS = _FACTS | {"presents", "statement", "demands", "owing", "charge", "elsewhere"}
 _QUALIFIERS = frozenset({"negation", "supposition", "condition", "earlier", "future", "invitation"})
 _NEGATION_REACH = 3
@@ -96,7 +96,7 @@ def _takes_back(qualifier: Hit, claim: Hit, sentence: str) -> bool:
     if qualifier.group == "invitation":
         return claim.group == "autopay" and place < claim.places[0]
     if qualifier.group == "future":
-        return claim.group == "paid" and claim.places[0] - _NEGATION_REACH <= place <= claim.places[-1]
+        return claim.group in ("paid", "voided") and claim.places[0] - _NEGATION_REACH <= place <= claim.places[-1]
     if qualifier.group == "earlier":
         return (
             claim.group == "paid" and claim.places[0] - _NEGATION_REACH <= place <= claim.places[-1] + _NEGATION_REACH

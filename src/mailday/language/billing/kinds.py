@@ -6,6 +6,7 @@ from typing import Literal
 
 from mailday.language.billing.amounts import OWED, TOTALS, labelled_sum, sum_owed
 from mailday.language.billing.cues import Cue, Cues
+from mailday.language.billing.numbers import numbers_on
 from mailday.language.billing.sheet import Sheet
 from mailday.language.facts import Mention
 from mailday.language.money import Money
@@ -110,8 +111,11 @@ def _likeliest(evidence: Evidence) -> BillingKind | None:
 
 def _is_denied(evidence: Evidence) -> bool:
     """A mail that withdraws one invoice may hand over another."""
-    replaces = evidence.has_number and evidence.says_apart(("presents",), ("denial",))
-    return bool(evidence.says("denial")) and not replaces
+    denials = {cue.sentence for cue in evidence.says("denial")}
+    if not (denials and evidence.has_number):
+        return bool(denials)
+    prices_another = len(numbers_on(evidence.sheet)) > 1 and not denials.issuperset(evidence.body.with_sum)
+    return not (evidence.says_apart(("presents",), ("denial",)) or (evidence.says("voided") and prices_another))
 
 
 def _reader_was_paid(evidence: Evidence) -> bool:

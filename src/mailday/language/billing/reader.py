@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from mailday.language.billing.amounts import OWED, sum_owed, sum_settled
 from mailday.language.billing.cues import Cues
 from mailday.language.billing.deadlines import day_ahead, day_in, labelled_day
@@ -9,37 +11,35 @@ from mailday.language.billing.kinds import GROUNDS, TO_PAY, BillingKind, Evidenc
 from mailday.language.billing.listing import itemised
 from mailday.language.billing.model import weighed_kind
 from mailday.language.billing.numbers import accounts_on, numbers_on
+from mailday.language.billing.opening import LONGEST_SUBJECT, OPENING, is_reply
 from mailday.language.billing.payee import is_billing_sender, payee_of
 from mailday.language.billing.sheet import Sheet
 from mailday.language.billing.vocabulary import listing_cues, mentions_billing
+from mailday.language.billing.voiding import voided_invoices
 from mailday.language.facts import Billing, Context, Mention
 from mailday.language.money import find_money, named_currency
 from mailday.language.sentences import split_sentences
 from mailday.records import Contact
 
-# A bill says what it is in its subject or opening; its totals may come much later.
-_LONGEST_SUBJECT = 300
-_OPENING = 1_200
 _LONGEST_PROSE = 4_000
 _LONGEST_TEXT = 20_000
 _MOST_SENTENCES_FOR_DATES = 8
 _ALL_GROUNDS = sorted({group for groups in GROUNDS.values() for group in groups} - {"terse_paid", "reader_is_paid"})
-_REPLY = re.compile(r"(?:re|aw|antw|sv) ?:", re.IGNORECASE)
 _SOLID_KEYWORD = re.compile(r"\b(?:invoice|payment)s?\b", re.IGNORECASE)
 _LOOSE_KEYWORD = re.compile(r"\b(?:due|amounts?)\b", re.IGNORECASE)
 
 
 def read_billing(subject: str, text: str, sender: Contact, context: Context) -> Billing | None:
     """None unless the message is about money between its sender and its reader."""
-    subject = subject[:_LONGEST_SUBJECT]
-    opening = f"{subject}\n{text[:_OPENING]}"
+    subject = subject[:LONGEST_SUBJECT]
+    opening = f"{subject}\n{text[:OPENING]}"
     has_words = mentions_billing(opening)
     if not has_words and not any(sign in opening for sign in "$€£"):
         return None
     # A long mail that names a sum is mostly news or talk, unless it comes as a billing matter.
-    is_candidate = len(text) <= _OPENING or mentions_billing(subject) or is_billing_sender(sender)
+    is_candidate = len(text) <= OPENING or mentions_billing(subject) or is_billing_sender(sender)
     is_priced = is_candidate and bool(find_money(opening))
-    if not is_priced and not (has_words and _speaks_of_paying(subject, text[:_OPENING])):
+    if not is_priced and not (has_words and _speaks_of_paying(subject, text[:OPENING])):
         return None
     evidence = evidence_of(subject, text, sender, context)
     sheet, domain = evidence.sheet, sender.email.rpartition("@")[2]
@@ -54,7 +54,7 @@ def read_billing(subject: str, text: str, sender: Contact, context: Context) -> 
     due = _due(evidence, kind, context) if is_open else None
     whole = Billing(
         kind=kind,
-        sentence=telling[0] if telling else subject or split_sentences(text[:_OPENING])[0][:_LONGEST_SUBJECT],
+        sentence=telling[0] if telling else subject or split_sentences(text[:OPENING])[0][:LONGEST_SUBJECT],
         payee=payee_of(sender, evidence.subject, evidence.body),
         number=numbers[0] if numbers else None,
         amount=abs(money.amount) if money else None,
@@ -63,17 +63,27 @@ def read_billing(subject: str, text: str, sender: Contact, context: Context) -> 
         terms_days=_terms(evidence, kind),
         accounts=accounts_on(sheet) if kind in TO_PAY else (),
     )
-    return itemised(whole, Sheet(text[:_LONGEST_TEXT], domain), context)
+    billing = itemised(whole, Sheet(text[:_LONGEST_TEXT], domain), context)
+    return _replacement(billing, subject, text, numbers_on(sheet)) if evidence.says("voided") else billing
+
+
+def _replacement(billing: Billing, subject: str, text: str, numbers: list[str]) -> Billing:
+    """The sum to pay belongs to the invoice that takes a voided one's place."""
+    voided = {one.number for one in voided_invoices(subject, text)}
+    standing = [number for number in numbers if number not in voided]
+    if billing.kind in TO_PAY and billing.number in voided and standing:
+        return replace(billing, number=standing[0], known_as=billing.key)
+    return billing
 
 
 def evidence_of(subject: str, text: str, sender: Contact, context: Context) -> Evidence:
     # The subject goes last, so that the body's own labels win.
     sheet = Sheet(f"{text[:_LONGEST_TEXT]}\n\n{subject}", sender.email.rpartition("@")[2])
     body = Cues(split_sentences(text[:_LONGEST_PROSE]))
-    deadline, is_reply = _deadline(sheet, body, context), bool(_REPLY.match(subject))
+    deadline, replies = _deadline(sheet, body, context), is_reply(subject)
     last_day = day_in(body.sentences[body.around_sum], context, ("deadline",)) if sheet.figures else None
     return Evidence(
-        Cues([subject]), body, sheet, bool(numbers_on(sheet)), is_billing_sender(sender), is_reply, deadline, last_day
+        Cues([subject]), body, sheet, bool(numbers_on(sheet)), is_billing_sender(sender), replies, deadline, last_day
     )
 
 
@@ -85,7 +95,7 @@ def _speaks_of_paying(subject: str, text: str) -> bool:
 
 def _deadline(sheet: Sheet, body: Cues, context: Context) -> Mention | None:
     """The last day for paying. In a long mail, a deadline need have nothing to do with the sum."""
-    if len(sheet.text) > _OPENING or not any(figure.currency for figure in sheet.figures):
+    if len(sheet.text) > OPENING or not any(figure.currency for figure in sheet.figures):
         return None
     of_paying = dict.fromkeys(cue.sentence for cue in body.of("charge", "handover", "demands", "owing"))
     statements = [sentence for sentence in of_paying if not sentence.endswith("?")]
@@ -131,18 +141,18 @@ def asks_payment(text: str) -> bool:
 
 def disowns_bill(subject: str, text: str) -> bool:
     """Whether a mail says that what it carries is not for the reader to pay."""
-    cues = Cues([subject[:_LONGEST_SUBJECT], *split_sentences(text[:_OPENING])])
+    cues = Cues([subject[:LONGEST_SUBJECT], *split_sentences(text[:OPENING])])
     return bool(cues.of("denial", "elsewhere", "handling", "quote"))
 
 
 def claims_money(text: str) -> bool:
     """Whether the writer bills the reader, as opposed to quoting a sum or ordering a transfer."""
-    return "claim" in listing_cues(text[:_OPENING])
+    return "claim" in listing_cues(text[:OPENING])
 
 
 def names_bill(subject: str) -> bool:
     """Whether a subject says that here is a bill."""
-    return not _REPLY.match(subject) and bool(Cues([subject]).of("named"))
+    return not is_reply(subject) and bool(Cues([subject]).of("named"))
 
 
 def payment_terms(text: str) -> int | None:

@@ -14,6 +14,7 @@ class Vocabulary:
         self._languages = [read_toml(f"billing/{language}.toml") for language in languages_in("billing")]
         self.keywords = frozenset(word.encode("latin-1") for word in self._words("keywords"))
         self.stems = self._words("stems")
+        self.voiding_stems = self._words("voiding_stems")
         self.roles = frozenset(map(fold, self._words("roles")))
         self.billing_roles = frozenset(map(fold, self._words("billing_roles")))
         self.departments = frozenset(map(fold, self._words("departments")))
@@ -72,3 +73,7 @@ def mentions_billing(text: str) -> bool:
     table, text = vocabulary(), text.lower()
     words = text.encode("latin-1", "replace").translate(_LETTERS_ONLY).split()
     return not table.keywords.isdisjoint(words) or any(map(text.__contains__, table.stems))
+
+
+def mentions_voiding(text: str) -> bool:
+    return any(map(text.lower().__contains__, vocabulary().voiding_stems)) and mentions_billing(text)
