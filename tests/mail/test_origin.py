@@ -22,6 +22,8 @@ UNSUBSCRIBE = "<mailto:leave@x.example>"
         ("bulk", {"list_id": "<news.x.example>", "list_unsubscribe": UNSUBSCRIBE}),
         ("bulk", {"list_post": "NO"}),
         ("bulk", {"precedence": "bulk"}),
+        ("bulk", {"x_rss_feed": "https://blog.example/atom.xml"}),
+        ("bulk", {"sender": "A blog <feeds@reader.example>"}),
         ("bulk", {"body": "Spring sale!\n\nYou are receiving this as a customer. Unsubscribe"}),
         *[("robot", {"sender": f"{name}@x.example"}) for name in ("no-reply", "do_not_reply", "ci-alerts", "noreply2")],
         ("robot", {"sender": "notifications@x.example", "list_post": "<mailto:r@x.example>"}),
