@@ -4,6 +4,7 @@ from mailday.records import Contact
 from mailday.triage.guess import Envelope, guess_addresses
 from mailday.triage.identity import Me
 from tests.agenda.scenes import LIV, OMAR
+from tests.mail.builders import read
 from tests.world import ASK, ME
 
 MIA = "mia.keller@acme.example"
@@ -36,6 +37,12 @@ def test_colleagues(address, colleague):
 def test_whom_an_ask_speaks_to(world, text, to, cc, mine):
     [row] = world.rows("triage", world.write(world.message(text, to=to, headers={"Cc": cc})))
     assert row["needs_reply"] == mine
+
+
+@pytest.mark.parametrize(("address", "overhears"), [("me@keller.example", True), ("mel@keller.example", False)])
+def test_a_mailbox_named_me_is_no_name_to_call_the_user_by(address, overhears):
+    talk = read("Mel, it works for me.", to="talk@lists.example", list_id="<talk.lists.example>")
+    assert Me([address]).overhears(talk) == overhears
 
 
 def test_spam_that_forges_the_users_address_is_not_sent_mail(world):

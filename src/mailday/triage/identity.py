@@ -16,11 +16,12 @@ Audience = Literal["user", "group", "crowd", "other"]
 Place = Literal["to", "cc", "neither"]
 
 SMALL_GROUP = 5
+_NO_NAMES = frozenset({"me", "mail", "email", "info", "hello", "hi", "contact"})  # nobody is called by these
 _NAME = re.compile(r"[^\W\d_]{2,}")
 
 
 def _names(contact: Contact) -> set[str]:
-    return set(_NAME.findall(f"{contact.name} {contact.email.partition('@')[0]}".lower()))
+    return set(_NAME.findall(f"{contact.name} {contact.email.partition('@')[0]}".lower())) - _NO_NAMES
 
 
 def _is_called(spoken: str, names: set[str]) -> bool:
