@@ -15,7 +15,7 @@ from mailday.app.workers import batches, in_order
 from mailday.app.workspace import Workspace
 from mailday.codec import decode, encode
 from mailday.mail.files import find
-from mailday.mail.message import CalendarFile, Copy, Flag, Unreadable
+from mailday.mail.message import CalendarFile, Copy, Flag
 from mailday.mail.parse import parse_addresses
 from mailday.reading.reading import Mail, Reading
 from mailday.records import Action, Skipped, Triage
@@ -84,10 +84,7 @@ def judge_for_files(workspace: Workspace, paths: Sequence[Path]) -> Judge:
         return workspace.judge(addresses)
     envelopes = []
     for copy in islice((item for item in find(paths) if isinstance(item, Copy)), SAMPLE):
-        try:
-            sender, to, delivered_to = parse_addresses(copy.data)
-        except Unreadable:
-            continue
+        sender, to, delivered_to = parse_addresses(copy.data)
         envelopes.append(Envelope(sender.email, tuple(c.email for c in to[:10]), delivered_to, Flag.SENT in copy.flags))
     return workspace.judge(guess_addresses(envelopes))
 

@@ -24,7 +24,9 @@ _MOST_WORKERS = 6
 
 
 def all_cores() -> int:
-    return min(os.cpu_count() or 1, _MOST_WORKERS)
+    """A container may be allowed fewer than the machine has."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(allowed or 1, _MOST_WORKERS)
 
 
 def batches(things: Iterable[T], size: Callable[[T], int], items: int = _BATCH_ITEMS) -> Iterator[list[T]]:
