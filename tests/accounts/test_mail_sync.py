@@ -28,6 +28,7 @@ def test_a_sync_changes_nothing_and_a_second_fetches_nothing(world, mail, relay)
     mail.deliver(world.message(ASK))
     assert world.rows("sync")[0]["messages"] == 1 and len(world.plan()) == 1
     assert not relay.sent("SELECT", " STORE", "EXPUNGE", "CLOSE", "BODY[")
+    assert len(relay.sent('EXAMINE "INBOX"')) == 1
     relay.commands.clear()
     assert world.rows("sync")[0]["messages"] == 0
     assert not relay.sent("FETCH", "SEARCH")

@@ -28,28 +28,33 @@ class MailSync:
         self._since = workspace.settings.clock().date() - _RECENT
         self._mailbox, self._importer = mailbox, importer
         self._listed: list[tuple[Folder, Known]] = []
+        self._selected: Folder | None = None
         self._fault: RemoteError | None = None
 
     def look(self) -> None:
         """List what is new, gone or flagged anew. Drafts make nothing, so they are not read."""
         known = folders.known(self._database, self._account.name)
         with imap.explained(self._account):
-            for folder in self._mailbox.folders():
+            # The inbox last, so that it is still open for fetching: servers are slow to open a large folder.
+            for folder in reversed(self._mailbox.folders()):
                 before = known.pop(folder.name, None)
                 if Flag.DRAFT not in folder.role and (opened := self._open(folder)):
-                    self._listed.append((folder, self._look_at(folder, opened, before)))
+                    self._listed.insert(0, (folder, self._look_at(folder, opened, before)))
         for gone in known.values():
             folders.forget(self._database, gone.key)
 
     def _open(self, folder: Folder) -> Opened | None:
+        self._selected = None
         try:
-            return self._mailbox.open(folder)
+            opened = self._mailbox.open(folder)
         except IMAPClientError as error:
             if isinstance(error, IMAPClientAbortError) or folder.name.upper() == "INBOX":
                 raise
             why = f"the server would not open it ({imap.server_words(error)})"
             self._importer.skipped.append(Skipped(f"{self._account.name}/{folder.name}", why))
             return None
+        self._selected = folder
+        return opened
 
     def _look_at(self, folder: Folder, opened: Opened, before: Known | None) -> Known:
         database, mailbox = self._database, self._mailbox
@@ -98,8 +103,9 @@ class MailSync:
                     self._match_junk(folder, known)
 
     def _reopen(self, folder: Folder, known: Known) -> bool:
-        opened = self._open(folder)
-        return opened is not None and opened.validity == known.validity
+        if folder != self._selected and (opened := self._open(folder)) and opened.validity != known.validity:
+            self._selected = None
+        return folder == self._selected
 
     def _copies(self, advance: Callable[[int], None], recent: bool, most: int | None) -> Iterator[ServerCopy | Skipped]:
         """Ends quietly at a fault, so that all that was fetched before it is stored."""
