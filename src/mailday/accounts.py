@@ -43,3 +43,7 @@ class RemoteError(MaildayError):
 
 class SignInError(RemoteError):
     """Trying again cannot help until the user acts: a wrong password, a dead token, a bad certificate."""
+
+
+class WrongPasswordError(SignInError):
+    """Another password may work."""

@@ -13,6 +13,10 @@ from mailday.errors import MaildayError
 from mailday.textfiles import decode
 from mailday.times import DAY, WEEKDAYS, instant
 
+CONFIG_FILE = "config.toml"
+RULES_FILE = "email-triage-rules/SKILL.md"  # beside it
+STORE_FILE = "mailday.db"
+
 
 class Settings(Struct, frozen=True):
     tz: tzinfo = UTC
@@ -198,7 +202,7 @@ def load_settings(
         elif environ.get(variable):
             found[name] = environ[variable], variable
     folder = config_folder(read.path(found["home"][0]) if "home" in found else None)
-    for name, value in _read_config(folder / "config.toml").items():
+    for name, value in _read_config(folder / CONFIG_FILE).items():
         found.setdefault(name, (value, "config.toml"))
 
     values: dict[str, Any] = {}

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mailday.mail import limits, mime
+from mailday.mail.charsets import squeezed
 from mailday.mail.message import Attachment, Unreadable
 from mailday.mail.parse import parse, parse_addresses
 from mailday.mail.slim import slim
@@ -288,3 +289,8 @@ def test_any_bytes_give_clean_text(fragments):
     texts = [message.id, message.subject, message.text, message.signature, message.history, message.sender.name]
     assert {char for char in "".join(texts) if unicodedata.category(char) in ("Cc", "Cs")} <= {"\n", "\t"}
     assert msgspec.json.decode(msgspec.json.encode(message))["id"] == message.id
+
+
+@given(st.text("ab é\n\t\xa0"))
+def test_the_quick_way_to_squeeze_spaces_is_the_plain_one(text):
+    assert squeezed(text) == " ".join(text.split())

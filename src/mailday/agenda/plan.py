@@ -48,7 +48,7 @@ def build_daily_plan(
     todays = events_on(day, events, zone)
     unpaid = [bill for bill in bills if bill.status == "open" and awake(bill)]
     pending = [task for task in tasks if task.status in PENDING and awake(task)]
-    items = [_event_item(event, clashes, day, zone) for event, clashes in _with_clashes(todays, zone)]
+    items = [_event_item(event, clashes, day, zone) for event, clashes in with_clashes(todays, zone)]
     items += [_bill_item(bill, day, zone) for bill in unpaid if within(bill.due, bill_horizon_days)]
     items += [
         _task_item(t, day, zone) for t in pending if not t.wait_for and within(when_of(t, zone), task_window_days)
@@ -116,7 +116,7 @@ def clashes_with(event: Event, others: Iterable[Event], zone: tzinfo) -> list[Ev
     return [other for other, (other_start, other_end) in spans if start < other_end and other_start < end]
 
 
-def _with_clashes(events: list[Event], zone: tzinfo) -> Iterator[tuple[Event, list[Event]]]:
+def with_clashes(events: list[Event], zone: tzinfo) -> Iterator[tuple[Event, list[Event]]]:
     """Each event with the first few that it clashes with, in one sweep through the day."""
     yield from ((event, []) for event in events if not takes_time(event))
     timed = sorted(filter(takes_time, events), key=lambda event: instant(event.start, zone))

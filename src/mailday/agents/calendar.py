@@ -8,7 +8,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from mailday.agenda.headline import free_stretches
-from mailday.agenda.plan import MIRRORS, _with_clashes, takes_time
+from mailday.agenda.plan import MIRRORS, takes_time, with_clashes
 from mailday.agenda.tracked import Tracked
 from mailday.agents.findings import Finding, Line, details, narrowed
 from mailday.agents.periods import Period, coming
@@ -42,7 +42,7 @@ def _ahead(sources: Sources, days: int) -> Period:
 
 def _clashing(events: Sequence[Tracked[Event]], settings: Settings) -> dict[str, list[Event]]:
     """By each event's id, the first few that it clashes with."""
-    return {event.id: others for event, others in _with_clashes([t.record for t in events], settings.tz)}
+    return {event.id: others for event, others in with_clashes([t.record for t in events], settings.tz)}
 
 
 def _line(tracked: Tracked[Event], clashing: Mapping[str, list[Event]], settings: Settings) -> Line:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from mailday.language.dates import find_mentions
 from mailday.language.facts import Context, Mention
-from mailday.language.locale import zone_is_day_first
+from mailday.language.locale import users_day_first
 from mailday.settings import Settings
 from mailday.times import DAY, MONTHS, WEEKDAYS, day_of, full_words, instant, local, span
 
@@ -45,8 +45,7 @@ def coming(length: int, settings: Settings) -> Period:
 
 
 def mentions_in(text: str, settings: Settings) -> list[Mention]:
-    stated = settings.date_order != "auto"
-    day_first = settings.date_order == "day-first" if stated else zone_is_day_first(getattr(settings.tz, "key", ""))
+    day_first = users_day_first(settings.date_order, settings.tz)
     found = find_mentions(text, Context(settings.clock(), settings.tz, day_first))
     return [mention for mention in found if mention.start.year in _YEARS]
 

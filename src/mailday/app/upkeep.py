@@ -11,13 +11,13 @@ from mailday.errors import MaildayError
 from mailday.mail.parse import parse
 from mailday.reading.reader import Reader
 from mailday.records import Skipped
-from mailday.settings import config_folder, data_folder
+from mailday.settings import CONFIG_FILE, RULES_FILE, STORE_FILE, config_folder, data_folder
 from mailday.store import backups, messages
 from mailday.store.intake import Intake
 from mailday.store.rows import MessageRow, row_of
 from mailday.textfiles import write_private
 
-_KEPT_FILES = ("config.toml", "email-triage-rules/SKILL.md")
+_KEPT_FILES = (CONFIG_FILE, RULES_FILE)
 
 _Source = tuple[int, str, bytes]
 
@@ -66,7 +66,7 @@ def back_up(workspace: Workspace, target: Path) -> Path:
 
 def restore(backup: Path, home: Path | None) -> list[Path]:
     """Returns where what it replaced was saved. It reads no settings: they may be what is broken."""
-    saved, files = backups.restore(backup, data_folder(home) / "mailday.db")
+    saved, files = backups.restore(backup, data_folder(home) / STORE_FILE)
     kept = [saved] if saved else []
     for name in _KEPT_FILES:
         path = config_folder(home) / name

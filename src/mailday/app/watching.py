@@ -13,11 +13,11 @@ from mailday.app.syncing import Sync, SyncReport
 from mailday.app.workspace import Workspace
 from mailday.errors import MaildayError
 from mailday.phrasing import count
+from mailday.records import URGENT
 from mailday.remote import idle
 from mailday.settings import Settings
 from mailday.store import accounts
 from mailday.store.accounts import Source
-from mailday.triage.rules.effects import URGENT
 
 TICK_SECONDS = 1.0
 

@@ -11,7 +11,7 @@ from msgspec import MsgspecError
 
 from mailday.agenda.tracked import Agenda
 from mailday.codec import decode, digest, encode
-from mailday.settings import Settings, config_folder, data_folder, rules_file_at
+from mailday.settings import RULES_FILE, STORE_FILE, Settings, config_folder, data_folder, rules_file_at
 from mailday.store import accounts, journal, messages
 from mailday.store.database import Database
 
@@ -33,7 +33,7 @@ class Workspace:
     def __init__(self, settings: Settings, on_warning: Callable[[str], None] = warnings.warn) -> None:
         self.settings = settings
         self._on_warning = on_warning
-        self.path = data_folder(settings.home) / "mailday.db"
+        self.path = data_folder(settings.home) / STORE_FILE
         self._database: Database | None = None
 
     def warn(self, text: str) -> None:
@@ -77,7 +77,7 @@ class Workspace:
 
     def rules_file(self) -> Path:
         """Where the user's rules are, or would be. A long-running process sees the file appear."""
-        path = self.settings.rules or config_folder(self.settings.home) / "email-triage-rules" / "SKILL.md"
+        path = self.settings.rules or config_folder(self.settings.home) / RULES_FILE
         return rules_file_at(path)
 
     def forget_rules(self) -> None:

@@ -19,7 +19,7 @@ _SECTIONS = {
     "Records": dict.fromkeys(("tasks", "bills", "events", "followups", "suggestions"), "records"),
     "Decide": dict.fromkeys(("done", "snooze", "drop", "correct", "undo", "history"), "decisions"),
     "Look up": dict.fromkeys(("why", "show", "search"), "lookups"),
-    "Mail": dict.fromkeys(("import", "triage", "extract", "recommend"), "mail"),
+    "Mail": dict.fromkeys(("import", "triage", "extract"), "mail") | {"recommend": "recommend"},
     "Accounts": {"init": "welcome", "accounts": "accounts"} | dict.fromkeys(("sync", "watch", "doctor"), "servers"),
     "Models and assistants": dict.fromkeys(("llm", "mcp", "skill"), "models"),
     "Set-up": {"rules": "rules"} | dict.fromkeys(("config", "export", "backup", "restore", "reprocess"), "upkeep"),

@@ -67,7 +67,7 @@ def _show_triage(screen: Screen, mail: "MailReasons") -> None:
     if triage := mail.triage:
         reply = "needs a reply" if triage.needs_reply else "needs no reply"
         screen.paragraph(f"{triage.category}, priority {triage.priority}, {reply}", "strong", indent=2)
-    texts = {f"rule on line {bullet.line}": bullet.text for bullet in mail.rules}
+    texts = {bullet.signal_name: bullet.text for bullet in mail.rules}
     for signal in mail.signals:
         detail = " ".join(filter(None, [texts.get(signal.name), _quoted(signal.quote)]))
         screen.row(

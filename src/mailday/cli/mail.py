@@ -1,9 +1,8 @@
-"""Commands that read mail: import, triage, extract and recommend."""
+"""Commands that read mail: import, triage and extract."""
 
 import sys
 from collections import Counter
 from collections.abc import Callable
-from contextlib import nullcontext
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -11,24 +10,21 @@ from typing import Any
 import click
 from msgspec import to_builtins
 
-from mailday.actions.request import read_requests, recommend_for
 from mailday.app import inspecting
 from mailday.app.importing import Import
 from mailday.app.workers import all_cores
 from mailday.cli.command import Run, command
 from mailday.cli.terminal import progress
-from mailday.errors import MaildayError
 from mailday.language.names import full_name
 from mailday.mail.files import total_size
 from mailday.phrasing import count, money, series, shorten
 from mailday.reading.reading import Mail
-from mailday.records import Action, Recommendation, Skipped, Slot, Triage
+from mailday.records import URGENT, Action, Triage
 from mailday.times import full_words
 from mailday.triage.judge import Judge
 
 _RECENT = timedelta(days=7)
 _MOST_LISTED = 200
-_HIGH_PRIORITY = 80
 
 
 def _paths(*, required: bool) -> Callable[[Any], Any]:
@@ -113,7 +109,7 @@ def _show_triage(run: Run, rows: list[tuple[Triage, str]], where: str) -> None:
     rows.sort(key=lambda row: -row[0].priority)
     for result, heading in rows[:_MOST_LISTED]:
         cells = [
-            (str(result.priority), 4, "alarm" if result.priority >= _HIGH_PRIORITY else "strong"),
+            (str(result.priority), 4, "alarm" if result.priority >= URGENT else "strong"),
             (result.category, 16, "event"),
             ("reply" if result.needs_reply else "", 6, "bill"),
         ]
@@ -162,50 +158,3 @@ def _show_action(run: Run, action: Action) -> None:
     else:
         detail = "; ".join([*facts, f"“{shorten(action.description, 200)}”"])
         run.screen.row([("", 2, ""), (action.type, 10, "task")], action.title, detail)
-
-
-@command(
-    "recommend",
-    """echo '{"action": {"id": "a1", "type": "schedule",\n  "dates": ["tomorrow at 3pm"]}}' | mailday recommend -""",
-)
-@click.argument("file")
-@click.option("--literal", is_flag=True, help="Let invoice, due, payment and amount always mean a bill.")
-def recommend(run: Run, file: str, literal: bool) -> None:
-    """Run the action planner on JSON.
-
-    FILE holds one {"action": ..., "memory": {"tasks": [...], "events": [...]}} or JSON Lines; - is standard input.
-    """
-    if literal:
-        run.given["invoice_keywords"] = "literal"
-    name, settings = "standard input" if file == "-" else file, run.settings
-    with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
-        requests = read_requests(stream)
-    if not requests:
-        raise MaildayError(f"There is no request in {name}", "See `mailday recommend --help` for an example")
-    for line, request in requests:
-        try:
-            if isinstance(request, MaildayError):
-                raise request
-            result = recommend_for(request, settings)
-        except MaildayError as error:
-            if len(requests) == 1:
-                raise
-            run.skip(Skipped(f"line {line} of {name}", str(error)))
-            continue
-        if run.json:
-            run.emit([result])
-        else:
-            _show_recommendation(run, result)
-
-
-def _show_recommendation(run: Run, result: Recommendation) -> None:
-    run.screen.paragraph(f"{result.action_id}: {result.recommendation} (confidence {result.confidence})", "strong")
-    run.screen.paragraph(result.reason, indent=2)
-    for key, value in (result.tool_call.args if result.tool_call else {}).items():
-        if value and key != "action_id":
-            values = (
-                item.start if isinstance(item, Slot) else item
-                for item in (value if isinstance(value, list) else [value])
-            )
-            text = ", ".join(item if isinstance(item, str) else full_words(item) for item in values)
-            run.screen.row([("", 2, ""), (key, 11, "quiet")], text)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from mailday.accounts import Account, SignInError
+from mailday.accounts import Account, WrongPasswordError
 from mailday.app import accounts, deciding, lookup, views
 from mailday.cli import servers, signin
 from mailday.cli.accounts import GRAPH
@@ -104,8 +104,8 @@ def _connect_mail(run: Run, account: Account, way: signin.SignIn) -> str:
         try:
             found, password = signin.connect(run, account, way, may_ask=True)
             break
-        except SignInError as error:
-            if way.ways or not attempts_left or "password" not in error.cause:
+        except WrongPasswordError as error:
+            if way.ways or not attempts_left:
                 raise
             run.remark(f"{error.cause}. Try again.")
     run.remark(f"Signed in: {found}.")

@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from mailday.language.datafiles import read_text, read_toml
 from mailday.language.facts import Mention
+from mailday.language.letters import LOWER_WORDS
 from mailday.language.phrase_automaton import Automaton
 
 _WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?|%")
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?|%")  # the same for ASCII text, and quicker
-_ONLY_WORDS = bytes(ord(char.lower() if char.isalnum() else " ") for char in map(chr, range(128))).ljust(256)
 # A stop that no word follows, or a dash. It opens with one class of characters, for which a search is quickest.
 _PAUSE = re.compile(r"[-,;:.!?–—](?:(?<=[,;:.!?])(?!\w)|(?<=[–—])|(?<= -)-* )")
 _LONGEST_SENTENCE = 600
@@ -45,7 +45,7 @@ def words(text: str) -> list[str]:
         return _WORD.findall(text.lower().replace("’", "'"))
     if "'" in text or "%" in text:
         return _ASCII_WORD.findall(text.lower())
-    return text.encode().translate(_ONLY_WORDS).decode().split()
+    return text.encode().translate(LOWER_WORDS).decode().split()
 
 
 def phrase_lists() -> dict[str, str]:

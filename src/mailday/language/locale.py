@@ -1,24 +1,22 @@
 """Which language a text is in, and how its writer orders day and month."""
 
 import re
-from datetime import timedelta
+from datetime import timedelta, tzinfo
 from functools import cache
 
 from mailday.language.dates.lexicon import languages, listed, read_data
+from mailday.language.letters import ONLY_LETTERS
 
 _SAMPLE = 1_000  # characters that tell the language
 _EVIDENCE = 20_000  # characters searched for dates and currencies
 _WORD = re.compile(r"[^\W\d_]+")
-_ONLY_LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
 _FULL_DATE = re.compile(r"([0-9](?<![0-9/.-].)[0-9]?)([/-])([0-9][0-9]?)\2(?:19|20)[0-9][0-9](?![0-9/-])")
 
 
 def guess_language(text: str) -> str:
     """The language with the most of its common words in the text's opening; "en" if none stands out."""
     sample = text[:_SAMPLE].lower()
-    words = set(
-        sample.encode().translate(_ONLY_LETTERS).decode().split() if sample.isascii() else _WORD.findall(sample)
-    )
+    words = set(sample.encode().translate(ONLY_LETTERS).decode().split() if sample.isascii() else _WORD.findall(sample))
     english = len(words & _common_words("en"))
     if english >= 3 and english * 6 >= len(words):  # plainly English: the other languages need not be loaded
         return "en"
@@ -36,6 +34,11 @@ def day_first(language: str, domain: str, text: str, offset: timedelta | None, d
         if (sign := tell(evidence)) is not None:
             return sign
     return default if (sign := _by_offset(offset)) is None else sign
+
+
+def users_day_first(setting: str, zone: tzinfo) -> bool:
+    """By the `date_order` setting, which may leave it to the user's zone."""
+    return zone_is_day_first(str(zone)) if setting == "auto" else setting == "day-first"
 
 
 def zone_is_day_first(zone_name: str) -> bool:

@@ -15,7 +15,7 @@ from mailday.mail.folders import role_of
 from mailday.mail.headers import starts_like_mail
 from mailday.mail.message import CalendarFile, Copy, Unreadable
 from mailday.mail.timestamps import epoch_time, header_time
-from mailday.mail.walk import File, cannot_open, printable, walk
+from mailday.mail.walk import File, cannot_open, shown_path, walk
 from mailday.records import Skipped
 
 Found = Copy | CalendarFile | Skipped
@@ -72,13 +72,13 @@ def _read(file: File) -> Iterator[Found]:
     except OSError as error:
         yield cannot_open(file.path, error)
     except Unreadable as error:
-        yield Skipped(printable(file.path), error.why)
+        yield Skipped(shown_path(file.path), error.why)
 
 
 def _read_mbox(file: File, head: bytes, stream: BinaryIO) -> Iterator[Found]:
-    path, file_name = printable(file.path), os.path.basename(file.path)
+    path, file_name = shown_path(file.path), os.path.basename(file.path)
     role = file.role | role_of(file_name)
-    place = os.path.join(file.place, printable(file_name))
+    place = os.path.join(file.place, shown_path(file_name))
     for number, (envelope, data, is_last) in enumerate(mbox.messages(head, stream), 1):
         is_alone = number == 1 and is_last
         name = path if is_alone else f"{path}, message {number}"
@@ -91,7 +91,7 @@ def _read_mbox(file: File, head: bytes, stream: BinaryIO) -> Iterator[Found]:
 
 
 def _read_single(file: File, head: bytes, stream: BinaryIO) -> Copy | CalendarFile:
-    name, file_name = printable(file.path), os.path.basename(file.path)
+    name, file_name = shown_path(file.path), os.path.basename(file.path)
     is_wide = head.startswith(_UTF16_MARKS)
     start = decode(head).encode() if is_wide else head if b"\n" in head else head.replace(b"\r", b"\n")
     if _CALENDAR.match(start):

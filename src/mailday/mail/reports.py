@@ -74,10 +74,8 @@ def _is_free_form_bounce(headers: Headers, sender: Contact, subject: str, notice
         return is_system and bool(_BOUNCE_TEXT.search(fold(notice)))
     if is_system:
         return True
-    if subjects.is_forward(subject) or subjects.reply_depth(
-        subject
-    ):  # a person passes a bounce on, or answers about one
-        return False
+    if subjects.is_forward(subject) or subjects.reply_depth(subject):
+        return False  # a person passes a bounce on, or answers about one
     # A parcel can be undeliverable too, so the text must be a mail server's.
     notice = fold(notice)
     is_titled = folded.partition(":")[0].strip() in _BOUNCE_PREFIXES

@@ -39,18 +39,18 @@ def walk(paths: Iterable[Path]) -> Iterator[File | Skipped]:
         except PermissionError:
             continue  # named when it is opened
         except (OSError, ValueError):
-            raise MaildayError(f"{printable(str(path))} does not exist", "Check the path") from None
+            raise MaildayError(f"{shown_path(str(path))} does not exist", "Check the path") from None
     return _walk(paths)
 
 
-def printable(path: str) -> str:
+def shown_path(path: str) -> str:
     """A file name can hold control characters, and bytes that are not text."""
     return path if path.isprintable() else "".join(char if char.isprintable() else "?" for char in path)
 
 
 def cannot_open(path: str, error: OSError) -> Skipped:
     remedy = "; check its permissions (macOS asks for Full Disk Access)" if isinstance(error, PermissionError) else ""
-    return Skipped(printable(path), f"it cannot be read: {error.strerror or error}{remedy}")
+    return Skipped(shown_path(path), f"it cannot be read: {error.strerror or error}{remedy}")
 
 
 def _walk(paths: list[Path]) -> Iterator[File | Skipped]:
@@ -105,4 +105,4 @@ def _place(folder: str) -> str:
         path = path.parent
     elif path.name == "Messages":
         path = next((parent for parent in path.parents if parent.suffix in (".mbox", ".imapmbox")), path)
-    return printable(str(path))
+    return shown_path(str(path))

@@ -10,7 +10,7 @@ from mailday.calendars.entries import Entry
 from mailday.invoices import with_attachments
 from mailday.language.billing import read_billing, voided_invoices
 from mailday.language.facts import Billing, Context
-from mailday.language.locale import day_first, guess_language, zone_is_day_first
+from mailday.language.locale import day_first, guess_language, users_day_first
 from mailday.mail.addresses import domain
 from mailday.mail.message import Message
 from mailday.mail.subjects import topic
@@ -41,8 +41,7 @@ class Reader(Struct, frozen=True):
 
     @classmethod
     def of(cls, settings: Settings) -> "Reader":
-        order = settings.date_order
-        return cls(settings.tz, zone_is_day_first(str(settings.tz)) if order == "auto" else order == "day-first")
+        return cls(settings.tz, users_day_first(settings.date_order, settings.tz))
 
     @property
     def stamp(self) -> str:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from imapclient import IMAPClient
 from imapclient.exceptions import CapabilityError, IMAPClientAbortError, IMAPClientError, LoginError
 
-from mailday.accounts import Account, RemoteError, SignInError
+from mailday.accounts import Account, RemoteError, SignInError, WrongPasswordError
 from mailday.phrasing import printable, shorten
 from mailday.remote import oauth, secrets, tls
 from mailday.remote.hosts import host_of
@@ -119,8 +119,8 @@ def _refusal(account: Account, said: str, by_token: bool) -> RemoteError:
             f"{host} no longer takes passwords", "Add the account again with --oauth, or run `mailday init`"
         )
     if any(hint in words for hint in _APP_PASSWORD):
-        return SignInError(
+        return WrongPasswordError(
             f"{host} wants an app password, not your usual one", f"Make one at your provider and {again}"
         )
     remedy = f"Check the user name and the password (many providers want an app password), then {again}"
-    return SignInError(f"{host} refused the password for {account.user}", remedy)
+    return WrongPasswordError(f"{host} refused the password for {account.user}", remedy)

@@ -15,7 +15,7 @@ from mailday.reading.reading import Reading
 from mailday.times import instant
 
 _FURTHEST_DATE = timedelta(days=730)
-_MOST_LETTERS = 10
+_MOST_RECIPIENTS = 10
 _SEARCHED_CHARACTERS = 50_000
 _TAG = re.compile(r"\[[^\[\]]{0,60}\]")
 
@@ -84,7 +84,7 @@ def row_of(reading: Reading, reader: str, source: bytes) -> MessageRow:
         _matters_until(reading),
         bool(reading.billing or reading.voided),
         message.author.email,
-        tuple(contact.email for contact in reading.recipients[:_MOST_LETTERS]) if message.origin != "list" else (),
+        tuple(contact.email for contact in reading.recipients[:_MOST_RECIPIENTS]) if message.origin != "list" else (),
         message.delivered_to,
         topic_of(reading),
         message.origin == "person",

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from mailday.phrasing import sentence, series
 from mailday.reading.reading import Mail, Reading
-from mailday.records import Category, Triage
+from mailday.records import URGENT, Category, Triage
 from mailday.triage.asks import Ask, is_bill
 from mailday.triage.corrections import Lesson, Lessons, name_of
 from mailday.triage.identity import Me
@@ -16,7 +16,6 @@ from mailday.triage.learning import History, NoHistory, corrected, drop_signal, 
 from mailday.triage.opinions import Opinion, is_open_to_opinion, is_unsure, with_opinion
 from mailday.triage.outages import live_outage
 from mailday.triage.rules import Rules
-from mailday.triage.rules.effects import URGENT
 from mailday.triage.rules.ruling import Ruling
 from mailday.triage.verdict import Facts, Signal, Verdict
 

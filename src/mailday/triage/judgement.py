@@ -11,6 +11,7 @@ from mailday.phrasing import sentence, series
 from mailday.reading.reading import Mail, Passage, Reading
 from mailday.records import Category
 from mailday.triage.asks import Ask, asks_of, is_bill, is_mass_mail, is_notice
+from mailday.triage.bands import NEEDS_NO_REPLY
 from mailday.triage.identity import SMALL_GROUP, Me, Place
 from mailday.triage.outages import live_outage
 from mailday.triage.strangers import is_pitch, is_scam, tally, tells_news
@@ -253,7 +254,7 @@ _FINDERS_WITHOUT_WORDS = (_spam, _long_chain)  # all that can apply to mail that
 
 def _modifiers(case: Case, finding: Finding) -> list[Signal]:
     """What moves a person's mail up or down within its category."""
-    if not case.from_person or finding.category in ("spam", "marketing", "notification"):
+    if not case.from_person or finding.category in NEEDS_NO_REPLY:
         return []
     reading, signals = case.reading, []
     ask = case.awaited or next((ask for ask in case.asks if ask.intent.firm), None)

@@ -7,21 +7,13 @@ from msgspec.structs import replace
 from mailday.language.names import first_name
 from mailday.phrasing import count
 from mailday.reading.reading import Reading
+from mailday.records import URGENT
 from mailday.triage.asks import Ask, is_bill
+from mailday.triage.bands import NEEDS_NO_REPLY, band
 from mailday.triage.corrections import Lesson
 from mailday.triage.habits import Correspondence
-from mailday.triage.rules.effects import URGENT
 from mailday.triage.verdict import Signal, Verdict
 
-_RANGES = {
-    "urgent_customer": (URGENT, 100),
-    "meeting": (60, 79),
-    "followup": (60, 79),
-    "notification": (10, 30),
-    "marketing": (0, 10),
-    "spam": (0, 0),
-}
-_NO_REPLY = ("marketing", "spam", "notification")
 _LEAST_PERSONAL = 11  # above marketing
 
 
@@ -44,7 +36,11 @@ class NoHistory:
 def habit_signals(reading: Reading, verdict: Verdict, history: History) -> list[Signal]:
     """Habits tell nothing about a bill, a robot or a forger."""
     message = reading.message
-    if message.origin not in ("person", "list") or message.failed_dmarc or verdict.category in (*_NO_REPLY, "billing"):
+    if (
+        message.origin not in ("person", "list")
+        or message.failed_dmarc
+        or verdict.category in (*NEEDS_NO_REPLY, "billing")
+    ):
         return []
     signals = [Signal("you take part in this thread", 6)] * history.takes_part(reading)
     if message.origin == "person":
@@ -73,13 +69,10 @@ def shifted(verdict: Verdict, signals: list[Signal], floor: int, ceiling: int) -
 def corrected(verdict: Verdict, lesson: Lesson, reading: Reading, asks: list[Ask], name: str) -> Verdict:
     category, priority, needs_reply = lesson.category or verdict.category, verdict.priority, verdict.needs_reply
     if category != verdict.category:
-        plain = (40, 59) if asks else (20, 39)
-        low, high = (
-            ((50, 79) if is_bill(reading) else (0, 30)) if category == "billing" else _RANGES.get(category, plain)
-        )
+        low, high = band(category, is_bill=is_bill(reading), asks=bool(asks))
         priority = min(max(priority, low), high)
-        rescued = verdict.category in _NO_REPLY and any(ask.wants_reply for ask in asks)
-        needs_reply = category not in _NO_REPLY and (needs_reply or rescued)
+        rescued = verdict.category in NEEDS_NO_REPLY and any(ask.wants_reply for ask in asks)
+        needs_reply = category not in NEEDS_NO_REPLY and (needs_reply or rescued)
     priority = priority if lesson.priority is None else lesson.priority
     needs_reply = needs_reply if lesson.needs_reply is None else lesson.needs_reply
     signals = (*verdict.signals, Signal(name, priority - verdict.priority))

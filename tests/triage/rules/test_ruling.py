@@ -136,3 +136,18 @@ def test_words_match_whole_and_in_any_case(condition, text, matches):
 @pytest.mark.parametrize(("heading", "matches"), [("Subjects", True), ("Body", False), ("Misc", True)])
 def test_a_heading_names_the_field_of_a_bullet_that_does_not(heading, matches):
     assert bool(ruling(f"## {heading}", '- "hello" → `spam`').matched) == matches
+
+
+@pytest.mark.parametrize(
+    ("listed", "facts"),
+    [
+        ("from `x.example`, `*@a.example` or `bo@y.example`", {}),
+        ("from `x.example` or `j*@a.example`", {}),
+        ("from `x.example` or `a.example`", {"sender": "jo@mail.a.example"}),
+        ("whose subject contains `C++ (beta)` or `last call`", {"subject": "LAST   Call"}),
+        ("whose subject contains `C++ (beta)` or `don't miss`", {"subject": "Don’t miss it"}),
+        ("whose subject contains `last call` or `fwd`", {"outer_subject": "Fwd: Hello"}),
+    ],
+)
+def test_any_member_of_a_list_matches_as_it_would_alone(listed, facts):
+    assert verdict(f"- Mail {listed} is `spam`.", **facts).category == "spam"

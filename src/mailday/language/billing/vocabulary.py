@@ -5,8 +5,7 @@ from typing import Any
 
 from mailday.language.billing.phrases import Phrasebook, fold
 from mailday.language.datafiles import languages_in, read_toml
-
-_LETTERS_ONLY = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
+from mailday.language.letters import ONLY_LETTERS
 
 
 class Vocabulary:
@@ -71,7 +70,7 @@ def listing_cues(text: str) -> set[str]:
 def mentions_billing(text: str) -> bool:
     """The cheap gate: whether the text has any billing word. Bytes split several times faster than a pattern."""
     table, text = vocabulary(), text.lower()
-    words = text.encode("latin-1", "replace").translate(_LETTERS_ONLY).split()
+    words = text.encode("latin-1", "replace").translate(ONLY_LETTERS).split()
     return not table.keywords.isdisjoint(words) or any(map(text.__contains__, table.stems))
 
 

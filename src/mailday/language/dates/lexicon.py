@@ -8,15 +8,12 @@ from typing import Any, NamedTuple
 from mailday.language.datafiles import languages_in, read_toml
 from mailday.language.dates.chart import Item
 from mailday.language.dates.grammar import grammar
+from mailday.language.letters import LOWER_LETTERS_AND_ZEROS
 
 # A text with no digit holds a date only if it has a word of one of these kinds.
 _ANCHORS = frozenset(
     {"month", "weekday", "weekdays", "named_day", "holiday", "decade", "unit", "short_unit", "ends"}
     | {"part", "day_part", "named_time", "spelled", "ordinal"}
-)
-_FOLD = bytes(
-    ord("0") if "0" <= char <= "9" else ord(char.lower()) if char.isalpha() else ord(" ")
-    for char in map(chr, range(256))
 )
 
 
@@ -144,7 +141,7 @@ def _split(phrase: str) -> list[str]:
 
 def _fold(text: str) -> bytes:
     """Letters in lower case, digits as zeros and all else as spaces, in one quick pass."""
-    return text.encode("latin-1", "replace").translate(_FOLD)
+    return text.encode("latin-1", "replace").translate(LOWER_LETTERS_AND_ZEROS)
 
 
 def _without_accents(phrase: str) -> str:

@@ -4,12 +4,11 @@ from typing import cast
 
 from msgspec import Struct
 
-from mailday.records import Category
+from mailday.records import URGENT, Category
 from mailday.triage.rules.tokens import Cursor
 from mailday.triage.rules.values import category_of
 
 TOP = 100
-URGENT = 80
 _PLAIN_BOOST = 10
 _PLAIN_MOVES = {"boost", "boosted", "bump", "demote", "important", "urgent"}  # need no word for priority beside them
 _LOW = 39

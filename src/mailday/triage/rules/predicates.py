@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from mailday.records import URGENT
 from mailday.triage.rules.condition_grammar import ConditionGrammar
 from mailday.triage.rules.conditions import Condition, negated
-from mailday.triage.rules.effects import URGENT, Bounds, Effect, Reply, effects
+from mailday.triage.rules.effects import Bounds, Effect, Reply, effects
 from mailday.triage.rules.remarks import is_explanation
 from mailday.triage.rules.tokens import Cursor, Token, mentions
 

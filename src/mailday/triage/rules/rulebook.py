@@ -18,7 +18,7 @@ from mailday.triage.rules.markdown import Item, read_items
 from mailday.triage.rules.predicates import NotUnderstoodError
 from mailday.triage.rules.readings import advice_reading, enforced_reading
 from mailday.triage.rules.remarks import is_explanation
-from mailday.triage.rules.ruling import Rule, Ruling, rule_on
+from mailday.triage.rules.ruling import Rule, Ruling, rule_on, signal_name
 from mailday.triage.rules.tokens import mentions, tokenize
 from mailday.triage.verdict import Facts, Verdict
 
@@ -32,6 +32,10 @@ class Bullet(Struct, frozen=True):
     text: str
     status: Literal["enforced", "advice"]
     reading: str
+
+    @property
+    def signal_name(self) -> str:
+        return signal_name(self.line)
 
 
 class _Read(NamedTuple):

@@ -6,21 +6,13 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mailday.records import Category
+from mailday.records import URGENT, Category
+from mailday.triage.bands import NEEDS_NO_REPLY, band
 from mailday.triage.rules.bullets import Clause
 from mailday.triage.rules.conditions import Condition, Mail, Words, any_of, evidence
-from mailday.triage.rules.effects import TOP, URGENT, BarCategory, Bounds, Effect, Exempt, Reply, SetCategory, Shift
+from mailday.triage.rules.effects import TOP, BarCategory, Bounds, Effect, Exempt, Reply, SetCategory, Shift
 from mailday.triage.verdict import Facts, Signal, Verdict
 
-_USUAL: dict[Category, tuple[int, int]] = {
-    "urgent_customer": (URGENT, TOP),
-    "meeting": (60, 79),
-    "followup": (60, 79),
-    "notification": (10, 30),
-    "marketing": (0, 10),
-    "spam": (0, 0),
-}
-_NEEDS_NO_REPLY = ("marketing", "spam", "notification")
 _SECURITY = any_of(Words("subject", "anywhere", word) for word in ("security", "incident"))
 
 
@@ -91,7 +83,7 @@ def rule_on(rules: Sequence[Rule], vips: Condition, facts: Facts, own: Verdict) 
     needs_reply = bool(replier.reply) if replier else _usual_reply(category, mail)
     lead = decider or next((one for one in applied if one.points), replier)
     reason = f"Your rule on line {lead.line} applies: {evidence(lead.condition, mail)}." if lead else own.reason
-    signals = tuple(Signal(f"rule on line {one.line}", one.points, one.quote) for one in applied)
+    signals = tuple(Signal(signal_name(one.line), one.points, one.quote) for one in applied)
     return Ruling(
         Verdict(category, needs_reply, priority, reason, own.signals + signals),
         matched,
@@ -101,6 +93,10 @@ def rule_on(rules: Sequence[Rule], vips: Condition, facts: Facts, own: Verdict) 
         floor=floor,
         ceiling=ceiling,
     )
+
+
+def signal_name(line: int) -> str:
+    return f"rule on line {line}"
 
 
 def _matches(rules: Sequence[Rule], mail: Mail, unproven: Mail | None) -> list[_Match]:
@@ -172,19 +168,17 @@ def _usual_range(category: Category, mail: Mail) -> tuple[int, int]:
     facts = mail.facts
     if category == "notification" and _SECURITY.test(mail) is not None:
         return 31, 79
-    if category == "billing":
-        return (50, 79) if facts.bill else (0, 30)
     if category == "other" and facts.auto_reply:
         return 0, 0
-    return _USUAL.get(category, (40, 59) if facts.action_required else (20, 39))
+    return band(category, is_bill=facts.bill, asks=facts.action_required)
 
 
 def _usual_reply(category: Category, mail: Mail) -> bool:
     own, facts = mail.own, mail.facts
     if category == own.category:
         return own.needs_reply
-    if category in _NEEDS_NO_REPLY:
+    if category in NEEDS_NO_REPLY:
         return False
     # A person's ask was given no reply only because it was taken for bulk mail.
-    rescued = own.category in _NEEDS_NO_REPLY and facts.action_required and not (facts.automatic or facts.auto_reply)
+    rescued = own.category in NEEDS_NO_REPLY and facts.action_required and not (facts.automatic or facts.auto_reply)
     return own.needs_reply or rescued
