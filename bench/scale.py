@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from bench import made_up
-from bench.timing import MAILDAY, environment, seconds
+from bench.timing import MAILDAY, environment, print_table, seconds
 from tests.web.browsing import served
 
 
@@ -79,9 +79,7 @@ def main() -> None:
             columns[f"{size:,}" if size else "yours"] = measure(
                 options.mailbox or Path(scratch, "mail"), Path(scratch, "home")
             )
-    print(f"{'':34}" + "".join(f"{name:>12}" for name in columns))
-    for row in next(iter(columns.values())):
-        print(f"{row:34}" + "".join(f"{figures[row]:12,.2f}" for figures in columns.values()))
+    print_table(columns)
     print(f"Today in the demo: {page_milliseconds({}, 'demo', '--web'):.2f} ms")
 
 

@@ -1,15 +1,18 @@
-"""A first sync from Dovecot beside an import of the same Maildir: `uv run -m bench.sync [MESSAGES]`."""
+"""Syncing from Dovecot, beside an import of the same Maildir: `uv run -m bench.sync [SIZE...]`."""
 
 import os
 import shutil
 import sys
 import tempfile
 import threading
+import time
 from pathlib import Path
 
 from bench import made_up
-from bench.timing import seconds
+from bench.timing import print_table, seconds
 from tests.remote.dovecot_server import PASSWORD, Dovecot, Relay
+
+TURNS = 10
 
 
 def filled_account(count: int) -> tuple[Dovecot, Path]:
@@ -27,31 +30,50 @@ def filled_account(count: int) -> tuple[Dovecot, Path]:
     return account, home / "Maildir"
 
 
-def main(count: int) -> None:
-    account, maildir = filled_account(count)
-    with tempfile.TemporaryDirectory() as scratch, Relay(account) as relay:
-        imported, synced = [], []
-        for run in range(3 if count <= 10_000 else 1):
-            imported.append(seconds(Path(scratch, f"files{run}"), "import", maildir))
-            home = Path(scratch, f"account{run}")
-            seconds(home, "accounts", "add", "mail", *account.options())
-            synced.append(seconds(home, "sync"))
-        print(f"import {min(imported):.1f} s, first sync {min(synced):.1f} s: {min(synced) / min(imported):.2f} times")
-        print(f"a sync with nothing new: {seconds(home, 'sync', runs=3):.2f} s")
-        singles = []
-        for number in range(5):
-            with account.client() as client:
-                client.append(
-                    "INBOX",
-                    made_up.message(number).replace(b"@bench", b"-new@bench").replace(b"Subject: ", b"Subject: New "),
-                )
-            singles.append(seconds(home, "sync"))
-        print(f"a sync of one new message: {min(singles):.2f} s")
+def deliver_new(account: Dovecot, number: int) -> None:
+    message = made_up.message(number).replace(b"@bench", b"-new@bench").replace(b"Subject: ", b"Subject: New ")
+    with account.client() as client:
+        client.append("INBOX", message)
+
+
+def seconds_to_open(account: Dovecot) -> float:
+    with account.client() as client:
+        start = time.perf_counter()
+        client.select_folder("INBOX", readonly=True)
+        return time.perf_counter() - start
+
+
+def fetches_with_nothing_new(account: Dovecot, home: Path) -> int:
+    seconds(home, "sync")
+    with Relay(account) as relay:
         threading.Thread(target=relay.serve_forever, daemon=True).start()
         seconds(home, "accounts", "add", "mail", *account.options(relay.url))
         seconds(home, "sync")
-        print(f"FETCH commands with nothing new: {len(relay.sent('FETCH'))}")
+        return len(relay.sent("FETCH"))
+
+
+def main(sizes: list[int], scratch: Path) -> None:
+    users, columns = [], {}
+    for size in sizes:
+        (account, maildir), home = filled_account(size), scratch / f"account{size}"
+        imported = seconds(scratch / f"files{size}", "import", maildir)
+        seconds(home, "accounts", "add", "mail", *account.options())
+        figures = columns[f"{size:,}"] = {"import, s": imported, "first sync, s": seconds(home, "sync")}
+        users.append((account, home, figures))
+    # The sizes take turns, so that a slow minute of the machine falls on all alike.
+    for turn in range(TURNS):
+        for account, home, figures in users:
+            deliver_new(account, 2 * turn)
+            times = {"one new message, s": seconds(home, "sync"), "nothing new, s": seconds(home, "sync")}
+            deliver_new(account, 2 * turn + 1)
+            times["the server opening the inbox, s"] = seconds_to_open(account)
+            seconds(home, "sync")
+            figures |= {name: min(took, figures.get(name, took)) for name, took in times.items()}
+    for account, home, figures in users:
+        figures["FETCH commands with nothing new"] = fetches_with_nothing_new(account, home)
+    print_table(columns)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 10_000)
+    with tempfile.TemporaryDirectory() as folder:
+        main(list(map(int, sys.argv[1:])) or [10_000, 100_000], Path(folder))

@@ -29,3 +29,9 @@ def seconds(home: Path, *args: object, runs: int = 1) -> float:
         return time.perf_counter() - start
 
     return min(once() for _ in range(runs))
+
+
+def print_table(columns: dict[str, dict[str, float]]) -> None:
+    print(f"{'':34}" + "".join(f"{name:>12}" for name in columns))
+    for row in next(iter(columns.values())):
+        print(f"{row:34}" + "".join(f"{figures[row]:12,.2f}" for figures in columns.values()))
