@@ -15,6 +15,7 @@ from mailday.calendars.read import read_calendar
 from mailday.language.dates import find_mentions
 from mailday.language.dates.lexicon import languages
 from mailday.language.facts import Context
+from mailday.language.intents.lexicon import END
 from mailday.language.money import find_figures, find_money
 from mailday.mail import mbox
 from mailday.mail.html import read_html
@@ -142,3 +143,7 @@ def test_good_input_with_any_splices_is_read(check, data):
     for at, dropped, piece in data.draw(st.lists(splices, max_size=5)):
         spliced = spliced[:at] + piece + spliced[at + dropped :]
     check(spliced)
+
+
+def test_a_recipient_may_have_the_name_that_ends_a_sentence():
+    check_message(HEAD.replace("me@acme.example", f'"{END}" <me@acme.example>').encode() + b"\nHi,\n\nPlease call me.")

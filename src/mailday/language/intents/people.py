@@ -15,6 +15,7 @@ _COMMON_ENDING = re.compile(r"[a-z]{4}(?:ly|ing|ed|tion|ment|ness|ance|ity|ive|o
 _BEFORE_NAMES = WORDS["lead_ins"] | WORDS["greetings"] | WORDS["honorifics"] | {",", ".", "-"}
 _BETWEEN_NAMES = frozenset({",", "and", "&", "/"})
 _AFTER_NAMES = frozenset({",", "-", ":", "!", ";", END})
+_NO_NAMES = FUNCTION_WORDS | WORDS["crowds"] | {END}
 _SENTENCES_BACK = 2
 _MOST_RECIPIENTS = 50
 _LONGEST_NAME = 3
@@ -25,7 +26,7 @@ class People:
 
     def __init__(self, recipients: tuple[Contact, ...]) -> None:
         self._recipients = [(full_name(each).lower().split(), each) for each in recipients[:_MOST_RECIPIENTS]]
-        self._known = {word for name, _ in self._recipients for word in name} - FUNCTION_WORDS - WORDS["crowds"]
+        self._known = {word for name, _ in self._recipients for word in name} - _NO_NAMES
 
     def greeted(self, sentence: Sentence) -> tuple[str, ...] | None:
         """The names that open a sentence: none for "Hi all", and None if it opens with no one."""
@@ -113,7 +114,7 @@ class People:
         word = sentence.words[start]
         if "@" in word and len(word) > 1:
             return start + 1
-        is_greeted = trusted and sentence.is_capitalised(start) and word not in FUNCTION_WORDS | WORDS["crowds"]
+        is_greeted = trusted and sentence.is_capitalised(start) and word not in _NO_NAMES
         if not (is_greeted or word in self._known or self._looks_like_name(sentence, start)):
             return start
         end = start + 1
