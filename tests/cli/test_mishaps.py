@@ -38,8 +38,10 @@ def test_a_closed_pipe_is_quiet_and_keeps_the_decision(world, command):
 def test_ctrl_c_during_an_import_says_so_and_loses_nothing(world):
     world.run("tasks", "add", "keep me")
     path = mbox(world, 600)
+    # A job started in the background inherits an ignored SIGINT, which a command in a terminal does not.
     pause = (
-        "import time; from mailday.store.intake import Intake\n"
+        "import signal, time; from mailday.store.intake import Intake\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "Intake.note_copy = lambda *_: (print(flush=True), time.sleep(60))"
     )
     process = start(world, "import", path, before=pause, start_new_session=True)
