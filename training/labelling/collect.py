@@ -2,6 +2,7 @@
 
 import json
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,7 @@ def _span(numbers: str, sentences: list[list[int]]) -> list[int] | None:
 def _label(fields: list[str], message: dict[str, Any]) -> dict[str, Any]:
     genre, *reply = fields
     sentences = message["sentences"]
-    gaps = [
-        [a[1], b[0]] for a, b in zip(sentences, sentences[1:], strict=False) if message["body"][a[1] : b[0]].strip()
-    ]
+    gaps = [[a[1], b[0]] for a, b in pairwise(sentences) if message["body"][a[1] : b[0]].strip()]
     label = {"id": message["id"], "mailbox": message["mailbox"], "genre": notation.one_of(genre, notation.GENRES)}
     label |= {"own_end": sentences[-1][1] if sentences else 0, **({"unread": gaps} if gaps else {})}
     if reply:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from email.utils import getaddresses, parsedate_to_datetime
+from itertools import pairwise
 from pathlib import Path
 
 Span = tuple[int, int]
@@ -50,7 +51,7 @@ class PoolMessage:
         cuts = {m.end() for m in _BREAK.finditer(own) if not _NO_END.search(own[max(0, m.start() - 6) : m.start()])}
         cuts |= {m.end() for m in re.finditer(rf"^.{{0,{_SHORT_LINE}}}\n(?=\s*[A-Z])", own, re.MULTILINE)}
         edges = sorted({0, *cuts, len(own)})
-        found = (re.compile(r"\S(.*\S)?", re.DOTALL).search(own, *edge) for edge in zip(edges, edges[1:], strict=False))
+        found = (re.compile(r"\S(.*\S)?", re.DOTALL).search(own, *edge) for edge in pairwise(edges))
         return [match.span() for match in found if match]
 
 
