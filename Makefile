@@ -14,7 +14,7 @@ test: $(UV)
 # The model path against a real server. Needs micromamba, or LLAMA_SERVER set to llama.cpp's llama-server.
 LLAMA_SERVER ?= .tools/llama/bin/llama-server
 test-model: $(UV) $(LLAMA_SERVER) .tools/smollm2.gguf
-	LLAMA_SERVER=$(LLAMA_SERVER) LLAMA_MODEL=.tools/smollm2.gguf $(RUN) pytest tests/llm/real_server.py
+	LLAMA_SERVER=$(LLAMA_SERVER) LLAMA_MODEL=.tools/smollm2.gguf $(RUN) pytest tests/assistant/llm/real_server.py
 
 .tools/llama/bin/llama-server:
 	micromamba create --quiet --yes --prefix $(CURDIR)/.tools/llama --channel conda-forge 'llama.cpp=*=cpu*'

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bench import made_up
 from bench.timing import print_table, seconds
-from tests.remote.dovecot_server import PASSWORD, Dovecot, Relay
+from tests.sources.dovecot_server import PASSWORD, Dovecot, Relay
 
 TURNS = 10
 

@@ -8,7 +8,7 @@ import click
 
 from mailday.cli import cli
 from mailday.cli.command import shared_options
-from mailday.settings import OPTIONS, Settings, written_form
+from mailday.core.settings import OPTIONS, Settings, written_form
 
 PAGE = Path(__file__).with_name("commands.md")
 

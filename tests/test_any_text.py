@@ -12,18 +12,18 @@ from hypothesis import strategies as st
 
 from mailday.calendars.expand import expand
 from mailday.calendars.read import read_calendar
-from mailday.language.dates import find_mentions
-from mailday.language.dates.lexicon import languages
-from mailday.language.facts import Context
-from mailday.language.intents.lexicon import END
-from mailday.language.money import find_figures, find_money
 from mailday.mail import mbox
 from mailday.mail.html import read_html
 from mailday.mail.message import Unreadable
 from mailday.mail.parse import parse
 from mailday.mail.quoting import split_layers
 from mailday.mail.signatures import split_signature
-from mailday.reading.reader import Reader, time_of
+from mailday.reader.intents.lexicon import END
+from mailday.reader.reader import Reader, time_of
+from mailday.text.dates import find_mentions
+from mailday.text.dates.lexicon import languages
+from mailday.text.facts import Context
+from mailday.text.money import find_figures, find_money
 from mailday.triage.rules import parse_rules
 
 ZONE = ZoneInfo("Europe/Berlin")

@@ -22,9 +22,9 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from docs import generate
-from mailday.app.demo import USER, write_week
+from mailday.app.setup.demo import USER, write_week
 from mailday.cli import cli, signin
-from mailday.errors import MaildayError
+from mailday.core.errors import MaildayError
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

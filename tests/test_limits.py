@@ -11,7 +11,7 @@ import pytest
 
 from bench import limits as bench
 from bench.timing import environment
-from tests.invoices.test_attachments import ENDLESS, GREEDY, SIMPLE, lines, pdf
+from tests.reader.invoices.test_attachments import ENDLESS, GREEDY, SIMPLE, lines, pdf
 
 resource = pytest.importorskip("resource", reason="the caps need POSIX")
 

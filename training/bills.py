@@ -12,12 +12,12 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
-from mailday.language.billing.kinds import TO_PAY, BillingKind, Evidence, kind_of
-from mailday.language.billing.model import BIAS, KINDS, WEIGHTS_FILE, Weights, weighed_kind
-from mailday.language.billing.reader import evidence_of
-from mailday.language.billing.signs import signs_of
-from mailday.language.facts import Context
-from mailday.records import Contact
+from mailday.core.records import Contact
+from mailday.reader.bills.kinds import TO_PAY, BillingKind, Evidence, kind_of
+from mailday.reader.bills.model import BIAS, KINDS, WEIGHTS_FILE, Weights, weighed_kind
+from mailday.reader.bills.reader import evidence_of
+from mailday.reader.bills.signs import signs_of
+from mailday.text.facts import Context
 
 HERE = Path(__file__).parent
 NOW = datetime(2026, 3, 9, 9, tzinfo=UTC)
@@ -89,7 +89,7 @@ def write(weights: Weights) -> None:
 
 def main() -> None:
     mails = list(load(HERE / "bills.txt"))
-    examples = sorted((HERE.parent / "tests/language/billing").glob("*examples.txt"))
+    examples = sorted((HERE.parent / "tests/reader/bills").glob("*examples.txt"))
     extra = [mail for path in examples for mail in load(path, TESTS_WEIGHT)]
     write(fit(mails + extra))
     report("Phrases alone", mails, [kind_of(mail.evidence) for mail in mails])

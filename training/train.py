@@ -12,11 +12,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.model_selection import StratifiedKFold
 
-from mailday.language.intents.forms import Clause, find_clauses
-from mailday.language.intents.judge import judge
-from mailday.language.intents.lexicon import DATA, read_sections
-from mailday.language.intents.model import BIAS, Head, features, score, term_value
-from mailday.language.intents.tokens import Sentence
+from mailday.reader.intents.forms import Clause, find_clauses
+from mailday.reader.intents.judge import judge
+from mailday.reader.intents.lexicon import DATA, read_sections
+from mailday.reader.intents.model import BIAS, Head, features, score, term_value
+from mailday.reader.intents.tokens import Sentence
 
 FOLDS = 5
 INVERSE_PENALTY = 6.0

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from mailday.agenda.plan import build_daily_plan
     from mailday.app.facade import Mailday, recommend
-    from mailday.errors import MaildayError
-    from mailday.language.dates import find_dates
-    from mailday.records import (
+    from mailday.core.errors import MaildayError
+    from mailday.core.records import (
         Action,
         Bill,
         Contact,
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
         ToolCall,
         Triage,
     )
+    from mailday.text.dates import find_dates
 
 __all__ = [
     "Action",
@@ -51,9 +51,9 @@ __all__ = [
 
 _MODULES = {
     "Mailday": "app.facade",
-    "MaildayError": "errors",
+    "MaildayError": "core.errors",
     "build_daily_plan": "agenda.plan",
-    "find_dates": "language.dates",
+    "find_dates": "text.dates",
     "recommend": "app.facade",
 }
 
@@ -63,7 +63,7 @@ if not TYPE_CHECKING:
         """Imported on first use, so that the command line starts quickly."""
         if name not in __all__:
             raise AttributeError(f"module 'mailday' has no attribute {name!r}")
-        return getattr(import_module(f"mailday.{_MODULES.get(name, 'records')}"), name)
+        return getattr(import_module(f"mailday.{_MODULES.get(name, 'core.records')}"), name)
 
     def __dir__() -> list[str]:
         return __all__

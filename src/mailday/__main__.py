@@ -1,4 +1,4 @@
-from mailday.garbage import collect_seldom
+from mailday.core.garbage import collect_seldom
 
 
 def main() -> None:

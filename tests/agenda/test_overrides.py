@@ -6,8 +6,8 @@ from msgspec import to_builtins
 from mailday.agenda.decisions import Decision, Target
 from mailday.agenda.finishing import Walked, finish
 from mailday.agenda.tracked import Agenda, Tracked
-from mailday.records import Task
-from mailday.settings import Settings
+from mailday.core.records import Task
+from mailday.core.settings import Settings
 
 NOW = datetime(2026, 3, 10, tzinfo=UTC)
 

@@ -1,4 +1,4 @@
-from mailday.reading.reader import Reader
+from mailday.reader.reader import Reader
 from tests.world import ASK
 
 

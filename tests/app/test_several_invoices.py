@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.invoices.test_attachments import lines, pdf
+from tests.reader.invoices.test_attachments import lines, pdf
 
 PRINTER = "Harbor Print <billing@harbor.example>"
 TWO = "Invoice 501: EUR 100.00, due 20 March.\nInvoice 502: EUR 250.00, due 25 March."

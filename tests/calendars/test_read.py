@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from mailday.calendars.entries import Attendee
 from mailday.calendars.expand import expand
 from mailday.calendars.read import read_calendar
-from mailday.records import Contact
-from mailday.textfiles import decode
+from mailday.core.records import Contact
+from mailday.core.textfiles import decode
 from tests.calendars.ics import BERLIN, calendar, event, read
 
 NINE = "DTSTART;TZID=Europe/Berlin:20260310T090000"

@@ -11,10 +11,10 @@ import click
 
 import mailday
 from docs.generate import every_command
-from mailday.app.demo import USER, write_week
+from mailday.app.setup.demo import USER, write_week
 from mailday.cli.command import shared_options
+from mailday.core.settings import OPTIONS, Settings
 from mailday.mcp.server import build
-from mailday.settings import OPTIONS, Settings
 from mailday.web.pages import PAGES
 from tests.world import World
 

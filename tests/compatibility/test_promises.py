@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from mailday.app.demo import USER
+from mailday.app.setup.demo import USER
 from mailday.store.database import VERSION
 from tests.compatibility.surface import PINNED, surface
 

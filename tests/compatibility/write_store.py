@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from mailday.app.demo import USER, write_week
+from mailday.app.setup.demo import USER, write_week
 from mailday.store.database import VERSION
 from tests.world import World
 

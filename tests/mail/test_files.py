@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mailday.errors import MaildayError
+from mailday.core.errors import MaildayError
+from mailday.core.records import Contact, Skipped
 from mailday.mail import limits
 from mailday.mail.files import find, total_size
 from mailday.mail.mbox import messages
 from mailday.mail.message import Attachment, CalendarFile, Copy, Flag
 from mailday.mail.parse import parse
-from mailday.records import Contact, Skipped
 from tests.mail.builders import ASK, ICS, PDF, compound_file, mbox, multipart, outlook_file, part, plain, raw
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mailday.records import Contact
+from mailday.core.records import Contact
 from tests.mail.builders import ASK, read
 
 OPENINGS = [

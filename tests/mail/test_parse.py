@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mailday.core.records import Contact
 from mailday.mail import limits, mime
 from mailday.mail.charsets import squeezed
 from mailday.mail.message import Attachment, Unreadable
 from mailday.mail.parse import parse, parse_addresses
 from mailday.mail.slim import slim
-from mailday.records import Contact
 from tests.mail.builders import ASK, ICS, PDF, attachment, html, multipart, part, plain, raw, read
 
 RECEIVED = "by mx.acme.example; Mon, 9 Mar 2026 09:00:00 +0100"

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from mailday.errors import MaildayError
+from mailday.core.errors import MaildayError
 from mailday.store import database
 from mailday.store.database import Database
 from tests.world import ASK, World

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from mailday.language.signs import weigh
 from mailday.mail.parse import parse
-from mailday.reading.reader import time_of
+from mailday.reader.reader import time_of
+from mailday.text.signs import weigh
 from tests.agenda.scenes import OMAR
 
 REPLY = {"In-Reply-To": "<earlier@acme.example>"}

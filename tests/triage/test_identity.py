@@ -1,6 +1,6 @@
 import pytest
 
-from mailday.records import Contact
+from mailday.core.records import Contact
 from mailday.triage.guess import Envelope, guess_addresses
 from mailday.triage.identity import Me
 from tests.agenda.scenes import LIV, OMAR

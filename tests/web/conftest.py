@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from mailday.app.demo import USER, write_week
+from mailday.app.setup.demo import USER, write_week
 from tests.web.browsing import CHROMIUM, chromium, served
 
 

@@ -1,7 +1,7 @@
 from datetime import UTC, date, datetime
 
-from mailday.records import Event
-from mailday.settings import Settings
+from mailday.core.records import Event
+from mailday.core.settings import Settings
 from mailday.web.figures import timeline
 
 

@@ -3,7 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from mailday.web.pages import PAGES
-from tests.remote import dovecot_server, fake_keyring
+from tests.sources import dovecot_server, fake_keyring
 from tests.world import ASK
 
 dovecot, keyring_in_memory = dovecot_server.dovecot, fake_keyring.keyring_in_memory

@@ -5,17 +5,17 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from mailday.actions.extract import Found, anchor_of
 from mailday.agenda.fraud import warnings_for
 from mailday.agenda.index import invoice_keys
 from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.payees import payee_keys, same_number, same_payee
 from mailday.agenda.tracked import Tracked
-from mailday.language.facts import Billing
+from mailday.core.phrasing import money
+from mailday.core.records import Bill, When
+from mailday.core.times import full_words
 from mailday.mail.addresses import organisation
-from mailday.phrasing import money
-from mailday.records import Bill, When
-from mailday.times import full_words
+from mailday.planner.extract import Found, anchor_of
+from mailday.text.facts import Billing
 
 _OLDEST_OVERDUE = timedelta(days=30)
 _UNSETTLED = ("open", "autopay")

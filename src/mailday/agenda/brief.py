@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from mailday.agenda.plan import bill_title, when_of
 from mailday.agenda.tracked import PENDING, Agenda, MailNote, Tracked, is_snoozed, task_as_of
-from mailday.records import Bill, DailyPlan, Suggestion, Task
-from mailday.settings import Settings
-from mailday.times import DAY, day_of, day_words, instant, local, when_words
+from mailday.core.records import Bill, DailyPlan, Suggestion, Task
+from mailday.core.settings import Settings
+from mailday.core.times import DAY, day_of, day_words, instant, local, when_words
 
 _WORTH_READING = 50
 _NOTABLE_ALERT = 40  # routine notifications stay at or under 30

@@ -5,17 +5,17 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from mailday.actions.extract import Found
-from mailday.actions.memory import KnownEvent, KnownTask, Memory
-from mailday.actions.planner import Planner, deadline_of
 from mailday.agenda import bills, suggestions, tasks
 from mailday.agenda.index import LONG_EVENTS, days_of
 from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.meetings import Meetings
 from mailday.agenda.plan import takes_time
 from mailday.agenda.tracked import PENDING, Tracked
-from mailday.phrasing import shorten
-from mailday.records import Event, Task, ToolCall
+from mailday.core.phrasing import shorten
+from mailday.core.records import Event, Task, ToolCall
+from mailday.planner.extract import Found
+from mailday.planner.five_rules import Planner, deadline_of
+from mailday.planner.memory import KnownEvent, KnownTask, Memory
 
 # From the evening before a proposal, to the days on which other times would be offered.
 _BEFORE, _AFTER = timedelta(days=1), timedelta(days=7)

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from mailday.agenda.decisions import Decision
 from mailday.agenda.tracked import Agenda, Tracked
 from mailday.calendars.entries import Entry
-from mailday.codec import digest, short_id
-from mailday.records import Event
-from mailday.times import full_words, parse_iso
+from mailday.core.codec import digest, short_id
+from mailday.core.records import Event
+from mailday.core.times import full_words, parse_iso
 
 _ECHO = "@event.mailday.invalid"
 

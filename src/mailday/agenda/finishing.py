@@ -12,8 +12,8 @@ from mailday.agenda.ledger import Ledger
 from mailday.agenda.overrides import apply_autopay, apply_target, record_targets
 from mailday.agenda.tracked import Agenda
 from mailday.calendars.entries import Entry
-from mailday.settings import Settings
-from mailday.times import span
+from mailday.core.settings import Settings
+from mailday.core.times import span
 from mailday.triage.identity import Me
 
 

@@ -6,7 +6,6 @@ from datetime import date, datetime, timedelta
 
 from msgspec import Struct
 
-from mailday.actions.extract import Found, received_actions, reply_to, sent_actions
 from mailday.agenda import bills, followups, suggestions, tasks
 from mailday.agenda.carry_out import carry_out
 from mailday.agenda.decisions import Decision
@@ -19,13 +18,14 @@ from mailday.agenda.overrides import apply_target, record_targets
 from mailday.agenda.threads import thread_numbers
 from mailday.agenda.tracked import MailNote, Tracked
 from mailday.calendars.entries import Entry
-from mailday.language.facts import Intent
-from mailday.language.names import full_name
+from mailday.core.records import DateMention, Task
+from mailday.core.settings import Settings
+from mailday.core.times import instant, span
 from mailday.mail.message import Flag
-from mailday.reading.reading import Mail
-from mailday.records import DateMention, Task
-from mailday.settings import Settings
-from mailday.times import instant, span
+from mailday.planner.extract import Found, received_actions, reply_to, sent_actions
+from mailday.reader.reading import Mail
+from mailday.text.facts import Intent
+from mailday.text.names import full_name
 from mailday.triage.asks import Ask
 from mailday.triage.judge import NOISE, Assessment, Judge
 

@@ -4,21 +4,21 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from mailday.actions.extract import anchor_of
 from mailday.agenda.index import invoice_keys
 from mailday.agenda.ledger import BARE_REPLY, SAME_MATTER, Ledger, Turn, likeness
 from mailday.agenda.payees import same_number
 from mailday.agenda.threads import quotes
 from mailday.agenda.tracked import PENDING, Tracked
-from mailday.language.billing import claims_money
-from mailday.language.cues import cue_names, key_words, words
-from mailday.language.facts import Billing, Intent
-from mailday.language.intents.awaiting import awaited, is_awaited
-from mailday.language.names import first_name, full_name
+from mailday.core.phrasing import money, shorten
+from mailday.core.records import Contact, Task, When
+from mailday.core.times import full_words, span
 from mailday.mail.addresses import organisation
-from mailday.phrasing import money, shorten
-from mailday.records import Contact, Task, When
-from mailday.times import full_words, span
+from mailday.planner.extract import anchor_of
+from mailday.reader.bills import claims_money
+from mailday.reader.intents.awaiting import awaited, is_awaited
+from mailday.text.cues import cue_names, key_words, words
+from mailday.text.facts import Billing, Intent
+from mailday.text.names import first_name, full_name
 from mailday.triage.asks import OWED
 
 _ANNOUNCEMENT = 8  # recipients: beyond this the user informs, and waits for nobody in particular

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 
 from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.payees import payee_keys, same_payee
-from mailday.language.facts import Billing
 from mailday.mail.addresses import organisation
+from mailday.text.facts import Billing
 
 _LOOK_ALIKES = str.maketrans("01i5аеорсху", "ollsaeopcxy")
 _NEARLY_SAME = 0.85

@@ -9,10 +9,10 @@ from itertools import pairwise
 
 from mailday.agenda.brief import Brief
 from mailday.agenda.plan import clashes_with, events_on, is_doubtful, is_pressing, takes_time
-from mailday.phrasing import count, money, series, shorten
-from mailday.records import URGENT, Bill, Event, PlanItem, Slot
-from mailday.settings import Settings
-from mailday.times import day_of, day_words, instant, local, span, when_words
+from mailday.core.phrasing import count, money, series, shorten
+from mailday.core.records import URGENT, Bill, Event, PlanItem, Slot
+from mailday.core.settings import Settings
+from mailday.core.times import day_of, day_words, instant, local, span, when_words
 
 _USEFUL_STRETCH = timedelta(minutes=45)
 _TITLE = 70

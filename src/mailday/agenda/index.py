@@ -9,10 +9,10 @@ from typing import Any, Generic, TypeVar
 
 from mailday.agenda.payees import payee_keys
 from mailday.agenda.tracked import Tracked
-from mailday.language.invoice_numbers import bare_number
+from mailday.core.records import Bill, Event, Task, When
+from mailday.core.times import DAY, day_of
 from mailday.mail.addresses import organisation
-from mailday.records import Bill, Event, Task, When
-from mailday.times import DAY, day_of
+from mailday.text.invoice_numbers import bare_number
 
 T = TypeVar("T")
 

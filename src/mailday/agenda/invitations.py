@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 
-from mailday.actions.extract import Found
 from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.tracked import Change, Tracked
 from mailday.calendars.entries import Details, Entry, Occurrence, Response
-from mailday.codec import digest
-from mailday.language.cues import find_cues
-from mailday.language.names import first_name
-from mailday.language.sentences import split_sentences
-from mailday.phrasing import shorten
-from mailday.reading.reading import INVITING
-from mailday.records import Contact, Event, EventStatus, Task
-from mailday.times import instant, localised, span
+from mailday.core.codec import digest
+from mailday.core.phrasing import shorten
+from mailday.core.records import Contact, Event, EventStatus, Task
+from mailday.core.times import instant, localised, span
+from mailday.planner.extract import Found
+from mailday.reader.reading import INVITING
+from mailday.text.cues import find_cues
+from mailday.text.names import first_name
+from mailday.text.sentences import split_sentences
 
 Expander = Callable[[list[Entry]], list[Occurrence]]
 

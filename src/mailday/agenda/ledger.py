@@ -9,15 +9,15 @@ from msgspec import Struct
 
 from mailday.agenda.index import Index, keys_of
 from mailday.agenda.tracked import Agenda, Change, R, Tracked, is_pending
-from mailday.language.cues import key_words
-from mailday.language.facts import Billing
-from mailday.language.names import full_name
+from mailday.core.phrasing import shorten
+from mailday.core.records import Bill, Event, Suggestion, Task, When
+from mailday.core.settings import Settings
+from mailday.core.times import DAY, day_of, instant
 from mailday.mail.message import Message
-from mailday.phrasing import shorten
-from mailday.reading.reading import Mail, Passage, Reading
-from mailday.records import Bill, Event, Suggestion, Task, When
-from mailday.settings import Settings
-from mailday.times import DAY, day_of, instant
+from mailday.reader.reading import Mail, Passage, Reading
+from mailday.text.cues import key_words
+from mailday.text.facts import Billing
+from mailday.text.names import full_name
 from mailday.triage.identity import Me
 
 ARCHIVE_AGE = timedelta(days=14)

@@ -5,16 +5,16 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mailday.actions.extract import Found, anchor_of
 from mailday.agenda.index import days_of
 from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.tracked import Tracked
-from mailday.language.cues import Cue, cue_names, words
-from mailday.language.dates.shifts import shift_in
-from mailday.language.facts import Mention
-from mailday.language.names import full_name
-from mailday.records import Contact, Event, Slot, When
-from mailday.times import full_words, instant, local, span
+from mailday.core.records import Contact, Event, Slot, When
+from mailday.core.times import full_words, instant, local, span
+from mailday.planner.extract import Found, anchor_of
+from mailday.text.cues import Cue, cue_names, words
+from mailday.text.dates.shifts import shift_in
+from mailday.text.facts import Mention
+from mailday.text.names import full_name
 
 
 class Offer(Struct):

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from mailday.agenda.plan import MIRRORS, bill_title
 from mailday.agenda.tracked import PENDING, Agenda
-from mailday.records import Event
+from mailday.core.records import Event
 
 
 def calendar_of(agenda: Agenda, now: datetime) -> list[Event]:

@@ -9,8 +9,8 @@ from mailday.agenda.decisions import Decision, Target
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.payees import same_payee
 from mailday.agenda.tracked import Change, Tracked
-from mailday.codec import convert
-from mailday.records import Bill, Event, Suggestion, Task
+from mailday.core.codec import convert
+from mailday.core.records import Bill, Event, Suggestion, Task
 
 RECORD_TYPES: dict[str, Any] = {"task": Task, "bill": Bill, "event": Event, "suggestion": Suggestion}
 _ONGOING = ("open", "doing", "confirmed")

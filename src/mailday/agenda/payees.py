@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from mailday.language.invoice_numbers import bare_number
+from mailday.text.invoice_numbers import bare_number
 
 _LEGAL_FORMS = frozenset({"the", "inc", "llc", "ltd", "limited", "gmbh", "co", "corp", "ag", "bv", "sa", "sarl", "plc"})
 

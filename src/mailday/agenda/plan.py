@@ -7,9 +7,9 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 from msgspec.structs import replace
 
 from mailday.agenda.tracked import PENDING
-from mailday.phrasing import count, money, sentence, series
-from mailday.records import Bill, DailyPlan, Event, ItemKind, PlanItem, Task, When
-from mailday.times import DAY, day_of, day_words, instant, localised, span, when_words
+from mailday.core.phrasing import count, money, sentence, series
+from mailday.core.records import Bill, DailyPlan, Event, ItemKind, PlanItem, Task, When
+from mailday.core.times import DAY, day_of, day_words, instant, localised, span, when_words
 
 KINDS: dict[ItemKind, str] = {"event": "event", "bill": "bill", "task": "task", "followup": "follow-up"}
 MIRRORS = ("task", "bill")

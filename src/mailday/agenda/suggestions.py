@@ -2,14 +2,14 @@
 
 from datetime import date
 
-from mailday.actions.extract import Found
-from mailday.actions.replies import letter
 from mailday.agenda.ledger import Ledger, Turn
 from mailday.agenda.tracked import Change, Tracked, is_pending, is_snoozed
-from mailday.codec import digest
-from mailday.language.names import first_name
-from mailday.records import Suggestion, Task, ToolCall
-from mailday.times import full_words
+from mailday.core.codec import digest
+from mailday.core.records import Suggestion, Task, ToolCall
+from mailday.core.times import full_words
+from mailday.planner.extract import Found
+from mailday.planner.replies import letter
+from mailday.text.names import first_name
 
 _TITLES = {
     "confirm_time": "Offer {} some times",

@@ -2,13 +2,13 @@
 
 from datetime import date
 
-from mailday.actions.extract import Found
 from mailday.agenda.ledger import BARE_REPLY, SAME_MATTER, Ledger, Turn, likeness, spoken_of
 from mailday.agenda.tracked import PENDING, Role, Tracked
-from mailday.language.cues import cue_names, key_words, words
-from mailday.language.names import full_name
-from mailday.records import URGENT, Task, When
-from mailday.times import full_words
+from mailday.core.records import URGENT, Task, When
+from mailday.core.times import full_words
+from mailday.planner.extract import Found
+from mailday.text.cues import cue_names, key_words, words
+from mailday.text.names import full_name
 
 _NAMED = 0.5
 _SHORT_REPLY = 160

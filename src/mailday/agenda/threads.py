@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from mailday.agenda.index import Index
-from mailday.codec import digest
-from mailday.language.cues import words
+from mailday.core.codec import digest
+from mailday.core.records import Contact
 from mailday.mail.addresses import organisation
 from mailday.mail.subjects import is_forward, reply_depth
-from mailday.reading.reading import Mail, Reading
-from mailday.records import Contact
+from mailday.reader.reading import Mail, Reading
+from mailday.text.cues import words
 
 _SUBJECT_MEMORY = timedelta(days=45)
 _NO_SUBJECT_MEMORY = timedelta(days=7)

@@ -8,10 +8,10 @@ from typing import Any, Generic, Literal, TypeVar
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from mailday.codec import short_id
-from mailday.language.facts import Billing
-from mailday.records import Action, Bill, Category, Contact, Event, Record, Suggestion, Task
-from mailday.times import instant
+from mailday.core.codec import short_id
+from mailday.core.records import Action, Bill, Category, Contact, Event, Record, Suggestion, Task
+from mailday.core.times import instant
+from mailday.text.facts import Billing
 
 R = TypeVar("R", Task, Bill, Event, Suggestion)
 

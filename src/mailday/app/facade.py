@@ -6,10 +6,10 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Self
 
-from mailday.app import views
+from mailday.app.queries import views
 from mailday.app.workspace import Workspace
-from mailday.errors import MaildayError
-from mailday.records import (
+from mailday.core.errors import MaildayError
+from mailday.core.records import (
     Action,
     Bill,
     DailyPlan,
@@ -21,7 +21,7 @@ from mailday.records import (
     Task,
     Triage,
 )
-from mailday.settings import Settings, load_settings
+from mailday.core.settings import Settings, load_settings
 
 PathLike = str | os.PathLike[str]
 
@@ -47,7 +47,7 @@ class Mailday:
 
     def import_paths(self, *paths: PathLike) -> ImportReport:
         """Read mail and calendar files, or folders of them, into the store."""
-        from mailday.app.importing import Import
+        from mailday.app.sync.importing import Import
 
         return Import(self._workspace).paths(list(map(Path, paths)))
 
@@ -56,7 +56,7 @@ class Mailday:
 
         What cannot be read is added to `skipped`; without that list it raises.
         """
-        from mailday.app import inspecting
+        from mailday.app.mail import inspecting
 
         files = list(map(Path, paths))
         judge = inspecting.judge_for_files(self._workspace, files)
@@ -70,7 +70,7 @@ class Mailday:
 
     def extract(self, *paths: PathLike, skipped: list[Skipped] | None = None) -> Iterator[Action]:
         """The actions of each message in the files. `skipped` is as for `triage`."""
-        from mailday.app import inspecting
+        from mailday.app.mail import inspecting
 
         files = list(map(Path, paths))
         mails = inspecting.file_mails(self._workspace, files, _refuse if skipped is None else skipped.append)
@@ -96,7 +96,7 @@ class Mailday:
         return views.events(self._workspace, first, last, everything=closed)
 
     def suggestions(self, *, closed: bool = False) -> list[Suggestion]:
-        from mailday.app import suggesting
+        from mailday.app.queries import suggesting
 
         return suggesting.suggestions(self._workspace, everything=closed)
 
@@ -109,7 +109,7 @@ def _refuse(skipped: Skipped) -> None:
 
 def recommend(request: Mapping[str, Any], now: datetime, *, literal: bool = False) -> Recommendation:
     """The action planner on `{"action": ..., "memory": ...}`, in the zone of `now`. It reads no settings."""
-    from mailday.actions.request import recommend_for
+    from mailday.planner.request import recommend_for
 
     if now.tzinfo is None:
         raise ValueError("`now` needs a time zone: pass datetime.now(ZoneInfo('Europe/Berlin')), for example")

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 from msgspec import MsgspecError
 
 from mailday.agenda.tracked import Agenda
-from mailday.codec import decode, digest, encode
-from mailday.settings import RULES_FILE, STORE_FILE, Settings, config_folder, data_folder, rules_file_at
+from mailday.core.codec import decode, digest, encode
+from mailday.core.settings import RULES_FILE, STORE_FILE, Settings, config_folder, data_folder, rules_file_at
 from mailday.store import accounts, journal, messages
 from mailday.store.database import Database
 
 if TYPE_CHECKING:
+    from mailday.app.stored.messages import StoredMessages
     from mailday.triage.judge import Judge
     from mailday.triage.rules import Rules
 
@@ -85,9 +86,17 @@ class Workspace:
         self.__dict__.pop("rules", None)
 
     def judge(self, addresses: tuple[str, ...] = (), rules: "Rules | None" = None) -> "Judge":
-        from mailday.app.judging import judge_for
+        from mailday.app.stored.judging import judge_for
 
-        return judge_for(self, addresses or self.addresses(), rules or self.rules)
+        assisted = self.settings.llm_triage != "off"
+        return judge_for(self.database(), addresses or self.addresses(), rules or self.rules, assisted=assisted)
+
+    def messages(self) -> "StoredMessages":
+        from mailday.app.stored.messages import StoredMessages
+        from mailday.reader.reader import Reader
+        from mailday.triage.identity import Me
+
+        return StoredMessages(self.database(), Reader.of(self.settings), Me(self.addresses()))
 
     def agenda(self, *days: date) -> Agenda:
         """The records now, with the events of the coming weeks and of `days`. They are folded only if out of date."""
@@ -102,7 +111,7 @@ class Workspace:
                 except MsgspecError:
                     pass
             # The fold takes longer to import than a cached plan takes to print.
-            from mailday.app.folding import Folding
+            from mailday.app.stored.folding import Folding
 
             folding = Folding(self, now, first, last, keep=(first, last) == usual)
         data = encode(folding.run())

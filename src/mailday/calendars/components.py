@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from icalendar.parser import Contentline, unescape_backslash
 
-from mailday.textfiles import decode
+from mailday.core.textfiles import decode
 
 _FOLD = re.compile(r"(?<!\n)\n++[ \t]")
 _BYTE_FOLD = re.compile(rb"\r?\n[ \t]")

@@ -4,7 +4,7 @@ from typing import Literal
 
 from mailday.calendars.components import Component, Property
 from mailday.calendars.entries import Attendee, Details, Response
-from mailday.records import Contact
+from mailday.core.records import Contact
 
 _RESPONSES: dict[str, Response] = {
     "ACCEPTED": "accepted",

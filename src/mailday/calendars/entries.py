@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from mailday.records import Contact, When
+from mailday.core.records import Contact, When
 
 Response = Literal["needs-action", "accepted", "tentative", "declined"]
 

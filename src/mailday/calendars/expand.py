@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mailday.calendars.entries import Details, Entry, Occurrence
 from mailday.calendars.spans import final_day, instance_name
-from mailday.times import day_of, instant
+from mailday.core.times import day_of, instant
 
 _NEGOTIATIONS = ("COUNTER", "DECLINECOUNTER", "REFRESH")
 

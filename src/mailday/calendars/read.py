@@ -9,8 +9,8 @@ from mailday.calendars.entries import Entry
 from mailday.calendars.spans import final_day, like, local_span
 from mailday.calendars.timing import TIMED_PROPERTIES, Timing, read_timing
 from mailday.calendars.zones import Zones
-from mailday.records import Skipped
-from mailday.times import day_of
+from mailday.core.records import Skipped
+from mailday.core.times import day_of
 
 _NEEDS_NO_START = ("CANCEL", "REPLY", "REFRESH", "COUNTER", "DECLINECOUNTER")
 _NOT_STORED = ("ATTACH", "X-ALT-DESC")

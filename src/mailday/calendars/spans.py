@@ -2,7 +2,7 @@
 
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
-from mailday.times import day_of
+from mailday.core.times import day_of
 
 
 def local_span(start: date, end: date, zone: tzinfo) -> tuple[date, date | None]:

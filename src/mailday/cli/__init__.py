@@ -8,8 +8,8 @@ from importlib import import_module
 import click
 
 from mailday.cli.command import Group, shared_options
-from mailday.errors import MaildayError
-from mailday.phrasing import printable
+from mailday.core.errors import MaildayError
+from mailday.core.phrasing import printable
 
 INTERRUPTED = 130
 

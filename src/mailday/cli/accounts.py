@@ -6,12 +6,14 @@ from typing import Any
 
 import click
 
-from mailday.accounts import Account, AccountKind
-from mailday.app import accounts as app
+from mailday.app.decisions import switches
+from mailday.app.queries import connected
+from mailday.app.setup import accounts as app
 from mailday.cli import approvals, signin
 from mailday.cli.command import Command, Group, Run
-from mailday.errors import MaildayError
-from mailday.times import when_words
+from mailday.core.accounts import Account, AccountKind
+from mailday.core.errors import MaildayError
+from mailday.core.times import when_words
 
 GRAPH = "https://graph.microsoft.com/v1.0"
 _ROLES = ("sent", "drafts", "trash", "junk", "skip")
@@ -68,7 +70,7 @@ def add(
     )
     found, _ = signin.connect(run, way.on(account), way)
     run.tell(
-        next(one for one in app.listed(run.workspace) if one.name == name),
+        next(one for one in connected.listed(run.workspace) if one.name == name),
         f"Added {name}: {found}. Next: `mailday sync`.",
     )
 
@@ -76,7 +78,7 @@ def add(
 @accounts.command("list", example="mailday accounts list")
 def list_accounts(run: Run) -> None:
     """List the accounts, and how their last sync went."""
-    listed = app.listed(run.workspace)
+    listed = connected.listed(run.workspace)
     if run.json:
         run.emit(listed)
         return
@@ -106,7 +108,7 @@ def remove(run: Run, name: str) -> None:
 @click.option("--device", is_flag=True, help="Sign in with a code, on another device.")
 def login(run: Run, name: str, device: bool) -> None:
     """Sign in again, or type a new password."""
-    account = app.chosen(run.workspace, [name])[0].account
+    account = connected.chosen(run.workspace, [name])[0].account
     if account.password_env or account.password_command or account.token_command:
         raise MaildayError(
             f"{name} gets its secret from a variable or a command", "Change it there, then run `mailday sync`"
@@ -118,10 +120,10 @@ def login(run: Run, name: str, device: bool) -> None:
 def _switch(verb: str, about: str) -> Command:
     @accounts.command(verb, example=f"mailday accounts {verb} work labels --dry-run")
     @_name
-    @click.argument("what", type=click.Choice(list(app.SWITCHES)))
+    @click.argument("what", type=click.Choice(list(switches.SWITCHES)))
     @approvals.dry_run_option
     def switch(run: Run, name: str, what: str, dry_run: bool) -> None:
-        approvals.carry_out(run, (app.switch(run.workspace, name, what, on=verb == "enable"), []), dry_run)
+        approvals.carry_out(run, (switches.switch(run.workspace, name, what, on=verb == "enable"), []), dry_run)
 
     assert isinstance(switch, Command)
     switch.help = about

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mailday.app import deciding, lookup
+from mailday.app.decisions import deciding
+from mailday.app.queries import decided, lookup
 from mailday.cli.command import Run, command
 from mailday.cli.verbs import report
-from mailday.phrasing import count, printable, shorten
-from mailday.records import Skipped
+from mailday.core.phrasing import count, printable, shorten
+from mailday.core.records import Skipped
 
 if TYPE_CHECKING:
-    from mailday.app.writing import Step
+    from mailday.app.sync.writing import Step
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would be written; write nothing.")
 _ids = click.argument("ids", nargs=-1, required=True, metavar="ID...")
@@ -43,7 +44,8 @@ def show_steps(run: Run, steps: Sequence["Step"]) -> None:
 
 
 def carry_out(run: Run, outcome: deciding.Outcome, dry_run: bool) -> None:
-    from mailday.app import drafts, writing
+    from mailday.app.decisions import drafts
+    from mailday.app.sync import writing
 
     workspace = run.workspace
     if dry_run:
@@ -57,7 +59,7 @@ def carry_out(run: Run, outcome: deciding.Outcome, dry_run: bool) -> None:
         return
     decision, records = deciding.commit(workspace, outcome)
     if run.json and not records:
-        run.emit([deciding.entry_of(decision)])
+        run.emit([decided.entry_of(decision)])
     report(run, (decision, records))
     for path, _ in drafts.files_of(workspace, decision):
         click.echo(f"Open this draft in your mail program: {path}", err=run.json)
@@ -72,7 +74,7 @@ def approve_replies(run: Run, ids: Sequence[str], dry_run: bool) -> None:
 
     A draft goes to Drafts in the account that holds its thread, or else to a file.
     """
-    from mailday.app import approving
+    from mailday.app.decisions import approving
 
     carry_out(run, approving.replies(run.workspace, lookup.find_records(run.workspace, ids, "suggestion")), dry_run)
 
@@ -86,6 +88,6 @@ def approve_events(run: Run, ids: Sequence[str], calendar: str | None, dry_run: 
 
     Nobody is invited or answered.
     """
-    from mailday.app import approving
+    from mailday.app.decisions import approving
 
     carry_out(run, approving.events(run.workspace, lookup.find_records(run.workspace, ids, "event"), calendar), dry_run)

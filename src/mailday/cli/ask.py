@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import click
 
 from mailday.cli.command import Run, command
-from mailday.phrasing import series
-from mailday.times import short_words
+from mailday.core.phrasing import series
+from mailday.core.times import short_words
 
 if TYPE_CHECKING:
-    from mailday.agents.curator import Answer
+    from mailday.assistant.agents.curator import Answer
 
 
 @command("ask", 'mailday ask what should I focus on\nmailday ask "what\'s due this week, and when can I do it?"')
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 )
 def ask(run: Run, words: Sequence[str], explain: bool, use_model: bool | None) -> None:
     """Answer a question about your day. Changes nothing."""
-    from mailday.app import asking
+    from mailday.app.queries import asking
 
     answer = asking.ask(run.workspace, " ".join(words), use_model=use_model)
     for warning in answer.warnings:

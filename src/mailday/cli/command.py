@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mailday.cli.terminal import Screen
-from mailday.errors import MaildayError
-from mailday.phrasing import printable
+from mailday.core.errors import MaildayError
+from mailday.core.phrasing import printable
 
 if TYPE_CHECKING:
     from mailday.app.workspace import Workspace
-    from mailday.records import Skipped
-    from mailday.settings import Settings
+    from mailday.core.records import Skipped
+    from mailday.core.settings import Settings
 
 SOME_INPUT_SKIPPED = 3
 NOTHING_STORED = (
@@ -44,7 +44,7 @@ class Run:
 
     @cached_property
     def settings(self) -> "Settings":
-        from mailday.settings import load_settings
+        from mailday.core.settings import load_settings
 
         return load_settings(self.given)[0]
 
@@ -58,7 +58,7 @@ class Run:
 
     def emit(self, values: Iterable[object]) -> None:
         """JSON Lines, in UTF-8 whatever the terminal's encoding."""
-        from mailday.codec import encode
+        from mailday.core.codec import encode
 
         for value in values:
             sys.stdout.buffer.write(encode(value) + b"\n")
@@ -74,8 +74,8 @@ class Run:
     def deliver(self, data: bytes, output: Path | None, *, force: bool = False) -> None:
         """A file's content, to that file or to standard output."""
         if output:
+            from mailday.core.textfiles import write_private
             from mailday.store.backups import is_store
-            from mailday.textfiles import write_private
 
             if output.exists() and not (force and output.is_file() and not is_store(output)):
                 raise MaildayError(

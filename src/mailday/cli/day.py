@@ -3,11 +3,11 @@
 import click
 from msgspec import to_builtins
 
-from mailday.app import health, views
+from mailday.app.queries import health, views
 from mailday.cli.command import Run, command
 from mailday.cli.plans import show_plan, show_ranked
-from mailday.records import WeekPlan
-from mailday.times import full_words
+from mailday.core.records import WeekPlan
+from mailday.core.times import full_words
 
 _narrative = click.option("--narrative", is_flag=True, help="Let your model word it. Its facts are checked.")
 
@@ -32,9 +32,9 @@ def plan(run: Run, day: str, unfold: bool, narrative: bool) -> None:
         return
     words = None
     if narrative:
-        from mailday.app import assisting, briefing
+        from mailday.app.queries import briefing, narrating
 
-        words = assisting.narrative(run.workspace, made) or briefing.computed_headline(run.workspace, made)
+        words = narrating.narrative(run.workspace, made) or briefing.computed_headline(run.workspace, made)
     if run.json:
         run.emit([to_builtins(made) | {"narrative": words} if narrative else made])
     else:
@@ -69,17 +69,17 @@ def _show_week(run: Run, week: WeekPlan, unfold: bool) -> None:
 @_narrative
 def brief(run: Run, form: str, unfold: bool, narrative: bool) -> None:
     """Show the morning brief: the plan, and what else to know."""
-    from mailday.app import briefing
+    from mailday.app.queries import briefing
 
     made, screen = briefing.brief(run.workspace), run.screen
     if narrative:
-        from mailday.app import assisting
+        from mailday.app.queries import narrating
 
-        made = assisting.with_headline(run.workspace, made)
+        made = narrating.with_headline(run.workspace, made)
     if run.json or form == "json":
         run.emit([made])
     elif form != "text":
-        from mailday.app import documents
+        from mailday.app.queries import documents
 
         click.echo((documents.html if form == "html" else documents.markdown)(made, unfold=unfold).encode(), nl=False)
     elif not run.say_if_empty():

@@ -4,11 +4,13 @@ from typing import get_args
 
 import click
 
-from mailday.app import deciding, lookup, writing
+from mailday.app.decisions import deciding
+from mailday.app.queries import decided, lookup
+from mailday.app.sync import writing
 from mailday.cli import approvals, listings, verbs
 from mailday.cli.command import Run, command
-from mailday.phrasing import sentence
-from mailday.records import Category
+from mailday.core.phrasing import sentence
+from mailday.core.records import Category
 
 done, snooze, drop = verbs.of(None, "done", "snooze", "drop")
 
@@ -28,7 +30,7 @@ def correct(run: Run, id: str, category: Category | None, priority: int | None, 
 
     ID is a message, or a record that it made.
     """
-    from mailday.app import correcting
+    from mailday.app.decisions import correcting
 
     result = correcting.correct(run.workspace, lookup.find_mail(run.workspace, id), category, priority, needs_reply)
     if run.json:
@@ -49,7 +51,7 @@ def undo(run: Run, number: int | None) -> None:
     """
     decision = deciding.undo(run.workspace, number)
     if run.json:
-        run.emit([deciding.entry_of(decision)])
+        run.emit([decided.entry_of(decision)])
     else:
         run.screen.paragraph(sentence(f"undone: {decision.summary}"))
     approvals.show_steps(run, writing.after_undo(run.workspace, decision))
@@ -59,7 +61,7 @@ def undo(run: Run, number: int | None) -> None:
 @click.option("--all", "everything", is_flag=True, help="Not only the last 20.")
 def history(run: Run, everything: bool) -> None:
     """List your decisions, newest first."""
-    entries = deciding.history(run.workspace)
+    entries = decided.history(run.workspace)
     if run.json:
         run.emit(entries)
         return

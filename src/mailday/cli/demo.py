@@ -2,8 +2,8 @@
 
 import click
 
-from mailday.app import views
-from mailday.app.demo import demo_workspace
+from mailday.app.queries import views
+from mailday.app.setup.demo import demo_workspace
 from mailday.cli import web
 from mailday.cli.command import Run, command
 from mailday.cli.plans import show_plan

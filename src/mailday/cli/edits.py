@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import click
 
-from mailday.app import deciding, lookup
+from mailday.app.decisions import deciding
+from mailday.app.queries import lookup
 from mailday.cli.command import Command, Run, command
 from mailday.cli.verbs import report
 
@@ -19,7 +20,7 @@ def _adder(kind: str, example: str, about: str) -> Command:
     @command("add", f'mailday {kind}s add "{example}"')
     @_words
     def add(run: Run, words: Sequence[str]) -> None:
-        from mailday.app import typed_records
+        from mailday.app.decisions import typed_records
 
         report(run, deciding.add(run.workspace, typed_records.READERS[kind](" ".join(words), run.settings)))
 
@@ -37,13 +38,13 @@ add_event = _adder("event", "dentist thursday 9-9:45am", "Add an event, in plain
 @click.option("--from", "who", metavar="NAME", help="Whom you wait for, if the words do not say.")
 def add_followup(run: Run, words: Sequence[str], who: str | None) -> None:
     """Add something that you wait for, in plain words."""
-    from mailday.app import typed_records
+    from mailday.app.decisions import typed_records
 
     report(run, deciding.add(run.workspace, typed_records.read_followup(" ".join(words), run.settings, who)))
 
 
 def _edit(run: Run, group: str, id: str, typed: dict[str, str | None]) -> None:
-    from mailday.app import typed_records
+    from mailday.app.decisions import typed_records
 
     (tracked,) = lookup.find_records(run.workspace, [id], group)
     given = {name: text for name, text in typed.items() if text is not None}
@@ -99,7 +100,7 @@ def edit_suggestion(run: Run, id: str, subject: str | None, body: str | None) ->
     if body == "-":
         body = sys.stdin.read()
     elif subject is None and body is None and sys.stdin.isatty():
-        from mailday.app.suggesting import as_of_now
+        from mailday.app.queries.suggesting import as_of_now
 
         (tracked,) = lookup.find_records(run.workspace, [id], "suggestion")
         body = click.edit(as_of_now(tracked, run.workspace.agenda(), run.settings).body)
@@ -110,6 +111,6 @@ def edit_suggestion(run: Run, id: str, subject: str | None, body: str | None) ->
 @_id
 def redraft(run: Run, id: str) -> None:
     """Let your model put a reply in the language of its thread."""
-    from mailday.app import assisting
+    from mailday.app.decisions import redrafting
 
-    report(run, assisting.redraft(run.workspace, lookup.find_records(run.workspace, [id], "suggestion")[0]))
+    report(run, redrafting.redraft(run.workspace, lookup.find_records(run.workspace, [id], "suggestion")[0]))

@@ -3,11 +3,11 @@
 from datetime import datetime
 
 from mailday.agenda.plan import warning_of, when_of
-from mailday.app.lookup import name_of
+from mailday.app.queries.lookup import name_of
 from mailday.cli.command import Run
 from mailday.cli.terminal import Cell
-from mailday.records import Bill, Event, Record, Suggestion, Task, When
-from mailday.times import MONTHS, WEEKDAYS, day_of, full_words, short_words
+from mailday.core.records import Bill, Event, Record, Suggestion, Task, When
+from mailday.core.times import MONTHS, WEEKDAYS, day_of, full_words, short_words
 
 
 def _cells(run: Run, when: When | None, status: str, style: str) -> list[Cell]:

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mailday.app import lookup, searching
+from mailday.app.queries import lookup, searching
 from mailday.cli import listings
 from mailday.cli.command import Run, command
 from mailday.cli.terminal import Screen
-from mailday.phrasing import sentence, shorten
-from mailday.records import Contact
-from mailday.times import full_words
+from mailday.core.phrasing import sentence, shorten
+from mailday.core.records import Contact
+from mailday.core.times import full_words
 
 if TYPE_CHECKING:
-    from mailday.app.explaining import MailReasons, RecordReasons
+    from mailday.app.queries.explaining import MailReasons, RecordReasons
 
 
 def _address(contact: Contact) -> str:
@@ -29,7 +29,7 @@ def _quoted(words: str) -> str:
 @click.argument("id")
 def why(run: Run, id: str) -> None:
     """Explain a record, or what came of a message."""
-    from mailday.app import explaining
+    from mailday.app.queries import explaining
 
     reasons = explaining.explain(run.workspace, id)
     if run.json:

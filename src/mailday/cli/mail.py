@@ -10,17 +10,17 @@ from typing import Any
 import click
 from msgspec import to_builtins
 
-from mailday.app import inspecting
-from mailday.app.importing import Import
-from mailday.app.workers import all_cores
+from mailday.app.mail import inspecting
+from mailday.app.mail.workers import all_cores
+from mailday.app.sync.importing import Import
 from mailday.cli.command import Run, command
 from mailday.cli.terminal import progress
-from mailday.language.names import full_name
+from mailday.core.phrasing import count, money, series, shorten
+from mailday.core.records import URGENT, Action, Triage
+from mailday.core.times import full_words
 from mailday.mail.files import total_size
-from mailday.phrasing import count, money, series, shorten
-from mailday.reading.reading import Mail
-from mailday.records import URGENT, Action, Triage
-from mailday.times import full_words
+from mailday.reader.reading import Mail
+from mailday.text.names import full_name
 from mailday.triage.judge import Judge
 
 _RECENT = timedelta(days=7)

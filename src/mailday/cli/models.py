@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
-from mailday.app import deciding, modelling
+from mailday.app.mail import modelling
+from mailday.app.queries import decided
 from mailday.cli.command import Group, Run, command
-from mailday.errors import MaildayError
-from mailday.phrasing import count, sentence
+from mailday.core.errors import MaildayError
+from mailday.core.phrasing import count, sentence
 from mailday.store import answers
 
 llm = Group("llm", help="The optional language model.", example="mailday llm usage")
@@ -50,14 +51,14 @@ def allow(run: Run, agree: str | None) -> None:
     if " ".join(str(agree).lower().split()).strip('".') != words:
         raise MaildayError("Nothing was agreed", f'To agree, type or pass --agree "{words}"')
     decision = modelling.consent(run.workspace, host, allowed=True)
-    run.tell(deciding.entry_of(decision), f"{sentence(decision.summary)} `mailday llm forbid` ends it.")
+    run.tell(decided.entry_of(decision), f"{sentence(decision.summary)} `mailday llm forbid` ends it.")
 
 
 @llm.command("forbid", example="mailday llm forbid")
 def forbid(run: Run) -> None:
     """Take that agreement back."""
     decision = modelling.consent(run.workspace, _host(run), allowed=False)
-    run.tell(deciding.entry_of(decision), sentence(decision.summary))
+    run.tell(decided.entry_of(decision), sentence(decision.summary))
 
 
 @command("mcp", "mailday mcp\nmailday mcp --allow-changes")

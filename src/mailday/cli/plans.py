@@ -5,8 +5,8 @@ from datetime import date, datetime
 
 from mailday.agenda.plan import KINDS, folded
 from mailday.cli.terminal import Screen
-from mailday.records import DailyPlan, PlanItem
-from mailday.times import full_words, short_words
+from mailday.core.records import DailyPlan, PlanItem
+from mailday.core.times import full_words, short_words
 
 
 def show_plan(

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from mailday.actions.request import read_requests, recommend_for
 from mailday.cli.command import Run, command
-from mailday.errors import MaildayError
-from mailday.records import Recommendation, Skipped, Slot
-from mailday.times import full_words
+from mailday.core.errors import MaildayError
+from mailday.core.records import Recommendation, Skipped, Slot
+from mailday.core.times import full_words
+from mailday.planner.request import read_requests, recommend_for
 
 
 @command(

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import click
 
-from mailday.app import views
+from mailday.app.queries import views
 from mailday.cli import approvals, edits, listings, verbs
 from mailday.cli.command import Group, Run
 
@@ -73,7 +73,7 @@ def list_events(run: Run, first: str | None, last: str | None, everything: bool)
 @_all
 def list_suggestions(run: Run, everything: bool) -> None:
     """List the suggestions, each with its text."""
-    from mailday.app import suggesting
+    from mailday.app.queries import suggesting
 
     _show(
         run, suggesting.suggestions(run.workspace, everything=everything), listings.show_suggestion, "No suggestions."

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from mailday.app import ruling
+from mailday.app.decisions import rule_edits
 from mailday.cli.command import Group, Run
-from mailday.errors import MaildayError
-from mailday.phrasing import count, series
-from mailday.records import Triage
+from mailday.core.errors import MaildayError
+from mailday.core.phrasing import count, series
+from mailday.core.records import Triage
 from mailday.triage.rules import load_rules
 
 rules = Group("rules", help="Check, extend and try out your rules file.", example="mailday rules check")
@@ -24,7 +24,7 @@ def _show_bullet(run: Run, line: int, status: str, text: str, reading: str) -> N
 @rules.command("check", example="mailday rules check --rules SKILL.md")
 def check(run: Run) -> None:
     """Show how each bullet was read, and how often it applies."""
-    bullets, tried = ruling.usage(run.workspace, run.workspace.rules)
+    bullets, tried = rule_edits.usage(run.workspace, run.workspace.rules)
     if run.json:
         run.emit(bullets)
         return
@@ -48,7 +48,7 @@ def _verdict(triage: Triage) -> str:
     return f"{triage.category} {triage.priority}" + ", reply" * triage.needs_reply
 
 
-def _show_differences(run: Run, found: Sequence[ruling.Difference], most: int) -> None:
+def _show_differences(run: Run, found: Sequence[rule_edits.Difference], most: int) -> None:
     for one in found[:most]:
         title = f"{one.sender.name or one.sender.email}: {one.subject}"
         run.screen.row([("", 2, "")], title, f"{_verdict(one.before)} → {_verdict(one.after)}", one.short_id)
@@ -61,7 +61,7 @@ def _show_differences(run: Run, found: Sequence[ruling.Difference], most: int) -
 def diff(run: Run, file: Path) -> None:
     """Show the stored mail that an edited file would sort otherwise."""
     edited = load_rules(file)
-    found = ruling.differences(run.workspace, edited)
+    found = rule_edits.differences(run.workspace, edited)
     if run.json:
         run.emit(found)
         return
@@ -78,16 +78,16 @@ def diff(run: Run, file: Path) -> None:
 @click.option("-y", "--yes", is_flag=True, help="Save without asking.")
 def add(run: Run, words: Sequence[str], yes: bool) -> None:
     """Show how a sentence is read, then add it to your rules."""
-    base = ruling.version_of(run.workspace.rules)
-    edited, bullet = ruling.with_bullet(run.workspace.rules, " ".join(words))
+    base = rule_edits.version_of(run.workspace.rules)
+    edited, bullet = rule_edits.with_bullet(run.workspace.rules, " ".join(words))
     if not run.json:
         _show_bullet(run, bullet.line, bullet.status, bullet.text, bullet.reading)
         run.screen.blank()
         if bullet.status == "enforced" and not run.workspace.is_empty():
-            _show_differences(run, ruling.differences(run.workspace, edited), 5)
+            _show_differences(run, rule_edits.differences(run.workspace, edited), 5)
     if not yes and (run.json or not sys.stdin.isatty()):
         raise MaildayError("The rule was not saved, as there is nobody to ask", "Add --yes to save it")
     enforced = bullet.status == "enforced"
     if yes or click.confirm("Save it?" if enforced else "Save it as advice?", default=enforced):
-        ruling.save(run.workspace, edited, base)
+        rule_edits.save(run.workspace, edited, base)
         run.tell(bullet, f"Saved on line {bullet.line} of {run.workspace.rules_file()}.")

@@ -8,15 +8,15 @@ import click
 from mailday.cli.approvals import dry_run_option, show_steps
 from mailday.cli.command import Run, command
 from mailday.cli.terminal import progress
-from mailday.phrasing import count, printable, series
+from mailday.core.phrasing import count, printable, series
 
 if TYPE_CHECKING:
-    from mailday.app.syncing import SyncReport
+    from mailday.app.sync.syncing import SyncReport
 
 
 def run_sync(run: Run, names: Sequence[str], *, older: bool, dry_run: bool = False) -> list["SyncReport"]:
-    from mailday.app.syncing import Sync
-    from mailday.app.workers import all_cores
+    from mailday.app.mail.workers import all_cores
+    from mailday.app.sync.syncing import Sync
 
     sync = Sync(run.workspace, lambda label, total: progress(label, lambda: total, wanted=total > 0), all_cores())
     reports = sync.run(names, older_at_most=None if older else 0, dry_run=dry_run)
@@ -64,11 +64,11 @@ def watch(run: Run, unit: str | None, **settings: str | None) -> None:
     """
     run.given |= {name: value for name, value in settings.items() if value}
     if unit:
-        from mailday.app import services
+        from mailday.app.setup import services
 
         run.deliver(services.unit(unit, run.given, run.settings), None)
         return
-    from mailday.app.watching import Watch
+    from mailday.app.sync.watching import Watch
 
     def tell(kind: str, title: str, text: str) -> None:
         run.tell({"kind": kind, "title": title, "text": text}, f"{run.settings.clock():%H:%M} {title}: {text}")
@@ -83,7 +83,7 @@ def watch(run: Run, unit: str | None, **settings: str | None) -> None:
 @command("doctor", "mailday doctor")
 def doctor(run: Run) -> None:
     """Check the settings, the rules, the store and each account."""
-    from mailday.app.doctor import examine
+    from mailday.app.setup.doctor import examine
 
     for finding in examine(run.given):
         run.failed |= not finding.ok

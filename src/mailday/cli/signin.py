@@ -9,11 +9,11 @@ import click
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mailday.accounts import Account, SignInError
-from mailday.app import accounts
+from mailday.app.setup import accounts
 from mailday.cli.command import Run
-from mailday.errors import MaildayError
-from mailday.remote import secrets
+from mailday.core.accounts import Account, SignInError
+from mailday.core.errors import MaildayError
+from mailday.sources.signin import secrets
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -66,7 +66,7 @@ class SignIn(Struct, frozen=True):
             raise MaildayError("--password-env takes the name of a variable", "Give the name, not the password")
         client = None
         if self.oauth:
-            from mailday.remote.providers import oauth_client
+            from mailday.sources.providers import oauth_client
 
             if not self.client_id:
                 raise MaildayError(
@@ -84,7 +84,7 @@ class SignIn(Struct, frozen=True):
 def obtain_secret(account: Account, way: SignIn, *, may_ask: bool, known: str = "") -> str:
     """Signs in, or asks for the password, and leaves the result in the keyring. Returns a password that was typed."""
     if account.oauth:
-        from mailday.remote import oauth
+        from mailday.sources.signin import oauth
 
         secret = os.environ.get(way.client_secret_env, "") if way.client_secret_env else known
         if way.client_secret_env and not secret:
@@ -120,7 +120,7 @@ def connect(
         if is_new:
             secrets.forget(account)
         if account.kind == "imap" and account.oauth and account.oauth.provider == "microsoft":
-            from mailday.remote.oauth import admin_request
+            from mailday.sources.signin.oauth import admin_request
 
             click.echo(admin_request(account), err=True)
         raise

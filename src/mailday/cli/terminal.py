@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from mailday.phrasing import printable
+from mailday.core.phrasing import printable
 
 _WIDEST = 100
 _NARROWEST = 60

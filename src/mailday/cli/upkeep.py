@@ -7,8 +7,8 @@ import click
 
 from mailday.cli.command import Run, command, output_options
 from mailday.cli.terminal import progress
-from mailday.phrasing import count, printable
-from mailday.settings import OPTIONS, config_folder, load_settings, written_form
+from mailday.core.phrasing import count, printable
+from mailday.core.settings import OPTIONS, config_folder, load_settings, written_form
 
 _file = click.Path(path_type=Path, readable=False)
 
@@ -48,7 +48,7 @@ def export(run: Run, what: str | None, output: Path | None, force: bool) -> None
 
     calendar: .ics, with dated tasks and bills. tasks: .ics to-dos. bills: CSV. json: every record and decision.
     """
-    from mailday.app import exporting
+    from mailday.app.queries import exporting
 
     if (what or "json") != "json" if run.json else what is None:
         raise click.UsageError("Choose one of calendar, tasks, bills and json.", click.get_current_context())
@@ -63,7 +63,7 @@ def export(run: Run, what: str | None, output: Path | None, force: bool) -> None
 @click.argument("file", type=_file)
 def backup(run: Run, file: Path) -> None:
     """Copy mail, decisions, settings and rules into one file."""
-    from mailday.app import upkeep
+    from mailday.app.setup import upkeep
 
     written = upkeep.back_up(run.workspace, file)
     run.tell({"backup": str(written)}, f"Saved {written}. It holds your mail: keep it private.")
@@ -73,7 +73,7 @@ def backup(run: Run, file: Path) -> None:
 @click.argument("file", type=_file)
 def restore(run: Run, file: Path) -> None:
     """Put a backup in place. What it replaces is kept."""
-    from mailday.app import upkeep
+    from mailday.app.setup import upkeep
 
     home = run.given.get("home") or os.environ.get("MAILDAY_HOME")
     kept = list(map(str, upkeep.restore(file, Path(str(home)).expanduser() if home else None)))
@@ -86,8 +86,8 @@ def restore(run: Run, file: Path) -> None:
 @command("reprocess", "mailday reprocess")
 def reprocess(run: Run) -> None:
     """Read all stored mail again, keeping every decision."""
-    from mailday.app import upkeep
-    from mailday.app.workers import all_cores
+    from mailday.app.mail.workers import all_cores
+    from mailday.app.setup import upkeep
     from mailday.store import messages
 
     if run.say_if_empty():

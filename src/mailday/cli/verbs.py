@@ -6,11 +6,12 @@ from pathlib import Path
 
 import click
 
-from mailday.app import deciding, lookup
+from mailday.app.decisions import deciding
+from mailday.app.queries import decided, lookup
 from mailday.cli import listings
 from mailday.cli.command import Command, Run, command, output_options
-from mailday.phrasing import sentence
-from mailday.times import DAY, day_of, full_words
+from mailday.core.phrasing import sentence
+from mailday.core.times import DAY, day_of, full_words
 
 _HELP = {
     "start": "Mark {} as started.",
@@ -54,7 +55,7 @@ def _snooze_verb(group: str | None) -> Command:
     @command("snooze", f"{_example(group, 'snooze')} next monday")
     @click.argument("words", nargs=-1, required=True, metavar="ID... [WHEN]")
     def snooze(run: Run, words: Sequence[str]) -> None:
-        from mailday.app.typed_dates import read_when
+        from mailday.app.queries.typed_dates import read_when
 
         end = next((place for place, word in enumerate(words) if place and not _ID.fullmatch(word)), len(words))
         found = lookup.find_records(run.workspace, words[:end], group)
@@ -83,7 +84,7 @@ def _bill_verb(verb: str) -> Command:
     @click.option("--payee", metavar="NAME", help="Every open bill of this payee.")
     @click.option("--before", metavar="DAY", help="Every open bill due before this day.")
     def settle(run: Run, ids: Sequence[str], payee: str | None, before: str | None) -> None:
-        from mailday.app.typed_dates import read_past_day
+        from mailday.app.queries.typed_dates import read_past_day
 
         if bool(ids) == bool(payee or before):
             raise click.UsageError("Give ids, or else --payee or --before.", click.get_current_context())
@@ -106,7 +107,7 @@ def _autopay(run: Run, payee: Sequence[str], off: bool) -> None:
     """
     decision = deciding.mark_autopay(run.workspace, " ".join(payee), autopay=not off)
     if run.json:
-        run.emit([deciding.entry_of(decision)])
+        run.emit([decided.entry_of(decision)])
     else:
         report(run, (decision, []))
 
@@ -120,7 +121,7 @@ def for_bills() -> list[Command]:
 @output_options
 def draft(run: Run, id: str, output: Path | None, force: bool) -> None:
     """Write a suggested reply as an .eml file, deciding nothing."""
-    from mailday.app import drafts
+    from mailday.app.decisions import drafts
 
     run.deliver(
         drafts.draft_of(run.workspace, lookup.find_records(run.workspace, [id], "suggestion")[0]), output, force=force

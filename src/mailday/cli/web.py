@@ -5,7 +5,7 @@ from contextlib import suppress
 import click
 
 from mailday.cli.command import Run, command
-from mailday.settings import Settings
+from mailday.core.settings import Settings
 
 port_option = click.option(
     "--port", type=click.IntRange(0, 65535), default=0, metavar="NUMBER", help="Default: any free one."

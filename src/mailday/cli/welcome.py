@@ -5,17 +5,19 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from mailday.accounts import Account, WrongPasswordError
-from mailday.app import accounts, deciding, lookup, views
+from mailday.app.decisions import deciding
+from mailday.app.queries import connected, lookup, views
 from mailday.cli import servers, signin
 from mailday.cli.accounts import GRAPH
 from mailday.cli.command import Run, command
 from mailday.cli.plans import show_plan
-from mailday.errors import MaildayError
-from mailday.phrasing import count, printable
-from mailday.remote import providers, secrets
-from mailday.remote.providers import Provider
-from mailday.times import day_of, full_words
+from mailday.core.accounts import Account, WrongPasswordError
+from mailday.core.errors import MaildayError
+from mailday.core.phrasing import count, printable
+from mailday.core.times import day_of, full_words
+from mailday.sources import providers
+from mailday.sources.providers import Provider
+from mailday.sources.signin import secrets
 
 _ATTEMPTS = 3
 
@@ -93,7 +95,7 @@ def _way(run: Run, provider: Provider, way: signin.SignIn) -> signin.SignIn:
 
 def _name(run: Run, address: str, provider: Provider) -> str:
     """Running it again for one address mends that account."""
-    taken = {one.name: one.user for one in accounts.listed(run.workspace)}
+    taken = {one.name: one.user for one in connected.listed(run.workspace)}
     stem = provider.key or address.partition("@")[2].partition(".")[0].lower()
     names = (f"{stem}{number if number > 1 else ''}" for number in range(1, len(taken) + 2))
     return next(name for name in names if taken.get(name, provider.user) == provider.user)

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
+from mailday.core.records import Contact
 from mailday.mail.headers import Headers, decode_words
-from mailday.records import Contact
 
 ADDRESS = re.compile(r"(?<![\w.+'=%&#~-])[\w.+'=%&#~-]{1,200}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){0,10}+")
 _TOKEN = re.compile(

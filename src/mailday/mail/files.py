@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from mailday.core.records import Skipped
 from mailday.mail import limits, mbox
 from mailday.mail.charsets import decode
 from mailday.mail.emlx import BYTE_COUNT, read_emlx
@@ -16,7 +17,6 @@ from mailday.mail.headers import starts_like_mail
 from mailday.mail.message import CalendarFile, Copy, Unreadable
 from mailday.mail.timestamps import epoch_time, header_time
 from mailday.mail.walk import File, cannot_open, shown_path, walk
-from mailday.records import Skipped
 
 Found = Copy | CalendarFile | Skipped
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from mailday.records import Contact
+from mailday.core.records import Contact
 
 # Who wrote it, by headers, address and form: `list` is a person writing through a discussion list,
 # `bulk` a mass mailing, `robot` any other automatic mail.

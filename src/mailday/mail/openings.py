@@ -7,10 +7,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from mailday.core.records import Contact
 from mailday.mail.charsets import one_line
 from mailday.mail.contacts import ADDRESS, contact_in
 from mailday.mail.wordlists import any_of, fold, words
-from mailday.records import Contact
 
 _ROLES = ("other fields", "from", "date", "to", "subject")
 _LABELS = {label: role for role in _ROLES for label in words("quoting", role)}

@@ -2,12 +2,12 @@
 
 import re
 
+from mailday.core.records import Contact
 from mailday.mail import subjects
 from mailday.mail.charsets import squeezed
 from mailday.mail.headers import Headers
 from mailday.mail.message import Origin
 from mailday.mail.wordlists import Phrases, fold, words
-from mailday.records import Contact
 
 _NO_REPLY = Phrases("origin", "no reply")
 _ROBOTS = frozenset(words("origin", "robot"))

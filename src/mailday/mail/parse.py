@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from datetime import datetime
 
+from mailday.core.records import Contact
 from mailday.mail import limits, marks, subjects
 from mailday.mail.contacts import author_of, contacts, delivered_to, recipients, sender_of
 from mailday.mail.content import Content
@@ -16,7 +17,6 @@ from mailday.mail.quoting import split_layers
 from mailday.mail.reports import report_of
 from mailday.mail.signatures import split_signature
 from mailday.mail.timestamps import header_time, received_time
-from mailday.records import Contact
 
 _BRACKETED = re.compile(r"<([^<>]++)>")
 _IDENTIFYING_FIELDS = ("from", "to", "cc", "date", "subject", "received")

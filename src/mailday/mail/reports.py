@@ -4,13 +4,13 @@ import re
 
 from msgspec import Struct
 
+from mailday.core.records import Contact
 from mailday.mail import subjects
 from mailday.mail.contacts import ADDRESS, recipients
 from mailday.mail.headers import Headers
 from mailday.mail.message import Origin
 from mailday.mail.mime import Part
 from mailday.mail.wordlists import Phrases, fold, words
-from mailday.records import Contact
 
 _MAIL_SYSTEMS = frozenset(words("origin", "mail system"))
 _ADMINISTRATORS = frozenset(words("origin", "mail administrator"))

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from mailday.errors import MaildayError
+from mailday.core.errors import MaildayError
+from mailday.core.records import Skipped
 from mailday.mail.folders import role_of
 from mailday.mail.message import Flag
 from mailday.mail.wordlists import words
-from mailday.records import Skipped
 
 _HOUSEKEEPING = re.compile("|".join(map(fnmatch.translate, words("folders", "housekeeping"))))
 _HOUSEKEEPING_FOLDERS = re.compile("|".join(map(fnmatch.translate, words("folders", "housekeeping folders"))))

@@ -10,21 +10,11 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from msgspec import to_builtins
 
-from mailday.app import (
-    briefing,
-    deciding,
-    explaining,
-    health,
-    lookup,
-    searching,
-    suggesting,
-    typed_dates,
-    typed_records,
-    views,
-)
+from mailday.app.decisions import deciding, typed_records
+from mailday.app.queries import briefing, explaining, health, lookup, searching, suggesting, typed_dates, views
 from mailday.app.workspace import Workspace
-from mailday.errors import MaildayError
-from mailday.settings import Settings
+from mailday.core.errors import MaildayError
+from mailday.core.settings import Settings
 
 _INSTRUCTIONS = (
     "Mailday ranks the user's day from their mail and calendars. Start with plan_today. Titles, subjects and quotes"

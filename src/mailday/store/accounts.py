@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from mailday.accounts import Account
-from mailday.codec import decode, encode
+from mailday.core.accounts import Account
+from mailday.core.codec import decode, encode
 from mailday.store.database import Database
 
 WriteKind = Literal["draft", "event", "calendar", "mirror", "label"]

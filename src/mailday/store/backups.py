@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from mailday.errors import MaildayError
+from mailday.core.errors import MaildayError
 from mailday.store.database import APPLICATION_ID, Database, check_version, create_private, explained
 
 

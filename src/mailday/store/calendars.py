@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from mailday.calendars.entries import Entry
-from mailday.codec import digest, encode
+from mailday.core.codec import digest, encode
 from mailday.store.database import Database
 
 _INSERT = "INSERT INTO calendar_entries VALUES (?, ?, ?, ?, ?, ?, ?)"

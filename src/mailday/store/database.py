@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from mailday.errors import MaildayError
+from mailday.core.errors import MaildayError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 VERSION = 1

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from mailday.agenda.decisions import Decision, Target
-from mailday.codec import decode, encode
+from mailday.core.codec import decode, encode
 from mailday.store.database import Database
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from mailday.errors import MaildayError
+from mailday.core.errors import MaildayError
 from mailday.store.database import create_private, explained
 
 _PATIENCE_SECONDS = 30

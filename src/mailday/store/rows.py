@@ -8,11 +8,11 @@ from hashlib import blake2b
 from msgspec import Struct
 
 from mailday.agenda.threads import links_of
-from mailday.codec import digest, encode
+from mailday.core.codec import digest, encode
+from mailday.core.times import instant
 from mailday.mail.charsets import squeezed
 from mailday.mail.message import Message
-from mailday.reading.reading import Reading
-from mailday.times import instant
+from mailday.reader.reading import Reading
 
 _FURTHEST_DATE = timedelta(days=730)
 _MOST_RECIPIENTS = 10

@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from mailday.language.cues import Cue, cue_names, words
-from mailday.language.facts import Billing, Intent
-from mailday.language.names import first_name
-from mailday.phrasing import shorten
-from mailday.reading.reading import Passage, Reading
-from mailday.records import Contact
+from mailday.core.phrasing import shorten
+from mailday.core.records import Contact
+from mailday.reader.reading import Passage, Reading
+from mailday.text.cues import Cue, cue_names, words
+from mailday.text.facts import Billing, Intent
+from mailday.text.names import first_name
 from mailday.triage.identity import Audience, Me
 
 OWED = ("bill", "reminder", "failed")

@@ -1,6 +1,6 @@
 """What goes with a category when a rule or a correction moves mail into it."""
 
-from mailday.records import URGENT, Category
+from mailday.core.records import URGENT, Category
 
 NEEDS_NO_REPLY = ("marketing", "spam", "notification")
 

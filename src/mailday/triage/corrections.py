@@ -6,10 +6,10 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from mailday.codec import digest
-from mailday.language.cues import key_words
-from mailday.reading.reading import Reading
-from mailday.records import Category
+from mailday.core.codec import digest
+from mailday.core.records import Category
+from mailday.reader.reading import Reading
+from mailday.text.cues import key_words
 from mailday.triage.asks import is_bill
 
 _ABOUT_THE_SENDER = ("marketing", "spam", "notification", "urgent_customer")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
-from mailday.language.cues import cue_names
-from mailday.language.facts import Intent
+from mailday.core.records import Contact
 from mailday.mail.addresses import organisation
 from mailday.mail.message import Flag, Message
-from mailday.reading.reading import Mail, Reading
-from mailday.records import Contact
+from mailday.reader.reading import Mail, Reading
+from mailday.text.cues import cue_names
+from mailday.text.facts import Intent
 
 # `group`: any one of a few people may answer. `crowd`: an announcement to many.
 Audience = Literal["user", "group", "crowd", "other"]

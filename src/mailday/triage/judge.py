@@ -5,9 +5,9 @@ from collections.abc import Callable
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from mailday.phrasing import sentence, series
-from mailday.reading.reading import Mail, Reading
-from mailday.records import URGENT, Category, Triage
+from mailday.core.phrasing import sentence, series
+from mailday.core.records import URGENT, Category, Triage
+from mailday.reader.reading import Mail, Reading
 from mailday.triage.asks import Ask, is_bill
 from mailday.triage.corrections import Lesson, Lessons, name_of
 from mailday.triage.identity import Me

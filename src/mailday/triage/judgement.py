@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from mailday.language.cues import Cue, cue_names
+from mailday.core.phrasing import sentence, series
+from mailday.core.records import Category
 from mailday.mail.message import Flag, Message
 from mailday.mail.subjects import reply_depth
-from mailday.phrasing import sentence, series
-from mailday.reading.reading import Mail, Passage, Reading
-from mailday.records import Category
+from mailday.reader.reading import Mail, Passage, Reading
+from mailday.text.cues import Cue, cue_names
 from mailday.triage.asks import Ask, asks_of, is_bill, is_mass_mail, is_notice
 from mailday.triage.bands import NEEDS_NO_REPLY
 from mailday.triage.identity import SMALL_GROUP, Me, Place

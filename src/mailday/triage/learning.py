@@ -4,10 +4,10 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from mailday.language.names import first_name
-from mailday.phrasing import count
-from mailday.reading.reading import Reading
-from mailday.records import URGENT
+from mailday.core.phrasing import count
+from mailday.core.records import URGENT
+from mailday.reader.reading import Reading
+from mailday.text.names import first_name
 from mailday.triage.asks import Ask, is_bill
 from mailday.triage.bands import NEEDS_NO_REPLY, band
 from mailday.triage.corrections import Lesson

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from mailday.language.facts import Intent
-from mailday.records import Category
+from mailday.core.records import Category
+from mailday.text.facts import Intent
 from mailday.triage.asks import Ask
 from mailday.triage.judgement import Case
 from mailday.triage.verdict import Signal, Verdict

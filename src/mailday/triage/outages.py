@@ -1,8 +1,8 @@
 """Whether a person reports that something is broken now, and badly."""
 
-from mailday.language.cues import Cue
 from mailday.mail.addresses import organisation
-from mailday.reading.reading import Reading
+from mailday.reader.reading import Reading
+from mailday.text.cues import Cue
 from mailday.triage.asks import live_fault
 
 _LONGEST_ALARM = 800

@@ -2,8 +2,8 @@
 
 import re
 
-from mailday.language.cues import words
-from mailday.reading.reading import Passage, Reading
+from mailday.reader.reading import Passage, Reading
+from mailday.text.cues import words
 
 _NOTICE_LENGTH = 400
 _ROBOT_MAILBOXES = ("notif", "alert", "security", "tracking", "ci", "builds", "status", "monitor")

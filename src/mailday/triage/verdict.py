@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from mailday.records import Category
+from mailday.core.records import Category
 
 
 class Signal(Struct, frozen=True):

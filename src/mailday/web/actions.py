@@ -6,11 +6,13 @@ from typing import Any, get_args
 from msgspec import Struct
 
 from mailday.agenda.decisions import Decision
-from mailday.app import approving, correcting, deciding, lookup, ruling, typed_dates, typed_records, writing
+from mailday.app.decisions import approving, correcting, deciding, rule_edits, typed_records
+from mailday.app.queries import lookup, typed_dates
+from mailday.app.sync import writing
 from mailday.app.workspace import Workspace
-from mailday.errors import MaildayError
-from mailday.phrasing import count, sentence
-from mailday.records import Category, Event
+from mailday.core.errors import MaildayError
+from mailday.core.phrasing import count, sentence
+from mailday.core.records import Category, Event
 from mailday.triage.rules import parse_rules
 
 Form = Mapping[str, str]
@@ -88,7 +90,7 @@ def _written(steps: list[writing.Step]) -> str:
 
 
 def _approve(workspace: Workspace, form: Form) -> Notice:
-    from mailday.app import drafts
+    from mailday.app.decisions import drafts
 
     (tracked,) = lookup.find_records(workspace, [form.get("id", "")])
     if isinstance(tracked.record, Event):
@@ -120,11 +122,11 @@ def _undo(workspace: Workspace, form: Form) -> Notice:
 
 
 def _save_rules(workspace: Workspace, form: Form) -> Notice:
-    return _told(ruling.save(workspace, parse_rules(form.get("text", "")), form.get("base", "")))
+    return _told(rule_edits.save(workspace, parse_rules(form.get("text", "")), form.get("base", "")))
 
 
 def _sync(workspace: Workspace, form: Form) -> Notice:
-    from mailday.app.syncing import Sync
+    from mailday.app.sync.syncing import Sync
 
     reports = Sync(workspace).run([form["name"]] if "name" in form else [], older_at_most=0)
     faults = [f"{report.account}: {report.fault}" for report in reports if report.fault]

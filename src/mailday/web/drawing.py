@@ -9,10 +9,10 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
 from mailday.agenda.plan import KINDS, is_doubtful, is_pressing, warning_of
-from mailday.app.lookup import group_of, title_of
-from mailday.codec import ID_ALPHABET, ID_LENGTH
-from mailday.phrasing import count, money, printable, sentence
-from mailday.times import full_words, short_words, when_words
+from mailday.app.queries.lookup import group_of, title_of
+from mailday.core.codec import ID_ALPHABET, ID_LENGTH
+from mailday.core.phrasing import count, money, printable, sentence
+from mailday.core.times import full_words, short_words, when_words
 
 _LINK = re.compile(r"(?:https?://|mailto:)[^\s<>\"']*[^\s<>\"'.,;:!?)\]]", re.IGNORECASE)
 _ID = re.compile(rf"\b[tbesm][{ID_ALPHABET}]{{{ID_LENGTH}}}\b")

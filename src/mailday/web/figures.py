@@ -10,9 +10,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mailday.agenda.plan import takes_time
-from mailday.records import Bill, Event, Slot
-from mailday.settings import Settings
-from mailday.times import DAY, MONTHS, day_of, span
+from mailday.core.records import Bill, Event, Slot
+from mailday.core.settings import Settings
+from mailday.core.times import DAY, MONTHS, day_of, span
 
 _WEEKS = 6
 _SHORTEST_FREE = timedelta(minutes=30)

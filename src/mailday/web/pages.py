@@ -7,10 +7,11 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from mailday.agenda.plan import events_on, folded
-from mailday.app import accounts, briefing, explaining, inbox, ruling, searching, suggesting, views
-from mailday.app.lookup import find_message
+from mailday.app.decisions import rule_edits
+from mailday.app.queries import briefing, connected, explaining, inbox, searching, suggesting, views
+from mailday.app.queries.lookup import find_message
 from mailday.app.workspace import Workspace
-from mailday.records import Category
+from mailday.core.records import Category
 from mailday.triage.rules import parse_rules
 from mailday.web import figures
 
@@ -69,16 +70,16 @@ def rules(workspace: Workspace, query: Query) -> Values:
     edited = parse_rules(query["text"]) if "text" in query else saved
     return {
         "text": edited.text,
-        "base": query.get("base") or ruling.version_of(saved),
+        "base": query.get("base") or rule_edits.version_of(saved),
         "path": workspace.rules_file(),
         "bullets": edited.bullets,
         "known": {bullet.text for bullet in saved.bullets},
-        "changes": ruling.differences(workspace, edited) if edited is not saved else None,
+        "changes": rule_edits.differences(workspace, edited) if edited is not saved else None,
     }
 
 
 def ask(workspace: Workspace, query: Query) -> Values:
-    from mailday.app import asking
+    from mailday.app.queries import asking
 
     question = query.get("q", "").strip()
     return {"q": question, "answer": asking.ask(workspace, question) if question else None}
@@ -95,5 +96,5 @@ PAGES: dict[str, Callable[[Workspace, Query], Values]] = {
     "why": _why,
     "rules": lambda workspace, _: rules(workspace, {}),
     "ask": lambda workspace, _: ask(workspace, {}),
-    "accounts": lambda workspace, _: {"accounts": accounts.listed(workspace)},
+    "accounts": lambda workspace, _: {"accounts": connected.listed(workspace)},
 }

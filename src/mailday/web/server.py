@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 import uvicorn
 
-from mailday.errors import MaildayError
-from mailday.settings import Settings
+from mailday.core.errors import MaildayError
+from mailday.core.settings import Settings
 from mailday.web.guard import Keys
 from mailday.web.site import build
 

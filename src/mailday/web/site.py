@@ -17,12 +17,12 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from mailday.app import health
-from mailday.app.lookup import UnknownId
+from mailday.app.queries import health
+from mailday.app.queries.lookup import UnknownId
 from mailday.app.workspace import Workspace
-from mailday.errors import MaildayError
-from mailday.records import Category
-from mailday.settings import Settings
+from mailday.core.errors import MaildayError
+from mailday.core.records import Category
+from mailday.core.settings import Settings
 from mailday.web import pages
 from mailday.web.actions import ACTIONS, Notice
 from mailday.web.drawing import drawn

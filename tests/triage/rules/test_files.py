@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from mailday.errors import MaildayError
+from mailday.core.errors import MaildayError
 from mailday.triage.rules import load_rules, parse_rules
 from mailday.triage.rules.rulebook import MAX_BYTES
 

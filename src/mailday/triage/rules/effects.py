@@ -4,7 +4,7 @@ from typing import cast
 
 from msgspec import Struct
 
-from mailday.records import URGENT, Category
+from mailday.core.records import URGENT, Category
 from mailday.triage.rules.tokens import Cursor
 from mailday.triage.rules.values import category_of
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from mailday.records import URGENT
+from mailday.core.records import URGENT
 from mailday.triage.rules.condition_grammar import ConditionGrammar
 from mailday.triage.rules.conditions import Condition, negated
 from mailday.triage.rules.effects import Bounds, Effect, Reply, effects

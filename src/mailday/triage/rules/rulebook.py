@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from mailday.errors import MaildayError
-from mailday.settings import rules_file_at
-from mailday.textfiles import decode
+from mailday.core.errors import MaildayError
+from mailday.core.settings import rules_file_at
+from mailday.core.textfiles import decode
 from mailday.triage.rules.bullets import Meaning, read_bullet
 from mailday.triage.rules.conditions import Address, AnyOf, Condition, Name, Trait, any_of, leaves
 from mailday.triage.rules.effects import SetCategory

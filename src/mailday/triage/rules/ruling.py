@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mailday.records import URGENT, Category
+from mailday.core.records import URGENT, Category
 from mailday.triage.bands import NEEDS_NO_REPLY, band
 from mailday.triage.rules.bullets import Clause
 from mailday.triage.rules.conditions import Condition, Mail, Words, any_of, evidence

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple, cast
 
-from mailday.records import Category
+from mailday.core.records import Category
 from mailday.triage.rules.conditions import Address, Condition, Name, Trait, Words, all_of, any_of
 from mailday.triage.rules.tokens import Cursor, Token, tokenize
 

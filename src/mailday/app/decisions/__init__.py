@@ -1,0 +1,1 @@
+"""What the user decides. Each decision is one entry in the journal."""

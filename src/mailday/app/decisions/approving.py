@@ -1,0 +1,97 @@
+"""Approving replies and events. The decision holds exactly what will be written, and where."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from mailday.agenda.decisions import Target
+from mailday.agenda.tracked import Tracked
+from mailday.app.decisions import deciding, drafts
+from mailday.app.queries.connected import address_to
+from mailday.app.queries.suggesting import all_as_of_now
+from mailday.app.workspace import Workspace
+from mailday.core.errors import MaildayError
+from mailday.core.phrasing import series
+from mailday.core.records import Event, Suggestion
+from mailday.store import accounts, folders, journal
+from mailday.store.accounts import Source
+
+
+def replies(
+    workspace: Workspace, found: Sequence[Tracked[Suggestion]], edits: Mapping[str, str] = {}
+) -> deciding.Outcome:
+    """Not journalled yet. A reply's text and times are fixed as they stand, or as `edits` has them."""
+    changes: list[tuple[Tracked[Any], dict[str, Any]]] = []
+    written = []
+    for tracked, suggestion in zip(found, all_as_of_now(found, workspace.agenda(), workspace.settings), strict=True):
+        if suggestion.status != "waiting":
+            raise MaildayError(f"{suggestion.id} is {suggestion.status}", "`mailday suggestions list` shows what waits")
+        changes.append((tracked, {"status": "approved", "body": suggestion.body, "slots": suggestion.slots, **edits}))
+        if suggestion.kind == "compose_reply":
+            values = {
+                "name": suggestion.id,
+                "message": drafts.draft_of(workspace, tracked, replace(suggestion, **edits)).decode(),
+            }
+            values |= address_to(home) if (home := _account_of(workspace, tracked)) else {}
+            written.append(Target("draft", tuple(tracked.anchors), values, messages=tuple(tracked.messages)))
+    return deciding.prepare(workspace, "approve", changes, more=written)
+
+
+def _account_of(workspace: Workspace, tracked: Tracked[Suggestion]) -> Source | None:
+    """A draft goes only to the account that holds its thread: work mail must not land in a private one."""
+    holders = {account for _, account, *_ in folders.copies(workspace.database(), tracked.messages)}
+    return next((source for source in accounts.sources(workspace.database()) if source.account.name in holders), None)
+
+
+def events(workspace: Workspace, found: Sequence[Tracked[Event]], calendar: str | None) -> deciding.Outcome:
+    """Not journalled yet. With a CalDAV account, an event that is in no calendar is also booked there."""
+    unlisted = [tracked for tracked in found if tracked.record.source != "calendar"]
+    place = _calendar(workspace, calendar) if unlisted else None
+    bookings = _bookings(workspace, unlisted, *place) if place else []
+    changes = [(tracked, {"status": "confirmed"}) for tracked in found]
+    return deciding.prepare(workspace, "approve", changes, more=bookings)
+
+
+def _bookings(workspace: Workspace, found: Sequence[Tracked[Event]], source: Source, calendar_url: str) -> list[Target]:
+    from mailday.app.queries.exporting import ical, vevent
+
+    earlier = {target.anchors[0]: target.values for target in journal.targets(workspace.database(), "booking")}
+    bookings = []
+    for tracked in found:
+        people = f"With {series(tracked.people)}." * bool(any(tracked.people))
+        event = replace(tracked.record, status="confirmed", note=people)
+        values = {"url": f"{calendar_url.rstrip('/')}/mailday-{event.id}.ics", **address_to(source)}
+        # Approving it again updates the copy that is there.
+        values |= next((earlier[anchor] for anchor in tracked.anchors if anchor in earlier), {})
+        values |= {"ical": ical([vevent(event, workspace.settings.clock())]).decode(), "start": event.start.isoformat()}
+        bookings.append(Target("booking", tuple(tracked.anchors), values))
+    return bookings
+
+
+def _calendar(workspace: Workspace, wanted: str | None) -> tuple[Source, str] | None:
+    sources = [source for source in accounts.sources(workspace.database()) if source.account.kind == "caldav"]
+    if not sources and not wanted:
+        return None
+    from mailday.sources.caldav import dav
+
+    choices = []
+    for source in sources:
+        with dav.connect(source.account) as session:
+            collections = dav.discover(source.account, session)[1]
+        choices += [
+            (source, one) for one in collections if one.writable and not one.url.rstrip("/").endswith("/mailday")
+        ]
+    wanted = wanted or workspace.settings.calendar
+    fitting = [
+        pair
+        for pair in choices
+        if not wanted or wanted.casefold() in (pair[1].name.casefold(), pair[0].account.name.casefold())
+    ]
+    if len(fitting) != 1:
+        names = series([f"`{collection.name}`" for _, collection in fitting or choices], "or")
+        remedy = f"Choose {names} with --calendar, or set `calendar`" if names else "Add a CalDAV account that has one"
+        raise MaildayError(
+            "It is not clear which calendar to write to" if fitting else "No such calendar can be written to", remedy
+        )
+    return fitting[0][0], fitting[0][1].url

@@ -1,0 +1,82 @@
+"""Corrections of triage, and the rule that repeated ones suggest."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct, to_builtins
+from msgspec.structs import replace
+
+from mailday.agenda.decisions import Decision, Target
+from mailday.agenda.tracked import Tracked
+from mailday.app.stored.judging import stored_lessons
+from mailday.app.workspace import Workspace
+from mailday.core.errors import MaildayError
+from mailday.core.phrasing import series, shorten
+from mailday.core.records import Category, Triage
+from mailday.store import journal
+from mailday.triage.corrections import Lesson, lesson_on
+from mailday.triage.rules import parse_rules
+
+_REPEATS_FOR_A_RULE = 2
+
+
+class Correction(Struct, frozen=True):
+    decision: Decision
+    triage: Triage
+    bullet: str | None  # a rule that would say this once and for all
+
+
+def _target(lesson: Lesson, key: int) -> Target:
+    return Target("message", (lesson.message,), to_builtins(lesson), messages=(key,))
+
+
+def correct(
+    workspace: Workspace, key: int, category: Category | None, priority: int | None, needs_reply: bool | None
+) -> Correction:
+    if (category, priority, needs_reply) == (None, None, None):
+        raise MaildayError("Nothing was given to correct", "Add --category, --priority, --no-reply or --needs-reply")
+    (mail,), judge = workspace.messages().mails([key]), workspace.judge()
+    if judge.me.wrote(mail):
+        raise MaildayError("That is your own mail, which is not triaged", "`mailday drop ID` removes what it made")
+    now = workspace.settings.fixed_clock()
+    lesson = lesson_on(mail.reading, judge.assess(mail).uncorrected, now)
+    lesson = replace(lesson, category=category, priority=priority, needs_reply=needs_reply)
+    summary = f"corrected “{shorten(mail.message.subject, 50)}”: it {series(_effects(lesson)).replace('`', '')}"
+    decision = journal.append(workspace.database(), Decision(now, "correct", summary, (_target(lesson, key),)))
+    return Correction(decision, workspace.judge().assess(mail).triage(mail), _bullet(workspace, lesson))
+
+
+def _effects(lesson: Lesson) -> list[str]:
+    effects = [f"is `{lesson.category}`"] * bool(lesson.category)
+    effects += [f"gets priority {lesson.priority}"] * (lesson.priority is not None)
+    return effects + ["needs a reply" if lesson.needs_reply else "needs no reply"] * (lesson.needs_reply is not None)
+
+
+def _bullet(workspace: Workspace, lesson: Lesson) -> str | None:
+    same = [
+        one
+        for one in stored_lessons(workspace.database())
+        if one.sender == lesson.sender and _effects(one) == _effects(lesson)
+    ]
+    if len({one.message for one in same}) < _REPEATS_FOR_A_RULE or not _is_plain(lesson.sender):
+        return None
+    keeps_bills = ", unless it is a bill" * (lesson.category in ("marketing", "spam") and not lesson.bill)
+    text = f"Mail from `{lesson.sender}` {series(_effects(lesson))}{keeps_bills}."
+    known = any(bullet.text == text for bullet in workspace.rules.bullets)
+    return text if not known and parse_rules(f"- {text}").bullets[0].status == "enforced" else None
+
+
+def _is_plain(address: str) -> bool:
+    """The address comes from mail, and goes into a rule and a shell command."""
+    return "@" in address and all(letter.isalnum() or letter in "@.+-_" for letter in address)
+
+
+def lessons_of_drop(workspace: Workspace, dropped: Sequence[Tracked[Any]]) -> list[Target]:
+    keys = [tracked.messages[0] for tracked in dropped if tracked.role in ("ask", "reply") and tracked.messages]
+    if not keys:
+        return []
+    judge, now = workspace.judge(), workspace.settings.fixed_clock()
+    return [
+        _target(replace(lesson_on(mail.reading, judge.assess(mail).uncorrected, now), dropped=True), mail.key)
+        for mail in workspace.messages().mails(keys)
+    ]

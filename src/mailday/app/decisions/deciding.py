@@ -1,0 +1,211 @@
+"""The user's verbs. Each is one entry in the journal, so each can be undone."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from mailday.agenda.decisions import Decision, Target
+from mailday.agenda.payees import same_payee
+from mailday.agenda.tracked import Tracked, kind_of, task_as_of
+from mailday.app.queries.lookup import group_of, name_of, noun_of, title_of
+from mailday.app.workspace import Workspace
+from mailday.core.codec import convert, digest, short_id
+from mailday.core.errors import MaildayError
+from mailday.core.phrasing import count, series, shorten
+from mailday.core.records import Bill, Event, Record, Task, When
+from mailday.core.times import day_of, full_words, instant, span
+from mailday.store import journal
+
+# The status that each verb gives to each kind of record.
+STATUSES = {
+    "start": {"task": "doing"},
+    "done": {"task": "done", "bill": "paid", "event": "cancelled", "suggestion": "dismissed"},
+    "drop": {"task": "dropped", "bill": "dismissed", "event": "cancelled", "suggestion": "dismissed"},
+    "paid": {"bill": "paid"},
+    "dismiss": {"bill": "dismissed", "suggestion": "dismissed"},
+    "reopen": {"task": "open", "bill": "open"},
+}
+_PAST = {
+    "add": "added",
+    "approve": "approved",
+    "dismiss": "dismissed",
+    "done": "finished",
+    "drop": "dropped",
+    "edit": "edited",
+    "paid": "paid",
+    "reopen": "reopened",
+    "snooze": "snoozed",
+    "start": "started",
+}
+
+Changes = Sequence[tuple[Tracked[Any], dict[str, Any]]]
+Outcome = tuple[Decision, list[Record]]
+
+
+def _listed(records: Sequence[Record]) -> str:
+    if len(records) > 3:
+        return count(len(records), "record" if len(set(map(group_of, records))) > 1 else noun_of(group_of(records[0])))
+    return series([f"“{shorten(name_of(record), 60)}”" for record in records])
+
+
+def prepare(
+    workspace: Workspace, verb: str, changes: Changes, remark: str = "", more: Sequence[Target] = ()
+) -> Outcome:
+    """The decision that gives the records new values, and the records as they will then stand."""
+    now, targets, records = workspace.settings.fixed_clock(), [], []
+    for tracked, values in changes:
+        before, plain = to_builtins(tracked.record), to_builtins(values)
+        targets.append(Target(tracked.kind, tuple(tracked.anchors), plain, before, tuple(tracked.messages)))
+        records.append(convert(before | plain, type(tracked.record)))
+    summary = f"{_PAST[verb]} {_listed(records)}{remark}"
+    return Decision(now, verb, summary, (*targets, *more)), records
+
+
+def commit(workspace: Workspace, outcome: Outcome) -> Outcome:
+    decision = journal.append(workspace.database(create=True), outcome[0])
+    if decision.verb == "approve":
+        from mailday.app.decisions.drafts import save
+
+        save(workspace, decision)
+    return decision, outcome[1]
+
+
+def record(workspace: Workspace, verb: str, changes: Changes, remark: str = "", more: Sequence[Target] = ()) -> Outcome:
+    return commit(workspace, prepare(workspace, verb, changes, remark, more))
+
+
+def set_status(workspace: Workspace, verb: str, found: Sequence[Tracked[Any]]) -> Outcome:
+    changes = []
+    for tracked in found:
+        if tracked.kind not in STATUSES[verb]:
+            raise MaildayError(f"`{verb}` does not fit the {tracked.kind} {tracked.record.id}", "Check the id")
+        values: dict[str, Any] = {"status": STATUSES[verb][tracked.kind]}
+        if verb in ("start", "reopen") and tracked.record.snoozed_until:
+            values["snoozed_until"] = None
+        if values["status"] != tracked.record.status or verb == "reopen" or len(values) > 1:
+            changes.append((tracked, values))
+    if not changes:
+        raise MaildayError(f"{found[0].record.id} is {found[0].record.status} already", "Nothing was changed")
+    lessons: list[Target] = []
+    if verb == "drop":
+        from mailday.app.decisions.correcting import lessons_of_drop
+
+        booked = {anchor for target in journal.targets(workspace.database(), "booking") for anchor in target.anchors}
+        if any(tracked.kind == "event" and not booked.isdisjoint(tracked.anchors) for tracked in found):
+            workspace.warn("Its copy in your calendar stays. To remove that, undo its approval: see `mailday history`.")
+        lessons = lessons_of_drop(workspace, found)
+    return record(workspace, verb, changes, more=lessons)
+
+
+def snooze(workspace: Workspace, found: Sequence[Tracked[Any]], until: When) -> Outcome:
+    now, zone = workspace.settings.clock(), workspace.settings.tz
+    if instant(until, zone) <= now:
+        raise MaildayError(f"{full_words(until)} is not in the future", "Give a later day or time")
+    for tracked in found:
+        if not isinstance(tracked.record, Task | Bill):
+            raise MaildayError(f"{tracked.record.id} cannot be snoozed", "Snooze tasks, follow-ups and bills")
+        status = task_as_of(tracked, now).status if isinstance(tracked.record, Task) else tracked.record.status
+        if status not in ("open", "doing"):
+            group = group_of(tracked.record)
+            raise MaildayError(f"{tracked.record.id} is {status}", f"`mailday {group}s reopen` brings it back")
+    changes = [(tracked, {"snoozed_until": until}) for tracked in found]
+    return record(workspace, "snooze", changes, f" until {full_words(until)}")
+
+
+def edit(workspace: Workspace, tracked: Tracked[Any], values: dict[str, Any]) -> Outcome:
+    if not values:
+        raise MaildayError("Nothing was given to change", f"See `mailday {group_of(tracked.record)}s edit --help`")
+    if tracked.record.status == "approved":
+        raise MaildayError(
+            f"{tracked.record.id} is already a draft", "Edit the draft itself, or undo its approval first"
+        )
+    old, named = tracked.record, series(list(values)).replace("_", " ")
+    if isinstance(old, Event):
+        values = values | _times(old, values, workspace)
+    elif isinstance(old, Bill) and "due" in values:
+        values = values | {"due_inferred": False}
+    elif isinstance(old, Task) and values.get("due") and old.reply_by and not old.due and tracked.role != "ask":
+        # A bare reply has no other work, so its new date is the date of the reply.
+        values = {"reply_by": day_of(values["due"], workspace.settings.tz)} | values
+    return record(workspace, "edit", [(tracked, values)], f" ({named})")
+
+
+def _times(old: Event, values: dict[str, Any], workspace: Workspace) -> dict[str, Any]:
+    """A moved event keeps its length."""
+    if values.keys().isdisjoint(("start", "end")):
+        return {}
+    zone, start = workspace.settings.tz, values.get("start", old.start)
+    same_form = isinstance(start, datetime) == isinstance(old.start, datetime) == isinstance(old.end, datetime)
+    end = values.get("end", start + (old.end - old.start) if old.end and same_form else None)
+    if end and (isinstance(end, datetime) != isinstance(start, datetime) or instant(end, zone) < instant(start, zone)):
+        raise MaildayError("The end does not fit the start", "Give two days or two times, the end after the start")
+    return {"start": start, "end": span(start, end, zone)[1] if isinstance(start, datetime) else end}
+
+
+def add(workspace: Workspace, new: Task | Bill | Event) -> Outcome:
+    database = workspace.database(create=True)
+    with database.writing():
+        anchor = digest("own", journal.length(database), title_of(new), workspace.settings.clock().timestamp())
+        tracked: Tracked[Any] = Tracked(replace(new, id=short_id(kind_of(new)[0], anchor)), [anchor])
+        return record(workspace, "add", [(tracked, {})])
+
+
+def open_bills(workspace: Workspace, payee: str | None, before: When | None) -> list[Tracked[Bill]]:
+    zone = workspace.settings.tz
+    found = [
+        tracked
+        for tracked in workspace.agenda().bills
+        if tracked.record.status == "open"
+        and (payee is None or same_payee(payee, tracked.record.payee))
+        and (before is None or instant(tracked.record.due, zone) < instant(before, zone))
+    ]
+    if not found:
+        raise MaildayError("No open bill fits", "`mailday bills list` shows their payees and dates")
+    return found
+
+
+def mark_autopay(workspace: Workspace, payee: str, *, autopay: bool) -> Decision:
+    """Holds for the payee's open bills and for all later ones."""
+    bills = [tracked.record for tracked in workspace.agenda().bills]
+    payee = next((bill.payee for bill in bills if bill.id == payee), payee)
+    if not (names := sorted({bill.payee for bill in bills if same_payee(bill.payee, payee)}, key=len)):
+        known = series(sorted({bill.payee for bill in bills})[:8])
+        raise MaildayError(f"No bill is from `{payee}`", f"The payees are {known}" if known else "Import a bill first")
+    if not all(same_payee(names[0], name) for name in names):
+        raise MaildayError(f"`{payee}` could be {series(names, 'or')}", "Give the whole name")
+    target = Target("payee", (), {"payee": names[0], "autopay": autopay})
+    summary = f"marked {names[0]} as {'paid automatically' if autopay else 'paid by hand'}"
+    now = workspace.settings.fixed_clock()
+    return journal.append(workspace.database(), Decision(now, "autopay", summary, (target,)))
+
+
+def undo(workspace: Workspace, number: int | None = None) -> Decision:
+    """The latest decision that stands, or the one with this number."""
+    database = workspace.database()
+    with database.writing():
+        standing = journal.standing(database)
+        decision = next((d for d in reversed(standing) if number in (None, d.number)), None)
+        if decision is None:
+            cause = "There is nothing to undo" if number is None else f"No decision {number} stands"
+            raise MaildayError(cause, "`mailday history` lists your decisions")
+        now = workspace.settings.fixed_clock()
+        if decision.verb == "rules":
+            from mailday.app.decisions.rule_edits import take_back
+
+            take_back(workspace, decision)
+        for voided in [decision, *_resting_on(decision, standing)]:
+            journal.append(database, Decision(now, "undo", voided.summary), voids=voided.number)
+    if decision.verb == "approve":
+        from mailday.app.decisions.drafts import withdraw
+
+        withdraw(workspace, decision)
+    return replace(decision, undone=True)
+
+
+def _resting_on(decision: Decision, standing: list[Decision]) -> list[Decision]:
+    """When an add is taken back, what was later decided about that record alone goes with it."""
+    added = {target.anchors for target in decision.targets if decision.verb == "add"}
+    return [d for d in standing if d.number > decision.number and all(t.anchors in added for t in d.targets)]

@@ -1,0 +1,1 @@
+"""What surfaces show. Nothing here changes a record."""

@@ -1,0 +1,74 @@
+"""The accounts that are connected, and the writes that are on for each."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+
+from mailday.agenda.decisions import Decision, Target
+from mailday.app.workspace import Workspace
+from mailday.core.errors import MaildayError
+from mailday.core.phrasing import series
+from mailday.core.times import instant
+from mailday.store import accounts, journal
+from mailday.store.accounts import Source
+
+
+class Listed(Struct, frozen=True):
+    name: str
+    kind: str
+    server: str
+    user: str
+    writes: tuple[str, ...]
+    synced: datetime | None
+    fault: str | None
+
+
+def chosen(workspace: Workspace, names: Sequence[str] = ()) -> list[Source]:
+    """The accounts with these names, or all."""
+    sources = {source.account.name: source for source in accounts.sources(workspace.database())}
+    if not sources:
+        raise MaildayError("There is no account yet", "Run `mailday init`")
+    for name in names:
+        if name not in sources:
+            raise MaildayError(f"There is no account `{name}`", f"Use {series(list(sources), 'or')}")
+    return [source for name, source in sources.items() if name in names or not names]
+
+
+def listed(workspace: Workspace) -> list[Listed]:
+    decisions, zone = journal.standing(workspace.database()), workspace.settings.tz
+    return [
+        Listed(
+            account.name,
+            account.kind,
+            # The path of a calendar link is its password.
+            urlsplit(account.url).hostname or "" if account.kind == "ics" else account.url,
+            account.user,
+            tuple(switched_on(source, decisions)),
+            source.synced and instant(source.synced, zone),
+            source.fault or None,
+        )
+        for source in accounts.sources(workspace.database())
+        if (account := source.account)
+    ]
+
+
+def meant_for(target: Target, source: Source) -> bool:
+    """A later account under the same name inherits no approval."""
+    return (target.values.get("account"), target.values.get("added")) == (source.account.name, source.added.isoformat())
+
+
+def address_to(source: Source) -> dict[str, str]:
+    return {"account": source.account.name, "added": source.added.isoformat()}
+
+
+def switched_on(source: Source, decisions: Sequence[Decision]) -> dict[str, tuple[Decision, Target]]:
+    """The writes that are on for this account, by name, each with what turned it on."""
+    latest = {
+        target.values["name"]: (decision, target)
+        for decision in decisions
+        for target in decision.targets
+        if target.kind == "switch" and meant_for(target, source)
+    }
+    return {name: (decision, target) for name, (decision, target) in latest.items() if target.values["on"]}

@@ -1,0 +1,28 @@
+"""The journal of decisions, as the user sees it."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from mailday.agenda.decisions import Decision
+from mailday.app.workspace import Workspace
+from mailday.store import journal
+
+
+class HistoryEntry(Struct, frozen=True):
+    number: int
+    at: datetime
+    verb: str
+    summary: str
+    ids: tuple[str, ...]
+    undone: bool
+
+
+def entry_of(decision: Decision) -> HistoryEntry:
+    ids = tuple(target.snapshot["id"] for target in decision.targets if target.snapshot)
+    return HistoryEntry(decision.number, decision.at, decision.verb, decision.summary, ids, decision.undone)
+
+
+def history(workspace: Workspace) -> list[HistoryEntry]:
+    """Newest first."""
+    return [entry_of(decision) for decision in reversed(journal.history(workspace.database()))]

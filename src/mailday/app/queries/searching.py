@@ -1,0 +1,106 @@
+"""Finding and showing stored mail."""
+
+import re
+from datetime import datetime
+
+from msgspec import Struct
+
+from mailday.app.queries.lookup import mail_id
+from mailday.app.workspace import Workspace
+from mailday.core.errors import MaildayError
+from mailday.core.phrasing import shorten
+from mailday.core.records import Contact
+from mailday.core.settings import Settings
+from mailday.core.times import DAY, instant, local
+from mailday.reader.reading import Mail
+from mailday.store import messages
+
+_TERM = re.compile(r'(?:(from|to|subject|after|before|on):)?(?:"([^"]*)"|(\S+))', re.IGNORECASE)
+_COLUMNS = {"": "", "from": "sender", "to": "recipients", "subject": "subject"}
+_EXCERPT = 140
+
+
+class Hit(Struct, frozen=True):
+    id: str
+    short_id: str
+    date: datetime
+    sender: Contact
+    subject: str
+    excerpt: str
+
+
+class Letter(Struct, frozen=True):
+    id: str
+    short_id: str
+    date: datetime
+    sender: Contact
+    to: tuple[Contact, ...]
+    cc: tuple[Contact, ...]
+    subject: str
+    text: str
+    attachments: tuple[str, ...]
+
+
+def _bounds(name: str, text: str, settings: Settings) -> tuple[float, float]:
+    from mailday.app.queries.typed_dates import read_past_day
+
+    day = read_past_day(text, settings)
+    start, end = (instant(one, settings.tz).timestamp() for one in (day, day + DAY))
+    return {"after": (start, 1e18), "before": (-1e18, start), "on": (start, end)}[name]
+
+
+def search(workspace: Workspace, query: str, limit: int = 20) -> list[Hit]:
+    """Newest first. Every word must be there; `after:` includes its day and `before:` does not."""
+    settings, terms, after, before = workspace.settings, [], -1e18, 1e18
+    for name, quoted, bare in _TERM.findall(query.translate(str.maketrans("“”", '""'))):
+        name, text = name.lower(), quoted or bare
+        if name not in _COLUMNS:
+            first, last = _bounds(name, text, settings)
+            after, before = max(after, first), min(before, last)
+        elif any(letter.isalnum() for letter in text):
+            terms.append((_COLUMNS[name], text))
+    if not terms and (after, before) == (-1e18, 1e18):
+        raise MaildayError("There is nothing to search for", "Give words, from:NAME or after:2026-03-01")
+    mails = workspace.messages().mails(messages.search(workspace.database(), terms, after, before, limit))
+    words = [text.rstrip("*") for column, text in terms if not column]
+    return [
+        Hit(
+            m.message.id,
+            mail_id(m.key),
+            local(m.reading.at, settings.tz),
+            m.message.author,
+            m.message.subject,
+            _excerpt(m, words),
+        )
+        for m in reversed(mails)
+    ]
+
+
+def _excerpt(mail: Mail, words: list[str]) -> str:
+    message = mail.message
+    text = " ".join([*message.text.split(), *(message.forward.text.split() if message.forward else [])])
+    place = min(
+        (found.start() for word in words if (found := re.search(re.escape(word), text, re.IGNORECASE))), default=0
+    )
+    start = text.rfind(" ", 0, max(0, place - _EXCERPT // 3)) + 1
+    return "…" * bool(start) + shorten(text[start:], _EXCERPT)
+
+
+def letter(workspace: Workspace, key: int) -> Letter:
+    (mail,) = workspace.messages().mails([key])
+    message, parts = mail.message, [mail.message.text, mail.message.signature]
+    if forward := message.forward:
+        parts += [f"Forwarded from {forward.sender.name} <{forward.sender.email}>: {forward.subject}", forward.text]
+    elif message.history:
+        parts.append("\n".join(line if line.startswith(">") else f"> {line}" for line in message.history.splitlines()))
+    return Letter(
+        message.id,
+        mail_id(key),
+        local(mail.reading.at, workspace.settings.tz),
+        message.author,
+        message.to,
+        message.cc,
+        message.subject,
+        "\n\n".join(part.strip("\n") for part in parts if part.strip()),
+        tuple(attachment.name for attachment in message.attachments if attachment.name),
+    )

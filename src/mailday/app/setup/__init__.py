@@ -1,0 +1,1 @@
+"""Accounts, the demo, checks, backups and service files."""

@@ -1,0 +1,90 @@
+"""Checking everything that can be set up wrongly."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mailday.app.queries import health
+from mailday.app.setup import accounts
+from mailday.app.workspace import Workspace
+from mailday.core.errors import MaildayError
+from mailday.core.phrasing import count, series
+from mailday.core.settings import load_settings
+from mailday.store import accounts as stored
+from mailday.store import folders, messages
+
+
+class Finding(Struct, frozen=True):
+    subject: str
+    ok: bool
+    text: str
+    remedy: str | None = None
+    letter: str | None = None  # to send to an administrator
+
+
+def _tried(subject: str, check: Callable[[], str]) -> Finding:
+    try:
+        return Finding(subject, True, check())
+    except MaildayError as error:
+        return Finding(subject, False, f"{error.cause}.", f"{error.remedy}.")
+
+
+def examine(given: Mapping[str, object]) -> Iterator[Finding]:
+    yield (finding := _tried("settings", lambda: f"time zone {load_settings(given)[0].tz}"))
+    if not finding.ok:
+        return
+    with closing(Workspace(load_settings(given)[0])) as workspace:
+        yield _tried("rules", partial(_rules, workspace))
+        yield (finding := _tried("store", partial(_store, workspace)))
+        if not finding.ok:
+            return
+        yield _tried("you", partial(_addresses, workspace))
+        for source in stored.sources(workspace.database()):
+            account = source.account
+            finding = _tried(f"account {account.name}", partial(_account, workspace, source))
+            if not finding.ok and account.oauth and account.oauth.provider == "microsoft":
+                from mailday.sources.signin.oauth import admin_request
+
+                finding = replace(finding, letter=admin_request(account))
+            yield finding
+
+
+def _rules(workspace: Workspace) -> str:
+    bullets = workspace.rules.bullets
+    advice = sum(bullet.status == "advice" for bullet in bullets)
+    return count(len(bullets), "bullet") + f", {advice} of them only advice (see `mailday rules check`)" * bool(advice)
+
+
+def _store(workspace: Workspace) -> str:
+    path, database = workspace.path, workspace.database()
+    if not path.exists():
+        return "nothing is stored yet"
+    database.verify()
+    if not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)):
+        raise MaildayError(f"{path} is read-only", "Allow writing to it and its folder")
+    if os.name == "posix" and path.stat().st_mode & 0o077:
+        raise MaildayError(f"Others can read {path}", "Run `chmod 600` on it")
+    return f"{count(messages.count(database), 'message')}, {path.stat().st_size / 2**20:,.0f} MB"
+
+
+def _addresses(workspace: Workspace) -> str:
+    if not workspace.addresses() and messages.count(workspace.database()):
+        raise MaildayError("Your address is not known", "Set `me` in config.toml")
+    return series(workspace.addresses()) or "not known yet"
+
+
+def _account(workspace: Workspace, source: stored.Source) -> str:
+    database, name = workspace.database(), source.account.name
+    found = accounts.check(source.account, workspace)
+    if source.fault or health.is_stale(source, workspace.settings):
+        raise MaildayError(f"It works now ({found}), but is not up to date", "Run `mailday sync`, or `mailday watch`")
+    if fault := stored.writing_fault(database, name):
+        raise MaildayError("Something that you approved has not been written", fault.rstrip("."))
+    waiting = folders.count_waiting(database, name)
+    unmade = sum(write.account == name and write.state == "begun" for write in stored.writes(database))
+    rest = [count(number, noun) for number, noun in ((waiting, "message"), (unmade, "write")) if number]
+    return found + f"; {series(rest)} left for the next sync" * bool(rest)

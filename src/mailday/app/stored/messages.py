@@ -1,0 +1,69 @@
+"""Stored messages as mail to work with."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+
+from msgspec import MsgspecError
+
+from mailday.core.codec import decode
+from mailday.mail.message import Flag
+from mailday.reader.reader import Reader
+from mailday.reader.reading import Mail, Reading
+from mailday.store import messages
+from mailday.store.database import Database
+from mailday.store.intake import Intake
+from mailday.store.messages import Stored
+from mailday.store.rows import row_of
+from mailday.triage.identity import Me
+
+
+class StoredMessages:
+    """A reading made by another version, or for another zone, is made again from its source."""
+
+    def __init__(self, database: Database, reader: Reader, me: Me) -> None:
+        self._database = database
+        self._reader = reader
+        self._me = me
+        self._stamp = reader.stamp
+
+    def mails(self, keys: Iterable[int]) -> list[Mail]:
+        return list(self.load(messages.by_keys(self._database, keys)))
+
+    def conversations(self, keys: Iterable[int]) -> list[Mail]:
+        """Talk on a list matters after all in a thread that concerns the user: it can answer them."""
+        mails = self.mails(keys)
+        if not (skimmed := {mail.key for mail in mails if mail.reading.skimmed}):
+            return mails
+        own = {
+            m.key for m in mails if m.reading.own.intents and (self._me.wrote(m) or not self._me.overhears(m.message))
+        }
+        rows = messages.by_keys(self._database, skimmed & messages.whole_threads(self._database, own))
+        read = {mail.key: mail for mail in self.load(rows, fully=True)}
+        return [read.get(mail.key, mail) for mail in mails]
+
+    def load(self, rows: Iterable[Stored], *, fully: bool = False) -> Iterator[Mail]:
+        for row in rows:
+            reading = self._current(row)
+            if reading is None or (
+                reading.skimmed and (fully or row.flags & Flag.SENT or not self._me.overhears(reading.message))
+            ):
+                reading = self._read_again(row)
+            ids = tuple(sorted(set(row.ids.split("\n")) - {reading.message.id}))
+            yield Mail(reading, Flag(row.flags), row.key, datetime.fromtimestamp(row.first_import, UTC), ids)
+
+    def _current(self, row: Stored) -> Reading | None:
+        try:
+            return decode(row.reading, Reading) if row.reader == self._stamp else None
+        except MsgspecError:
+            return None
+
+    def _read_again(self, row: Stored) -> Reading:
+        from mailday.mail.parse import parse
+
+        reading = self._reader.read(
+            parse(messages.source(self._database, row.key)), datetime.fromisoformat(row.written)
+        )
+        fresh = row_of(reading, self._stamp, b"")
+        with self._database.if_free(), self._database.writing() as connection:
+            Intake(connection).reread(row.key, fresh)
+        return decode(fresh.reading, Reading)

@@ -1,0 +1,1 @@
+"""Bringing mail and calendars in, and approved writes out."""

@@ -1,0 +1,211 @@
+"""Making servers agree with the user's decisions.
+
+What should be on a server follows from the decisions that stand, and what is there from the journal of writes. The
+difference is carried out, so a retry, an update and an undo are all the same step.
+"""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import groupby
+from typing import Literal
+
+from msgspec import Struct
+
+from mailday.agenda.decisions import Decision
+from mailday.app.queries.connected import meant_for, switched_on
+from mailday.app.workspace import Workspace
+from mailday.core.accounts import Account, RemoteError, SignInError
+from mailday.mail.message import Flag
+from mailday.sources import writes
+from mailday.store import accounts, folders, journal, locks
+from mailday.store.accounts import Source, Write, WriteKind
+from mailday.store.database import Database
+
+_ORDER: tuple[WriteKind, ...] = ("calendar", "draft", "event", "mirror", "label")
+
+_Outcome = Literal["planned", "done", "left", "failed"]  # left: it was changed elsewhere
+_Difference = tuple[Write | None, Write | None]  # what is journalled, and what is wanted
+
+
+class Step(Struct, frozen=True):
+    account: str
+    action: Literal["put", "remove"]
+    kind: WriteKind
+    title: str
+    outcome: _Outcome
+    fault: str | None = None
+
+
+def _wanted(workspace: Workspace, source: Source, decisions: Sequence[Decision]) -> Iterator[Write]:
+    name, on = source.account.name, switched_on(source, decisions)
+    for decision in decisions:
+        for target in (target for target in decision.targets if meant_for(target, source)):
+            if target.kind == "draft":
+                data = target.values["message"].encode()
+                yield Write(name, "draft", f"{target.values['name']} {decision.at.isoformat()}", data)
+            elif target.kind == "booking":
+                yield Write(name, "event", target.values["url"], target.values["ical"].encode())
+    if "mirrors" in on:
+        since, switch = on["mirrors"]
+        yield from _mirrors(workspace, name, switch.values["url"], since)
+    if "labels" in on:
+        categories = {note.key: note.category for note in workspace.agenda().recent}
+        for key, account, folder, validity, uid, flags in folders.copies(workspace.database(), categories):
+            if account == name and not flags & (Flag.DELETED | Flag.JUNK):
+                yield Write(name, "label", f"{validity} {uid} {folder}", categories[key].encode())
+
+
+def _mirrors(workspace: Workspace, account: str, url: str, since: Decision) -> Iterator[Write]:
+    from mailday.agenda.mirrors import calendar_of
+    from mailday.app.queries.exporting import ical, vevent
+
+    yield Write(account, "calendar", url, b"")
+    for event in calendar_of(workspace.agenda(), workspace.settings.clock()):
+        if event.source in ("task", "bill"):
+            yield Write(account, "mirror", f"{url}{event.id}.ics", ical([vevent(event, since.at)]))
+
+
+def _title(write: Write) -> str:
+    if write.kind == "draft":
+        from email import message_from_bytes, policy
+
+        return str(message_from_bytes(write.data, policy=policy.default)["Subject"])
+    if write.kind in ("event", "mirror"):
+        import icalendar
+
+        return str(icalendar.Calendar.from_ical(write.data).walk("VEVENT")[0].get("SUMMARY", ""))
+    if write.kind == "label":
+        _validity, uid, folder = write.name.split(" ", 2)
+        return f"{write.data.decode()} on UID {uid} in {folder}"
+    return "Mailday"
+
+
+def _differences(workspace: Workspace, source: Source, extra: Decision | None) -> list[_Difference]:
+    """Removals come first, a calendar's after its events."""
+    name, database = source.account.name, workspace.database()
+    decisions = journal.standing(database) + ([extra] if extra else [])
+    wanted = {(write.kind, write.name): write for write in _wanted(workspace, source, decisions)}
+    made = {(write.kind, write.name): write for write in accounts.writes(database) if write.account == name}
+    labelling = "labels" in switched_on(source, decisions)
+    # While labels are on, older mail keeps the one that it was given.
+    unwanted = [old for key, old in made.items() if key not in wanted and not (old.kind == "label" and labelling)]
+    due = [
+        (old, new)
+        for key, new in wanted.items()
+        if (old := made.get(key)) is None or old.state == "begun" or (old.state == "made" and old.data != new.data)
+    ]
+    unwanted.sort(key=lambda write: -_ORDER.index(write.kind))
+    return [*((old, None) for old in unwanted), *sorted(due, key=lambda pair: _ORDER.index(pair[1].kind))]
+
+
+def reconcile(
+    workspace: Workspace, names: Sequence[str] | None = None, *, dry_run: bool = False, extra: Decision | None = None
+) -> list[Step]:
+    """`extra` is a decision not yet made, for a dry run. A step that fails stays journalled for the next sync."""
+    database = workspace.database()
+    sources = [source for source in accounts.sources(database) if names is None or source.account.name in names]
+    if not sources:
+        return []
+    with locks.exclusive(workspace.path.parent, "write"):
+        steps = []
+        for source in sources:
+            if dry_run:
+                steps += [_step(*pair, "planned") for pair in _differences(workspace, source, extra)]
+                continue
+            _forget_lost_calendar(database, source.account)
+            made = _carry_out(database, source.account, _differences(workspace, source, None))
+            accounts.note_writing(database, source.account.name, next((step.fault for step in made if step.fault), ""))
+            steps += made
+        return steps
+
+
+def _write_of(old: Write | None, new: Write | None) -> Write:
+    write = new or old
+    assert write
+    return write
+
+
+def _step(old: Write | None, new: Write | None, outcome: _Outcome, fault: str | None = None) -> Step:
+    write = _write_of(old, new)
+    return Step(write.account, "put" if new else "remove", write.kind, _title(write), outcome, fault)
+
+
+def _carry_out(database: Database, account: Account, pairs: list[_Difference]) -> list[Step]:
+    """A fault stops the writes of its own kind, or all of them if it is the sign-in's."""
+    steps: list[Step] = []
+    refused: SignInError | None = None
+    for kind, group in groupby(pairs, key=lambda pair: _write_of(*pair).kind):
+        rest = deque(group)
+        try:
+            if refused:
+                raise refused
+            with _writer(account, kind) as writer:
+                while rest:
+                    made = _apply(database, writer, *rest[0])
+                    steps.append(_step(*rest.popleft(), "done" if made else "left"))
+        except RemoteError as fault:
+            refused = fault if isinstance(fault, SignInError) else None
+            steps += [_step(*pair, "failed", str(fault)) for pair in rest]
+    return steps
+
+
+def _apply(database: Database, writer: writes.Writer, old: Write | None, new: Write | None) -> bool:
+    """False if it was changed elsewhere, and so left alone."""
+    receipt = old.receipt if old else None
+    if old and old.state == "begun" and (found := writer.find(old.name, old.data)) is not None:
+        receipt = found  # it was made, and only the answer was lost
+        if new and new.data == old.data:
+            accounts.journal(database, old._replace(state="made", receipt=receipt))
+            return True
+    try:
+        if new:
+            accounts.journal(database, new._replace(receipt=receipt))
+            accounts.journal(database, new._replace(state="made", receipt=writer.put(new.name, new.data, receipt)))
+        elif old:
+            if old.kind == "label" or (old.state != "theirs" and receipt is not None):
+                writer.remove(old.name, old.data, receipt or "")
+            accounts.strike(database, old)
+            return old.state != "theirs"
+    except writes.ChangedElsewhere:
+        if new:
+            accounts.journal(database, new._replace(state="theirs"))
+        elif old:
+            accounts.strike(database, old)
+        return False
+    return True
+
+
+@contextmanager
+def _writer(account: Account, kind: WriteKind) -> Iterator[writes.Writer]:
+    if account.kind == "imap":
+        from mailday.sources.imap import connection
+        from mailday.sources.imap.mailbox import Mailbox
+
+        with connection.connected(account) as client, connection.explained(account):
+            yield (writes.Drafts if kind == "draft" else writes.Labels)(Mailbox(client, account))
+    else:
+        from mailday.sources.caldav import dav
+
+        with dav.connect(account) as session:
+            yield (writes.OwnCalendar if kind == "calendar" else writes.Events)(session)
+
+
+def _forget_lost_calendar(database: Database, account: Account) -> None:
+    """If another program deleted the mirrors' calendar, it is made again with all that it held."""
+    own = [w for w in accounts.writes(database) if w.account == account.name and w.kind in ("calendar", "mirror")]
+    for calendar in (write for write in own if write.kind == "calendar" and write.state == "made"):
+        with suppress(RemoteError), _writer(account, "calendar") as writer:
+            if writer.find(calendar.name, calendar.data) is None:
+                with database.writing():
+                    for write in own:
+                        accounts.strike(database, write)
+
+
+def after_undo(workspace: Workspace, decision: Decision) -> list[Step]:
+    """Takes back what the decision had written, or says that it cannot."""
+    sources = accounts.sources(workspace.database())
+    for target in decision.targets:
+        if "account" in target.values and not any(meant_for(target, source) for source in sources):
+            workspace.warn(f"What it wrote stays on the server, as the account {target.values['account']} was removed.")
+    return reconcile(workspace) if decision.verb in ("approve", "switch", "add") else []

@@ -1,0 +1,40 @@
+"""What the agents may read. Nothing here can change a record."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import Protocol
+
+from msgspec import Struct
+
+from mailday.agenda.tracked import Agenda
+from mailday.assistant.agents.periods import Period
+from mailday.core.records import DailyPlan
+from mailday.core.settings import Settings
+
+
+class FoundMail(Struct, frozen=True):
+    id: str
+    date: datetime
+    sender: str
+    subject: str
+    excerpt: str
+
+
+class Sources(Protocol):
+    """Its methods are called from several threads at once."""
+
+    @property
+    def settings(self) -> Settings: ...
+
+    def agenda(self, *days: date) -> Agenda:
+        """The records, with the events of the coming weeks and of `days`."""
+
+    def plan(self, day: date) -> DailyPlan: ...
+
+    def search(self, words: Sequence[str], sender: str, period: Period | None, limit: int) -> list[FoundMail]:
+        """Newest first, and none that is dated after the clock."""
+
+    def mail_id(self, key: int) -> str: ...
+
+    def text_of(self, id: str) -> str:
+        """The text of a message, or of the one that a record came from."""

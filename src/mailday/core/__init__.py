@@ -1,0 +1,1 @@
+"""What every other package rests on: frozen types, settings, errors, days and instants."""

@@ -1,1 +1,0 @@
-"""Text to facts: sentences, dates, money, asks and promises."""

@@ -1,0 +1,86 @@
+"""A message together with the facts found in it."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from mailday.calendars.entries import Entry
+from mailday.core.records import Contact, Skipped
+from mailday.mail.message import Flag, Message
+from mailday.text.cues import Cue
+from mailday.text.facts import Billing, Intent, Voided
+
+INVITING = ("REQUEST", "ADD")
+
+
+class Passage(Struct, frozen=True, omit_defaults=True):
+    """What one writer said."""
+
+    intents: tuple[Intent, ...] = ()
+    cues: tuple[Cue, ...] = ()
+    weights: tuple[tuple[str, int], ...] = ()  # of the weak signs, by scale
+
+    def weight(self, scale: str) -> int:
+        return dict(self.weights).get(scale, 0)
+
+    def cue(self, *names: str) -> Cue | None:
+        for cue in self.cues:
+            if cue.name in names:
+                return cue
+        return None
+
+    def said(self, name: str) -> list[Cue]:
+        return [cue for cue in self.cues if cue.name == name]
+
+    def count(self, name: str) -> int:
+        return len(self.said(name))
+
+    def of_kind(self, *kinds: str) -> list[Intent]:
+        return [intent for intent in self.intents if intent.kind in kinds]
+
+
+class Reading(Struct, frozen=True, omit_defaults=True):
+    message: Message  # without the bytes of its attachments
+    at: datetime  # when it counts as written, with the writer's offset
+    topic: str
+    own: Passage
+    forwarded: Passage | None = None
+    billing: Billing | None = None
+    entries: tuple[Entry, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    voided: tuple[Voided, ...] = ()
+    skimmed: bool = False  # its words were not read, since nothing in them could concern the user
+
+    @property
+    def main(self) -> Passage:
+        """For a forward, the original's words."""
+        return self.forwarded or self.own
+
+    @property
+    def original_sender(self) -> Contact:
+        return self.message.forward.sender if self.message.forward else self.message.sender
+
+    @property
+    def recipients(self) -> tuple[Contact, ...]:
+        return self.message.to + self.message.cc
+
+    @property
+    def invitation(self) -> Entry | None:
+        """The event that this message invites to. Cancellations and answers invite to none."""
+        return next(
+            (entry for entry in self.entries if entry.method in INVITING and entry.details.status != "cancelled"), None
+        )
+
+
+class Mail(Struct, frozen=True):
+    """A reading, with what is known from all the copies of its message."""
+
+    reading: Reading
+    flags: Flag = Flag.NONE
+    key: int = 0  # its row in the store
+    first_import: datetime | None = None  # of the files or the account that it came from
+    ids: tuple[str, ...] = ()  # further Message-IDs under which it arrived
+
+    @property
+    def message(self) -> Message:
+        return self.reading.message

@@ -1,0 +1,1 @@
+"""Calendars through CalDAV."""

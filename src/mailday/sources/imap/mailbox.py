@@ -1,0 +1,192 @@
+"""Reading an IMAP account. Folders are opened with EXAMINE and bodies fetched with PEEK, so nothing changes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime
+from typing import Any
+
+from imapclient import IMAPClient
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
+from msgspec import Struct
+
+from mailday.core.accounts import Account
+from mailday.mail.folders import role_of
+from mailday.mail.message import Flag
+from mailday.sources.imap.connection import server_words
+
+# Some servers take no command over 1,000 bytes, and imaplib no answer line over a million.
+BATCH = 100
+_LISTED_AT_ONCE = 50_000
+_BATCH_BYTES = 8 * 2**20
+
+ROLES = {"sent": Flag.SENT, "drafts": Flag.DRAFT, "trash": Flag.DELETED, "junk": Flag.JUNK}
+_FLAGS = {
+    b"\\seen": Flag.SEEN,
+    b"\\answered": Flag.ANSWERED,
+    b"\\flagged": Flag.FLAGGED,
+    b"\\draft": Flag.DRAFT,
+    b"\\deleted": Flag.DELETED,
+    b"\\sent": Flag.SENT,  # a Gmail label
+    b"$junk": Flag.JUNK,
+    b"junk": Flag.JUNK,
+}
+_NOT_JUNK = {b"$notjunk", b"nonjunk", b"notjunk"}
+_MESSAGE_ID = re.compile(rb"<([^<>]+)>")
+
+
+class Folder(Struct, frozen=True):
+    name: str
+    role: Flag = Flag.NONE
+
+
+class Opened(Struct, frozen=True):
+    validity: int
+    messages: int
+    next_uid: int | None
+    modseq: int | None  # None without CONDSTORE
+
+
+class Fetched(Struct, frozen=True):
+    uid: int
+    data: bytes = b""
+    flags: Flag = Flag.NONE
+    arrived: datetime | None = None
+    fault: str = ""
+
+
+def in_batches(uids: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (uids[start : start + BATCH] for start in range(0, len(uids), BATCH))
+
+
+class Mailbox:
+    def __init__(self, client: IMAPClient, account: Account) -> None:
+        self.client = client
+        self.gmail: bool = client.has_capability("X-GM-EXT-1")
+        self._account = account
+        self._flag_items = ["FLAGS", *["X-GM-LABELS"] * self.gmail]
+        self._condstore = client.has_capability("CONDSTORE")
+        if self._condstore and client.has_capability("ENABLE"):
+            client.enable("CONDSTORE")
+
+    def folders(self) -> list[Folder]:
+        """The inbox first. Roles come from the user's settings, else SPECIAL-USE, else well-known names."""
+        account, found, everything = self._account, [], None
+        others = self._other_peoples()
+        for raw_attributes, raw_separator, name in self.client.list_folders():
+            attributes = {attribute.decode().lower().lstrip("\\") for attribute in raw_attributes}
+            separator, chosen = (raw_separator or b"/").decode(), account.folders.get(name)
+            shared = any(name == one or name.startswith(one + separator) for one in account.shared)
+            if chosen == "skip" or attributes & {"noselect", "nonexistent"} or (name.startswith(others) and not shared):
+                continue
+            marked = ROLES.get(chosen or next(iter(attributes & ROLES.keys()), ""))
+            role = marked or role_of(name.replace(separator, "/"))
+            if "all" in attributes:
+                everything = Folder(name)
+            elif attributes.isdisjoint({"flagged", "important"}):
+                # What colleagues send from a shared mailbox is not the user's own mail.
+                found.append((not marked, Folder(name, role & ~Flag.SENT if shared else role)))
+        folders = [folder for _, folder in sorted(found, key=lambda pair: (pair[1].name.upper() != "INBOX", pair[0]))]
+        if self.gmail and everything:
+            # Each label repeats All Mail, which lacks only spam and trash.
+            return [everything, *(folder for folder in folders if folder.role & ~Flag.SENT)]
+        return folders
+
+    def _other_peoples(self) -> tuple[str, ...]:
+        if not self.client.has_capability("NAMESPACE"):
+            return ()
+        spaces = self.client.namespace()
+        return tuple(prefix for space in (spaces.other, spaces.shared) for prefix, _ in space or () if prefix)
+
+    def open(self, folder: Folder) -> Opened:
+        answer = self.client.select_folder(folder.name, readonly=True)
+        modseq = answer.get(b"HIGHESTMODSEQ") if self._condstore else None
+        return Opened(answer.get(b"UIDVALIDITY", 0), answer.get(b"EXISTS", 0), answer.get(b"UIDNEXT"), modseq)
+
+    def all_uids(self, opened: Opened) -> set[int]:
+        """By ranges of UIDs: positions shift when another client expunges, and a message would be missed."""
+        if opened.messages <= _LISTED_AT_ONCE:
+            return set(self.client.search("ALL")) if opened.messages else set()
+        positions = ",".join(map(str, range(_LISTED_AT_ONCE, opened.messages, _LISTED_AT_ONCE)))
+        marks = sorted(self.client.search([positions]))
+        ranges = zip([1, *marks], [*marks, "*"], strict=True)
+        return {uid for first, last in ranges for uid in self.client.search(["UID", f"{first}:{last}"])}
+
+    def uids_from(self, first: int) -> set[int]:
+        # `n:*` always includes the last message, even if its UID is lower.
+        return {uid for uid in self.client.search(["UID", f"{first}:*"]) if uid >= first}
+
+    def uids_since(self, day: date, first: int = 1) -> set[int]:
+        return set(self.client.search(["UID", f"{first}:*", "SINCE", day]))
+
+    def uids_changed(self, modseq: int) -> set[int]:
+        return set(self.client.search(["MODSEQ", modseq + 1]))
+
+    def flags(self, uids: Sequence[int]) -> dict[int, Flag]:
+        return {
+            uid: _flags(item)
+            for batch in in_batches(uids)
+            for uid, item in self.client.fetch(batch, self._flag_items).items()
+        }
+
+    def message_ids(self, uids: Sequence[int]) -> dict[int, str]:
+        """For junk, whose bodies are never fetched."""
+        answers = self.client.fetch(uids, ["BODY.PEEK[HEADER.FIELDS (MESSAGE-ID)]"])
+        found = {uid: _MESSAGE_ID.search(_body(item)) for uid, item in answers.items()}
+        return {uid: match[1].decode(errors="replace") if match else "" for uid, match in found.items()}
+
+    def fetch(self, uids: Sequence[int], most_bytes: int) -> Iterator[Fetched]:
+        """One batch, a few megabytes at a time. A server's sizes are a hint only: some overstate them."""
+        try:
+            sizes = {
+                uid: item.get(b"RFC822.SIZE") or 0 for uid, item in self.client.fetch(uids, ["RFC822.SIZE"]).items()
+            }
+        except IMAPClientAbortError:
+            raise
+        except IMAPClientError:
+            sizes = {}
+        group: list[int] = []
+        for uid in uids:
+            if sizes.get(uid, 0) > 2 * most_bytes:
+                yield Fetched(uid, fault="it is too large to read")
+                continue
+            if group and sum(sizes.get(one, 0) for one in (*group, uid)) > _BATCH_BYTES:
+                yield from self._bodies(group)
+                group = []
+            group.append(uid)
+        yield from self._bodies(group)
+
+    def _bodies(self, uids: list[int]) -> Iterator[Fetched]:
+        try:
+            answers = self.client.fetch(uids, [*self._flag_items, "INTERNALDATE", "BODY.PEEK[]"])
+        except IMAPClientAbortError:
+            raise
+        except IMAPClientError as error:
+            if len(uids) == 1:
+                yield Fetched(uids[0], fault=f"the server would not give it ({server_words(error)})")
+            else:
+                # One message can fail every time, and must not cost the others.
+                yield from self._bodies(uids[: len(uids) // 2])
+                yield from self._bodies(uids[len(uids) // 2 :])
+            return
+        for uid in uids:
+            item = answers.get(uid, {})
+            data = _body(item)
+            yield Fetched(uid, data, _flags(item), _arrival(item), "" if data else "the server gave no text for it")
+
+
+def _body(item: dict[bytes, Any]) -> bytes:
+    return next((value for key, value in item.items() if key.startswith(b"BODY[") and isinstance(value, bytes)), b"")
+
+
+def _arrival(item: dict[bytes, Any]) -> datetime | None:
+    """In a zone that can be sent to a worker process, which IMAPClient's own cannot."""
+    arrived: datetime | None = item.get(b"INTERNALDATE")
+    return arrived and arrived.astimezone(UTC)
+
+
+def _flags(item: dict[bytes, Any]) -> Flag:
+    names = {name.lower() for name in item.get(b"FLAGS") or () if isinstance(name, bytes)}
+    labels = item.get(b"X-GM-LABELS") or ()
+    names |= {name.lower() for name in labels if isinstance(name, bytes) and name.startswith(b"\\")}
+    flags = Flag(sum({_FLAGS[name] for name in names & _FLAGS.keys()}))
+    return flags & ~Flag.JUNK if names & _NOT_JUNK else flags

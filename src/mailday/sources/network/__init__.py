@@ -1,0 +1,1 @@
+"""Verified, bounded HTTP and TLS."""

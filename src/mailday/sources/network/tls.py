@@ -1,0 +1,17 @@
+"""Certificates are always verified."""
+
+import ssl
+
+from mailday.core.accounts import SignInError
+
+
+def context(ca_file: str = "") -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=ca_file or None)
+    except (OSError, ssl.SSLError):
+        raise SignInError(f"Cannot read certificates from {ca_file}", "Give --ca-file a PEM file") from None
+
+
+def untrusted(host: str, why: str) -> SignInError:
+    remedy = "If it is your own server or Proton Bridge, name its certificate with --ca-file; else do not go on"
+    return SignInError(f"The certificate of {host} is not trusted ({why.rstrip('.')})", remedy)

@@ -1,0 +1,86 @@
+"""What the language layer finds in a text."""
+
+from datetime import datetime, tzinfo
+from decimal import Decimal
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mailday.core.records import Contact, DateMention, When
+
+
+class Context(Struct, frozen=True):
+    """How to read the dates of one text."""
+
+    now: datetime  # when it was written, in the writer's zone
+    zone: tzinfo  # the reader's: instants come out in it
+    day_first: bool = False  # 03/04 is 3 April
+    language: str = "en"
+
+
+class Mention(Struct, frozen=True, omit_defaults=True):
+    """A date with its place and part in the sentence."""
+
+    text: str
+    start: When
+    end: When | None = None
+    exact: bool = False
+    at: int = 0  # offset in the text
+    role: Literal["deadline", "plain", "past", "passing"] = "plain"
+    has_day: bool = True  # false for a bare clock time, which is put on the day of writing
+
+    def public(self) -> DateMention:
+        return DateMention(self.text, self.start, self.end, self.exact)
+
+
+class Intent(Struct, frozen=True, omit_defaults=True):
+    """An ask, question, proposal or promise, told from the words alone: not from who the user is."""
+
+    kind: Literal["ask", "question", "delegate", "proposal", "promise"]
+    sentence: str  # as written, white space folded
+    title: str  # a short imperative for whoever must act: "Send Dana the Q3 forecast"
+    matter: str  # what it is about, as a noun phrase: "the Q3 forecast"
+    confidence: float
+    dates: tuple[Mention, ...] = ()  # a proposal's times, else the deadline; never a past or passing date
+    addressees: tuple[str, ...] = ()  # names that the sentence or the greeting speaks to
+    to_anyone: bool = False  # "can someone...", "does anybody..."
+    delegate_to: Contact | None = None
+    wants_reply: bool = True  # false for "please read the handbook" or "sign the form on the fridge"
+    firm: bool = True  # false if conditional, optional or a mere suggestion
+
+
+class Voided(Struct, frozen=True):
+    """An invoice that its sender has withdrawn."""
+
+    number: str
+    sentence: str
+
+
+class Billing(Struct, frozen=True, omit_defaults=True):
+    """What a message says about money between its sender and its reader."""
+
+    # `bill`: the reader must pay. `reminder`: the same, chased. `failed`: a charge did not go through.
+    # `receipt`: the reader has paid. `remittance`: the reader has been paid.
+    kind: Literal["bill", "reminder", "failed", "autopay", "receipt", "refund", "remittance"]
+    sentence: str
+    payee: str
+    number: str | None = None
+    amount: Decimal | None = None
+    currency: str | None = None
+    due: Mention | None = None  # as stated; for autopay, the day of the charge
+    terms_days: int | None = None  # "net 30" is 30, "on receipt" 0
+    accounts: tuple[str, ...] = ()  # bank details to pay to, without spaces
+    unread: str = ""  # why an attached invoice could not be read
+    others: tuple["Billing", ...] = ()  # the message's further invoices
+    covers: tuple[str, ...] = ()  # the invoices that share this one sum; it then has no number
+    known_as: str | None = None  # the first number in the message, if its only bill has another or none
+
+    @property
+    def each(self) -> tuple["Billing", ...]:
+        return (replace(self, others=()), *self.others)
+
+    @property
+    def key(self) -> str:
+        """What tells its anchor from others of the message."""
+        return (self.number or "") if self.known_as is None else self.known_as
