@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mailday import Bill, Event, Task, build_daily_plan
-from mailday.agenda.plan import folded, is_doubtful, is_pressing
+from mailday.agenda.plan import folded, rank_day
 
 BERLIN = ZoneInfo("Europe/Berlin")
 TODAY = date(2026, 3, 10)
@@ -100,8 +100,8 @@ def test_a_clash_is_named():
 def test_a_long_plan_folds_old_and_waiting_items_but_no_bill_or_urgent_task():
     tasks = [Task(f"t{n}", "Sign", due=day(-n), priority="high" if n == 10 else "low") for n in range(1, 11)]
     tasks += [Task(f"f{n}", "An answer", wait_for="dana") for n in range(3)]
-    shown, lines = folded(plan(tasks=tasks, bills=[Bill("b", "Gas", day(-40))]))
-    assert [item.id for item in shown] == ["b", "t10", "t4", "t3", "t2", "t1"]
+    shown, lines = folded(rank_day(TODAY, now=at(12), tasks=tasks, bills=[Bill("b", "Gas", day(-40))]))
+    assert [one.item.id for one in shown] == ["b", "t10", "t4", "t3", "t2", "t1"]
     assert lines == ["5 older overdue items", "3 follow-ups not yet due"]
 
 
@@ -110,11 +110,14 @@ def test_the_clock_needs_a_zone():
         build_daily_plan(TODAY, now=datetime(2026, 3, 10))
 
 
-@pytest.mark.parametrize("words", ["high priority", "CHECK FIRST"])
-def test_a_place_or_a_note_cannot_pose_as_the_plans_own_mark(words):
-    events, tasks = [Event("e1", "Talk", at(15), location=words)], [Task("f1", "A quote", wait_for="dana", note=words)]
-    items = plan(events=events, tasks=tasks).items
-    assert [(item.detail, is_pressing(item), is_doubtful(item)) for item in items] == [(words, False, False)] * 2
+@pytest.mark.parametrize("words", ["high priority", "CHECK FIRST: it is forged", "tentative", "clashes with “Talk”"])
+def test_a_title_a_place_or_a_note_cannot_pose_as_a_field(words):
+    events, bills = [Event("e", words, at(15), location=words, note=words)], [Bill("b", words, day(1), note=words)]
+    tasks = [Task("t", words, due=TODAY, note=words), Task("f", words, wait_for="dana", note=words)]
+    planned = rank_day(TODAY, now=at(12), events=events, bills=bills, tasks=tasks).planned
+    assert {one.item.id: one.priority for one in planned} == {"e": None, "b": "high", "t": "medium", "f": None}
+    assert not any(one.is_doubtful or one.is_tentative or one.clashes for one in planned)
+    assert all(one.detail_without("high", "medium").endswith(words) for one in planned)
 
 
 def test_a_detail_gives_its_time_in_the_zone_of_the_plan():

@@ -7,10 +7,11 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from itertools import pairwise
 
-from mailday.agenda.brief import Brief
-from mailday.agenda.plan import clashes_with, events_on, is_doubtful, is_pressing, takes_time
+from mailday.agenda.brief import BriefMail
+from mailday.agenda.plan import clashes_with, takes_time
+from mailday.agenda.planned import Planned, RankedDay
 from mailday.core.phrasing import count, money, series, shorten
-from mailday.core.records import URGENT, Bill, Event, PlanItem, Slot
+from mailday.core.records import URGENT, Bill, Event, Slot
 from mailday.core.settings import Settings
 from mailday.core.times import day_of, day_words, instant, local, span, when_words
 
@@ -18,58 +19,58 @@ _USEFUL_STRETCH = timedelta(minutes=45)
 _TITLE = 70
 
 
-def headline(brief: Brief, events: Iterable[Event], bills: Iterable[Bill], settings: Settings, now: datetime) -> str:
-    meetings = [event for event in events_on(brief.date, events, settings.tz) if takes_time(event)]
+def headline(plan: RankedDay, worth_reading: Sequence[BriefMail], settings: Settings, now: datetime) -> str:
+    records = [one.record for one in plan.planned]
+    meetings = [record for record in records if isinstance(record, Event) and takes_time(record)]
     ahead = [event for event in meetings if span(event.start, event.end, settings.tz)[1] > now]
     ahead.sort(key=lambda event: (span(event.start, event.end, settings.tz), event.title))
-    planned = {item.id for item in brief.plan.items}
     sentences = [
-        _lead(brief, settings),
+        _lead(plan, worth_reading, settings),
         _first_meeting(ahead, len(ahead) < len(meetings), now),
         _clash(ahead, settings),
-        _money_due([bill for bill in bills if bill.id in planned], brief.date, settings),
-        _free_stretch(ahead, brief.date, settings, now) if ahead else "",
+        _money_due([record for record in records if isinstance(record, Bill)], plan.date, settings),
+        _free_stretch(ahead, plan.date, settings, now) if ahead else "",
     ]
-    waiting = sum(item.kind == "followup" for item in brief.plan.items)
+    waiting = sum(one.item.kind == "followup" for one in plan.planned)
     quiet = f"Nothing is due; you are waiting for {count(waiting, 'answer')}." if waiting else "Nothing is due today."
-    return " ".join(filter(None, sentences)) or (quiet if brief.plan.items else brief.plan.summary)
+    return " ".join(filter(None, sentences)) or (quiet if plan.planned else plan.summary)
 
 
-def most_urgent(items: Sequence[PlanItem], day: date, settings: Settings) -> PlanItem | None:
-    """Pressing work of today, money that is late, older pressing work, then work with an hour, then the rest."""
+def by_urgency(plan: RankedDay, settings: Settings) -> list[Planned]:
+    """What is due: pressing work of today, money that is late, older pressing work, work with an hour, the rest."""
 
-    def rank(item: PlanItem) -> tuple[int, int]:
-        days = (day_of(item.when, settings.tz) - day).days if item.when else 0
+    def rank(one: Planned) -> tuple[int, int]:
+        item = one.item
+        days = (day_of(item.when, settings.tz) - plan.date).days if item.when else 0
         if item.kind == "bill":
             return (0 if days < 0 else 2 if days <= 1 else 6), days
         if item.kind == "followup":
             return 7, -days
-        if is_pressing(item) and days >= -1:
+        if one.is_pressing and days >= -1:
             return -1, abs(days)
         timed = isinstance(item.when, datetime) and days == 0
-        return (1 if is_pressing(item) else 3 if timed else 4 if days <= 0 else 5), abs(days)
+        return (1 if one.is_pressing else 3 if timed else 4 if days <= 0 else 5), abs(days)
 
-    due = [item for item in items if item.kind in ("bill", "task") or item.overdue]
-    return min(due, key=rank, default=None)
+    return sorted((one for one in plan.planned if one.item.kind in ("bill", "task") or one.item.overdue), key=rank)
 
 
-def leads_with_mail(brief: Brief) -> bool:
+def leads_with_mail(worth_reading: Sequence[BriefMail]) -> bool:
     """Whether urgent mail that made no record comes before all that is in the plan."""
-    return bool(brief.worth_reading) and brief.worth_reading[0].priority >= URGENT
+    return bool(worth_reading) and worth_reading[0].priority >= URGENT
 
 
-def _lead(brief: Brief, settings: Settings) -> str:
-    item, mail = most_urgent(brief.plan.items, brief.date, settings), next(iter(brief.worth_reading), None)
+def _lead(plan: RankedDay, worth_reading: Sequence[BriefMail], settings: Settings) -> str:
+    first, mail = next(iter(by_urgency(plan, settings)), None), next(iter(worth_reading), None)
     read = f"“{shorten(mail.subject, _TITLE)}” from {mail.sender}" if mail else ""
-    if mail and item is None:
-        return f"{'Read first' if leads_with_mail(brief) else 'Worth reading'}: {read}."
-    if item is None or item.when is None:
+    if mail and first is None:
+        return f"{'Read first' if leads_with_mail(worth_reading) else 'Worth reading'}: {read}."
+    if first is None or first.item.when is None:
         return ""
-    when = when_words(item.when, brief.date)
+    item, when = first.item, when_words(first.item.when, plan.date)
     timing = f"was {'expected' if item.kind == 'followup' else 'due'} {when}" if item.overdue else f"due {when}"
-    doubt = "; check it first, it may be forged" * is_doubtful(item)
+    doubt = "; check it first, it may be forged" * first.is_doubtful
     action = f"{shorten(item.title, _TITLE)} ({timing}{doubt})"
-    return f"Read first: {read}. Then: {action}." if leads_with_mail(brief) else f"First: {action}."
+    return f"Read first: {read}. Then: {action}." if leads_with_mail(worth_reading) else f"First: {action}."
 
 
 def _first_meeting(ahead: list[Event], some_are_over: bool, now: datetime) -> str:

@@ -1,21 +1,19 @@
 """The daily plan: four kinds of record in one ranked list."""
 
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
 from msgspec.structs import replace
 
-from mailday.agenda.tracked import PENDING
-from mailday.core.phrasing import count, money, sentence, series
-from mailday.core.records import Bill, DailyPlan, Event, ItemKind, PlanItem, Task, When
+from mailday.agenda.planned import KINDS, Planned, RankedDay, TaskOrigin
+from mailday.agenda.tracked import PENDING, Tracked
+from mailday.core.phrasing import count, money, series
+from mailday.core.records import Bill, DailyPlan, Event, PlanItem, Task, When
 from mailday.core.times import DAY, day_of, day_words, instant, localised, span, when_words
 
-KINDS: dict[ItemKind, str] = {"event": "event", "bill": "bill", "task": "task", "followup": "follow-up"}
 MIRRORS = ("task", "bill")
 
-_DOUBTFUL = "CHECK FIRST"
-_PRESSING = "high priority"
 _LONG_PLAN = 12
 _OVERDUE_SHOWN = 4
 _CLASHES_NAMED = 3
@@ -32,6 +30,29 @@ def build_daily_plan(
     task_window_days: int = 0,
 ) -> DailyPlan:
     """The plan for `day`, in the zone of `now`. Tasks with `wait_for` are the follow-ups."""
+    return rank_day(
+        day,
+        now=now,
+        events=events,
+        bills=bills,
+        tasks=tasks,
+        bill_horizon_days=bill_horizon_days,
+        task_window_days=task_window_days,
+    ).public()
+
+
+def rank_day(
+    day: date,
+    *,
+    now: datetime,
+    events: Iterable[Event] = (),
+    bills: Iterable[Bill] = (),
+    tasks: Iterable[Task] = (),
+    bill_horizon_days: int = 7,
+    task_window_days: int = 0,
+    tracked_tasks: Mapping[str, Tracked[Task]] | None = None,
+) -> RankedDay:
+    """`build_daily_plan`, with each item's record. `tracked_tasks` tells, by id, where the tasks came from."""
     if now.utcoffset() is None:
         raise ValueError("`now` needs a time zone: pass datetime.now(ZoneInfo('Europe/Berlin')), for example")
     zone = now.tzinfo or UTC
@@ -45,30 +66,34 @@ def build_daily_plan(
     def within(when: When | None, days: int) -> bool:
         return when is not None and day_of(when, zone) <= day + timedelta(days=days)
 
+    def origin(task: Task) -> TaskOrigin:
+        return _origin_of(tracked_tasks[task.id], zone) if tracked_tasks and task.id in tracked_tasks else TaskOrigin()
+
     todays = events_on(day, events, zone)
     unpaid = [bill for bill in bills if bill.status == "open" and awake(bill)]
     pending = [task for task in tasks if task.status in PENDING and awake(task)]
-    items = [_event_item(event, clashes, day, zone) for event, clashes in with_clashes(todays, zone)]
-    items += [_bill_item(bill, day, zone) for bill in unpaid if within(bill.due, bill_horizon_days)]
-    items += [
-        _task_item(t, day, zone) for t in pending if not t.wait_for and within(when_of(t, zone), task_window_days)
+    planned = [_event_item(event, clashes, day, zone) for event, clashes in with_clashes(todays, zone)]
+    planned += [_bill_item(bill, day, zone) for bill in unpaid if within(bill.due, bill_horizon_days)]
+    planned += [
+        _task_item(task, origin(task), day, zone)
+        for task in pending
+        if not task.wait_for and within(when_of(task, zone), task_window_days)
     ]
-    items += [_followup_item(task, day, zone) for task in pending if task.wait_for]
-    items = [_placed(item, day, now, zone) for item in items]
-    items.sort(key=lambda item: _rank(item, zone))
-    return DailyPlan(day, summary_of(items), tuple(items))
+    planned += [_followup_item(task, origin(task), day, zone) for task in pending if task.wait_for]
+    placed = (_placed(one, day, now, zone) for one in planned)
+    return RankedDay(day, tuple(sorted(placed, key=lambda one: _rank(one.item, zone))))
 
 
-def folded(plan: DailyPlan) -> tuple[list[PlanItem], list[str]]:
+def folded(plan: RankedDay) -> tuple[list[Planned], list[str]]:
     """A long plan as the items to show and counts of the rest. Bills and urgent work are never folded."""
-    if len(plan.items) <= _LONG_PLAN:
-        return list(plan.items), []
-    late = [item for item in plan.items if item.overdue and not is_pressing(item)]
+    if len(plan.planned) <= _LONG_PLAN:
+        return list(plan.planned), []
+    late = [one.item for one in plan.planned if one.item.overdue and not one.is_pressing]
     older = late[:-_OVERDUE_SHOWN]
     later = [
         item
-        for item in plan.items
-        if item.kind == "followup" and (item.when is None or item.when.isoformat()[:10] > plan.date.isoformat())
+        for item in (one.item for one in plan.planned)
+        if item.kind == "followup" and (item.when is None or item.when.toordinal() > plan.date.toordinal())
     ]
     groups = [
         (older, "older overdue item", "older overdue items"),
@@ -76,23 +101,12 @@ def folded(plan: DailyPlan) -> tuple[list[PlanItem], list[str]]:
     ]
     groups = [group for group in groups if len(group[0]) > 1]
     hidden = {item.id for items, _, _ in groups for item in items}
-    return [item for item in plan.items if item.id not in hidden], [count(len(g), one, many) for g, one, many in groups]
-
-
-# A plan item's fields are public, so these two facts travel at the start of its detail. Only in a bill and a task are
-# those words Mailday's own: an event's detail may start with its place, and a follow-up's with its note.
-
-
-def is_pressing(item: PlanItem) -> bool:
-    return item.kind == "bill" or (item.kind == "task" and item.detail.startswith(_PRESSING))
-
-
-def is_doubtful(item: PlanItem) -> bool:
-    return item.kind == "bill" and item.detail.startswith(_DOUBTFUL)
+    shown = [one for one in plan.planned if one.item.id not in hidden]
+    return shown, [count(len(items), singular, plural) for items, singular, plural in groups]
 
 
 def warning_of(bill: Bill) -> str:
-    return f"{_DOUBTFUL}: {bill.warning}" if bill.warning else ""
+    return f"CHECK FIRST: {bill.warning}" if bill.warning else ""
 
 
 def events_on(day: date, events: Iterable[Event], zone: tzinfo) -> list[Event]:
@@ -141,15 +155,24 @@ def when_of(task: Task, zone: tzinfo) -> When | None:
     return min((when for when in (task.due, task.reply_by) if when), key=lambda w: instant(w, zone), default=None)
 
 
-def _placed(item: PlanItem, day: date, now: datetime, zone: tzinfo) -> PlanItem:
+def _origin_of(tracked: Tracked[Task], zone: tzinfo) -> TaskOrigin:
+    if tracked.role in ("promise", "preparation"):
+        return TaskOrigin(promised=tracked.role == "promise", prepares_for=tracked.uid)
+    mails = [change for change in tracked.trail if change.email_id]
+    # Whoever asked first may have asked again.
+    return TaskOrigin(asked_on=tuple(day_of(c.at, zone) for c in mails if c.sender == mails[0].sender))
+
+
+def _placed(one: Planned, day: date, now: datetime, zone: tzinfo) -> Planned:
+    item = one.item
     if item.when is None:
-        return item
+        return one
     late = (
         item.when.timestamp() < now.timestamp()
         if isinstance(item.when, datetime) and item.when.tzinfo
         else day_of(item.when, zone) < day
     )
-    return replace(item, when=localised(item.when, zone), overdue=late and item.kind != "event")
+    return replace(one, item=replace(item, when=localised(item.when, zone), overdue=late and item.kind != "event"))
 
 
 def _rank(item: PlanItem, zone: tzinfo) -> tuple[bool, float, int, str, str]:
@@ -170,7 +193,7 @@ def _extent(event: Event, day: date, zone: tzinfo) -> str:
     return "" if isinstance(event.start, datetime) else "all day"
 
 
-def _event_item(event: Event, others: list[Event], day: date, zone: tzinfo) -> PlanItem:
+def _event_item(event: Event, others: list[Event], day: date, zone: tzinfo) -> Planned:
     clashes = [f"“{other.title}”" for other in others]
     detail = _detail(
         _extent(event, day, zone),
@@ -179,7 +202,8 @@ def _event_item(event: Event, others: list[Event], day: date, zone: tzinfo) -> P
         f"clashes with {series(clashes)}" if clashes else None,
         event.note,
     )
-    return PlanItem("event", event.title, event.start, detail or "in your calendar", False, event.id, event.email_id)
+    item = PlanItem("event", event.title, event.start, detail or "in your calendar", False, event.id, event.email_id)
+    return Planned(item, event, tuple(others))
 
 
 def bill_title(bill: Bill) -> str:
@@ -187,40 +211,33 @@ def bill_title(bill: Bill) -> str:
     return f"Pay {bill.payee} " + (f"({amount})" if bill.amount is None else amount)
 
 
-def _bill_item(bill: Bill, day: date, zone: tzinfo) -> PlanItem:
+def _bill_item(bill: Bill, day: date, zone: tzinfo) -> Planned:
     detail = _detail(
         warning_of(bill),
-        _PRESSING,
+        "high priority",
         f"due {when_words(localised(bill.due, zone), day)}" + " (inferred)" * bill.due_inferred,
         f"invoice {bill.number}" if bill.number else None,
         bill.note,
     )
-    return PlanItem("bill", bill_title(bill), bill.due, detail, False, bill.id, bill.email_id)
+    return Planned(PlanItem("bill", bill_title(bill), bill.due, detail, False, bill.id, bill.email_id), bill)
 
 
-def _task_item(task: Task, day: date, zone: tzinfo) -> PlanItem:
+def _task_item(task: Task, origin: TaskOrigin, day: date, zone: tzinfo) -> Planned:
     reply = due = None
     if task.reply_by:
         since = "since " if task.reply_by < day else "" if task.reply_by == day else "by "
         reply = f"reply owed {since}{day_words(task.reply_by, day)}"
     if task.due:
         due = f"{'the work is due' if reply else 'due'} {when_words(localised(task.due, zone), day)}"
-    priority = _PRESSING if task.priority == "high" else f"{task.priority} priority"
-    detail = _detail(priority, "started" if task.status == "doing" else None, reply, due, task.note)
-    return PlanItem("task", task.title, when_of(task, zone), detail, False, task.id, task.email_id)
+    particulars = _detail("started" if task.status == "doing" else None, reply, due, task.note)
+    detail = _detail(f"{task.priority} priority", particulars)
+    item = PlanItem("task", task.title, when_of(task, zone), detail, False, task.id, task.email_id)
+    return Planned(item, task, origin=origin, particulars=particulars)
 
 
-def _followup_item(task: Task, day: date, zone: tzinfo) -> PlanItem:
-    detail = _detail(f"expected {when_words(localised(task.due, zone), day)}" if task.due else None, task.note)
-    return PlanItem(
-        "followup", task.title, task.due, detail or f"waiting for {task.wait_for}", False, task.id, task.email_id
+def _followup_item(task: Task, origin: TaskOrigin, day: date, zone: tzinfo) -> Planned:
+    expected = f"expected {when_words(localised(task.due, zone), day)}" if task.due else None
+    detail = _detail(expected, task.note) or f"waiting for {task.wait_for}"
+    return Planned(
+        PlanItem("followup", task.title, task.due, detail, False, task.id, task.email_id), task, origin=origin
     )
-
-
-def summary_of(items: list[PlanItem]) -> str:
-    if not items:
-        return "The day is clear."
-    counts = Counter(item.kind for item in items)
-    overdue = sum(item.overdue for item in items)
-    kinds = series([count(counts[kind], noun) for kind, noun in KINDS.items() if counts[kind]])
-    return sentence(f"{kinds}; {overdue or 'none'} overdue")

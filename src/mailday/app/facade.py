@@ -79,7 +79,7 @@ class Mailday:
         return (action for _, actions in results for action in actions)
 
     def plan(self, day: date | str = "today") -> DailyPlan:
-        return views.plan(self._workspace, day)
+        return views.plan(self._workspace, day).public()
 
     def tasks(self, *, closed: bool = False) -> list[Task]:
         """Open tasks; with `closed`, the others too. The same goes for the lists below."""

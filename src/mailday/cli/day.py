@@ -3,10 +3,10 @@
 import click
 from msgspec import to_builtins
 
+from mailday.agenda.planned import RankedWeek
 from mailday.app.queries import health, views
 from mailday.cli.command import Run, command
 from mailday.cli.plans import show_plan, show_ranked
-from mailday.core.records import WeekPlan
 from mailday.core.times import full_words
 
 _narrative = click.option("--narrative", is_flag=True, help="Let your model word it. Its facts are checked.")
@@ -28,7 +28,7 @@ def plan(run: Run, day: str, unfold: bool, narrative: bool) -> None:
         _show_week(run, views.week(run.workspace), unfold)
         return
     made = views.plan(run.workspace, day)
-    if not made.items and run.say_if_empty() and not run.json:
+    if not made.planned and run.say_if_empty() and not run.json:
         return
     words = None
     if narrative:
@@ -36,7 +36,7 @@ def plan(run: Run, day: str, unfold: bool, narrative: bool) -> None:
 
         words = narrating.narrative(run.workspace, made) or briefing.computed_headline(run.workspace, made)
     if run.json:
-        run.emit([to_builtins(made) | {"narrative": words} if narrative else made])
+        run.emit([to_builtins(made.public()) | {"narrative": words} if narrative else made.public()])
     else:
         show_plan(run.screen, made, run.settings.clock().date(), unfold=unfold, narrative=words)
 
@@ -49,14 +49,14 @@ def _warn(run: Run) -> None:
             run.screen.paragraph(warning, "alarm")
 
 
-def _show_week(run: Run, week: WeekPlan, unfold: bool) -> None:
+def _show_week(run: Run, week: RankedWeek, unfold: bool) -> None:
     if run.json:
-        run.emit([week])
+        run.emit([week.public()])
     elif not run.say_if_empty():
         run.screen.paragraph(f"The week from {full_words(week.date)}", "strong")
         run.screen.paragraph(week.summary)
         for day in week.days:
-            if day.items:
+            if day.planned:
                 run.screen.heading(full_words(day.date))
                 show_ranked(run.screen, day, week.date, unfold=unfold)
 
@@ -71,24 +71,25 @@ def brief(run: Run, form: str, unfold: bool, narrative: bool) -> None:
     """Show the morning brief: the plan, and what else to know."""
     from mailday.app.queries import briefing
 
-    made, screen = briefing.brief(run.workspace), run.screen
+    (made, ranked), screen = briefing.brief_and_plan(run.workspace), run.screen
     if narrative:
         from mailday.app.queries import narrating
 
-        made = narrating.with_headline(run.workspace, made)
+        made = narrating.with_headline(run.workspace, made, ranked)
     if run.json or form == "json":
         run.emit([made])
     elif form != "text":
         from mailday.app.queries import documents
 
-        click.echo((documents.html if form == "html" else documents.markdown)(made, unfold=unfold).encode(), nl=False)
+        write = documents.html if form == "html" else documents.markdown
+        click.echo(write(made, ranked, unfold=unfold).encode(), nl=False)
     elif not run.say_if_empty():
         screen.paragraph(f"{full_words(made.date)} {made.date.year}", "strong")
         _warn(run)
         screen.paragraph(made.headline)
         if made.plan.items:
             screen.heading(f"Today: {made.plan.summary.rstrip('.')}")
-            show_ranked(screen, made.plan, made.date, unfold=unfold)
+            show_ranked(screen, ranked, made.date, unfold=unfold)
         for section in briefing.sections(made, unfold=unfold):
             screen.heading(section.title)
             for line in section.lines:

@@ -21,7 +21,7 @@ def demo(run: Run, as_page: bool, port: int, no_browser: bool) -> None:
             return
         plan = views.plan(workspace)
     if run.json:
-        run.emit([plan])
+        run.emit([plan.public()])
         return
     run.screen.paragraph(f"A made-up week: {report.messages} messages and a calendar, read as yours would be.", "quiet")
     run.screen.blank()

@@ -51,7 +51,7 @@ def _show_record(run: Run, reasons: "RecordReasons") -> None:
     if reasons.changes:
         screen.heading("What happened")
     for change in reasons.changes:
-        by = f" ({change.sender})" if change.sender and not change.what.startswith("you ") else ""
+        by = f" ({change.sender})" if change.sender not in ("", "you") else ""
         screen.row(
             [("", 2, ""), listings.moment_cell(change.at, "strong")], f"{change.what}{by}", _quoted(change.quote)
         )

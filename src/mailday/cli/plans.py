@@ -3,28 +3,29 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from mailday.agenda.plan import KINDS, folded
+from mailday.agenda.plan import folded
+from mailday.agenda.planned import KINDS, RankedDay
 from mailday.cli.terminal import Screen
-from mailday.core.records import DailyPlan, PlanItem
+from mailday.core.records import PlanItem
 from mailday.core.times import full_words, short_words
 
 
 def show_plan(
-    screen: Screen, plan: DailyPlan, today: date, *, unfold: bool = False, narrative: str | None = None
+    screen: Screen, plan: RankedDay, today: date, *, unfold: bool = False, narrative: str | None = None
 ) -> None:
     screen.paragraph(f"{full_words(plan.date)} {plan.date.year}", "strong")
     screen.paragraph(plan.summary)
-    if plan.items and narrative:
+    if plan.planned and narrative:
         screen.blank()
         screen.paragraph(narrative)
-    if plan.items:
+    if plan.planned:
         screen.blank()
     show_ranked(screen, plan, today, unfold=unfold)
 
 
-def show_ranked(screen: Screen, plan: DailyPlan, today: date, *, unfold: bool) -> None:
-    shown, counts = (list(plan.items), []) if unfold else folded(plan)
-    _show_items(screen, shown, plan.date, today)
+def show_ranked(screen: Screen, plan: RankedDay, today: date, *, unfold: bool) -> None:
+    shown, counts = (list(plan.planned), []) if unfold else folded(plan)
+    _show_items(screen, [one.item for one in shown], plan.date, today)
     if counts:
         screen.blank()
     for line in counts:

@@ -54,7 +54,7 @@ def init(run: Run, address: str | None, imap: str | None, caldav: str | None, **
     _settle_old_bills(run)
     plan = views.plan(run.workspace)
     if run.json:
-        run.emit([plan])
+        run.emit([plan.public()])
     else:
         run.screen.blank()
         show_plan(run.screen, plan, plan.date)

@@ -44,7 +44,7 @@ class _Tools:
 
     def plan_today(self, day: str = "today") -> Json:
         """The ranked plan: events, bills, tasks and follow-ups. `day` may be tomorrow, a weekday or an ISO date."""
-        return self._read(lambda workspace: views.plan(workspace, day))
+        return self._read(lambda workspace: views.plan(workspace, day).public())
 
     def brief(self) -> Json:
         """The morning brief: a headline, the plan, mail worth reading, replies owed, and what was left out."""

@@ -8,7 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
-from mailday.agenda.plan import KINDS, is_doubtful, is_pressing, warning_of
+from mailday.agenda.plan import warning_of
+from mailday.agenda.planned import KINDS
 from mailday.app.queries.lookup import group_of, title_of
 from mailday.core.codec import ID_ALPHABET, ID_LENGTH
 from mailday.core.phrasing import count, money, printable, sentence
@@ -79,8 +80,6 @@ _templates.filters |= {
         count,
         full_words,
         group_of,
-        is_doubtful,
-        is_pressing,
         mail_text,
         money,
         sentence,

@@ -6,12 +6,12 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from mailday.agenda.plan import events_on, folded
+from mailday.agenda.plan import folded
 from mailday.app.decisions import rule_edits
 from mailday.app.queries import briefing, connected, explaining, inbox, searching, suggesting, views
 from mailday.app.queries.lookup import find_message
 from mailday.app.workspace import Workspace
-from mailday.core.records import Category
+from mailday.core.records import Category, Event
 from mailday.triage.rules import parse_rules
 from mailday.web import figures
 
@@ -22,13 +22,13 @@ _MOST_ROWS = 150
 
 
 def _today(workspace: Workspace, query: Query) -> Values:
-    brief, settings = briefing.brief(workspace), workspace.settings
-    items, folds = (list(brief.plan.items), []) if "all" in query else folded(brief.plan)
-    events = events_on(brief.date, (tracked.record for tracked in workspace.agenda().events), settings.tz)
+    (brief, plan), settings = briefing.brief_and_plan(workspace), workspace.settings
+    shown, folds = (list(plan.planned), []) if "all" in query else folded(plan)
+    events = [one.record for one in plan.planned if isinstance(one.record, Event)]
     free = views.free_slots(workspace, brief.date) if brief.date.weekday() in settings.work_days else []
     return {
         "brief": brief,
-        "plan_items": items,
+        "planned": shown,
         "folds": folds,
         # What was left out has a page of its own.
         "sections": briefing.sections(replace(brief, left_out=()), unfold="all" in query),

@@ -6,6 +6,7 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from mailday.agenda.planned import RankedDay
 from mailday.agenda.tracked import Agenda
 from mailday.app.queries import health, lookup, searching, views
 from mailday.app.workspace import DAYS_AHEAD, DAYS_BACK, Workspace
@@ -15,7 +16,6 @@ from mailday.assistant.agents.periods import Period
 from mailday.assistant.agents.sources import FoundMail
 from mailday.assistant.llm.client import ModelError
 from mailday.core.errors import MaildayError
-from mailday.core.records import DailyPlan
 from mailday.core.times import DAY
 from mailday.text.names import full_name
 
@@ -40,7 +40,7 @@ class _Snapshot:
         with self._opened() as workspace:
             return workspace.agenda(*days)
 
-    def plan(self, day: date) -> DailyPlan:
+    def plan(self, day: date) -> RankedDay:
         return views.plan_from(self.agenda(day), day, self.settings)
 
     def search(self, words: Sequence[str], sender: str, period: Period | None, limit: int) -> list[FoundMail]:

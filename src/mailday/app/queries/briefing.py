@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable
 from datetime import date
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from mailday.agenda.brief import Brief, BriefMail, build_brief
 from mailday.agenda.headline import headline
+from mailday.agenda.planned import RankedDay
 from mailday.app.queries import health, views
 from mailday.app.queries.lookup import mail_id
 from mailday.app.workspace import Workspace
 from mailday.core.phrasing import count, money
-from mailday.core.records import DailyPlan
 from mailday.core.times import instant, short_words
 
 _MOST_LINES = 6
@@ -23,6 +24,7 @@ class Line(Struct, frozen=True):
     title: str
     detail: str
     id: str
+    kind: Literal["task", "suggestion", "other"] = "other"
 
 
 class Section(Struct, frozen=True):
@@ -32,6 +34,11 @@ class Section(Struct, frozen=True):
 
 
 def brief(workspace: Workspace) -> Brief:
+    return brief_and_plan(workspace)[0]
+
+
+def brief_and_plan(workspace: Workspace) -> tuple[Brief, RankedDay]:
+    """The brief, and the plan in it with each item's record."""
     settings, agenda = workspace.settings, workspace.agenda()
     now, waiting = settings.clock(), []
     if any(tracked.record.status == "waiting" for tracked in agenda.suggestions):
@@ -39,19 +46,16 @@ def brief(workspace: Workspace) -> Brief:
 
         waiting = [one for one in all_as_of_now(agenda.suggestions, agenda, settings) if one.status == "waiting"]
     short_ids = {note.key: mail_id(note.key) for note in agenda.recent}
-    made = build_brief(agenda, views.plan_from(agenda, now.date(), settings), waiting, short_ids, settings, now)
-    events, bills = [tracked.record for tracked in agenda.events], [tracked.record for tracked in agenda.bills]
-    return replace(
-        made, headline=headline(made, events, bills, settings, now), warnings=tuple(health.warnings(workspace))
-    )
+    plan = views.plan_from(agenda, now.date(), settings)
+    made = build_brief(agenda, plan.public(), waiting, short_ids, settings, now)
+    words = headline(plan, made.worth_reading, settings, now)
+    return replace(made, headline=words, warnings=tuple(health.warnings(workspace))), plan
 
 
-def computed_headline(workspace: Workspace, plan: DailyPlan) -> str:
+def computed_headline(workspace: Workspace, plan: RankedDay) -> str:
     """For the plan of any day."""
-    settings, agenda = workspace.settings, workspace.agenda(plan.date)
-    now = max(settings.clock(), instant(plan.date, settings.tz))
-    events, bills = [tracked.record for tracked in agenda.events], [tracked.record for tracked in agenda.bills]
-    return headline(Brief(plan.date, "", plan, (), (), (), (), (), (), 0, ()), events, bills, settings, now)
+    settings = workspace.settings
+    return headline(plan, (), settings, max(settings.clock(), instant(plan.date, settings.tz)))
 
 
 def _mail_lines(mails: Iterable[BriefMail], day: date) -> list[Line]:
@@ -68,10 +72,12 @@ def sections(made: Brief, *, unfold: bool = False) -> list[Section]:
     day = made.date
     lines = {
         "Worth reading": _mail_lines(made.worth_reading, day),
-        "Replies owed later": [Line(short_words(t.reply_by, day), t.title, t.note, t.id) for t in made.replies_owed],
+        "Replies owed later": [
+            Line(short_words(t.reply_by, day), t.title, t.note, t.id, "task") for t in made.replies_owed
+        ],
         "Replies that arrived": _mail_lines(made.replies_arrived, day),
-        "No date": [Line("", task.title, task.note, task.id) for task in made.undated_tasks],
-        "Suggestions waiting": [Line("", one.title, "", one.id) for one in made.suggestions],
+        "No date": [Line("", task.title, task.note, task.id, "task") for task in made.undated_tasks],
+        "Suggestions waiting": [Line("", one.title, "", one.id, "suggestion") for one in made.suggestions],
         "Paid automatically": [
             Line(short_words(bill.due, day), f"{bill.payee}: {money(bill.amount, bill.currency)}", "", bill.id)
             for bill in made.autopay

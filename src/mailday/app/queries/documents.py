@@ -5,7 +5,8 @@ from datetime import datetime
 from html import escape
 
 from mailday.agenda.brief import Brief
-from mailday.agenda.plan import KINDS, folded
+from mailday.agenda.plan import folded
+from mailday.agenda.planned import KINDS, RankedDay
 from mailday.app.queries.briefing import Line, Section, closing, sections
 from mailday.core.phrasing import printable
 from mailday.core.times import full_words, short_words
@@ -22,8 +23,8 @@ small, code { opacity: .7 } small { display: block; font-size: .875rem }
 """
 
 
-def _all_sections(brief: Brief, unfold: bool) -> list[Section]:
-    items = list(brief.plan.items) if unfold else folded(brief.plan)[0]
+def _all_sections(brief: Brief, plan: RankedDay, unfold: bool) -> list[Section]:
+    items = [one.item for one in (plan.planned if unfold else folded(plan)[0])]
     lines = tuple(
         Line(
             "all day"
@@ -35,8 +36,8 @@ def _all_sections(brief: Brief, unfold: bool) -> list[Section]:
         )
         for item in items
     )
-    plan = Section(f"Today: {brief.plan.summary.rstrip('.')}", lines, len(brief.plan.items) - len(lines))
-    return [plan] * bool(brief.plan.items) + sections(brief, unfold=unfold)
+    today = Section(f"Today: {brief.plan.summary.rstrip('.')}", lines, len(brief.plan.items) - len(lines))
+    return [today] * bool(brief.plan.items) + sections(brief, unfold=unfold)
 
 
 def _title(brief: Brief) -> str:
@@ -47,9 +48,9 @@ def _plain(text: str) -> str:
     return _MARKDOWN.sub(lambda found: f"\\{found[0]}", printable(text))
 
 
-def markdown(brief: Brief, *, unfold: bool = False) -> str:
+def markdown(brief: Brief, plan: RankedDay, *, unfold: bool = False) -> str:
     blocks = [f"# {_title(brief)}", *(f"**{_plain(warning)}**" for warning in brief.warnings), _plain(brief.headline)]
-    for section in _all_sections(brief, unfold):
+    for section in _all_sections(brief, plan, unfold):
         items = [
             f"- {line.when + ': ' if line.when.strip('-') else ''}**{_plain(line.title)}**"
             + f" ({_plain(line.detail)})" * bool(line.detail)
@@ -64,7 +65,7 @@ def _html(text: str) -> str:
     return escape(printable(text))
 
 
-def html(brief: Brief, *, unfold: bool = False) -> str:
+def html(brief: Brief, plan: RankedDay, *, unfold: bool = False) -> str:
     parts = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">',
@@ -74,7 +75,7 @@ def html(brief: Brief, *, unfold: bool = False) -> str:
         *(f"<p><strong>{_html(warning)}</strong></p>" for warning in brief.warnings),
         f"<p>{_html(brief.headline)}</p>",
     ]
-    for section in _all_sections(brief, unfold):
+    for section in _all_sections(brief, plan, unfold):
         parts.append(f"<h2>{section.title}</h2>\n<table>")
         parts += [
             f"<tr><td>{line.when}</td><td>{_html(line.title)}<small>{_html(line.detail)}</small></td>"

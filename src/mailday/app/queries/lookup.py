@@ -6,7 +6,8 @@ from datetime import timedelta
 from difflib import get_close_matches
 from typing import Any
 
-from mailday.agenda.plan import KINDS, bill_title
+from mailday.agenda.plan import bill_title
+from mailday.agenda.planned import KINDS
 from mailday.agenda.tracked import Agenda, Tracked
 from mailday.app.workspace import Workspace
 from mailday.core.codec import ID_ALPHABET, ID_LENGTH, short_id

@@ -6,20 +6,20 @@ from msgspec.structs import replace
 
 from mailday.agenda.brief import Brief
 from mailday.agenda.headline import leads_with_mail
+from mailday.agenda.planned import RankedDay
 from mailday.app.mail.modelling import remembered, required_model, what_stands
 from mailday.app.workspace import Workspace
 from mailday.assistant.llm.client import ModelError
 from mailday.core.phrasing import printable
-from mailday.core.records import DailyPlan
 
 _NARRATIVE_ATTEMPTS = 2
 
 
-def narrative(workspace: Workspace, plan: DailyPlan, *, short: bool = False) -> str | None:
+def narrative(workspace: Workspace, plan: RankedDay, *, short: bool = False) -> str | None:
     """The model's words if they are true to the plan; else None, after a warning."""
     from mailday.assistant.llm import narrative as narratives
 
-    if not plan.items:
+    if not plan.planned:
         return None
     now = workspace.settings.clock()
     try:
@@ -38,8 +38,8 @@ def narrative(workspace: Workspace, plan: DailyPlan, *, short: bool = False) -> 
     return None
 
 
-def with_headline(workspace: Workspace, brief: Brief) -> Brief:
+def with_headline(workspace: Workspace, brief: Brief, plan: RankedDay) -> Brief:
     """Urgent mail is not in the plan, so a headline that it leads is kept."""
-    if leads_with_mail(brief):
+    if leads_with_mail(brief.worth_reading):
         return brief
-    return replace(brief, headline=narrative(workspace, brief.plan, short=True) or brief.headline)
+    return replace(brief, headline=narrative(workspace, plan, short=True) or brief.headline)

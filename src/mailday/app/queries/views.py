@@ -4,11 +4,12 @@ from datetime import date, timedelta
 
 from msgspec.structs import replace
 
-from mailday.agenda.plan import build_daily_plan, events_on, summary_of, when_of
+from mailday.agenda.plan import events_on, rank_day, when_of
+from mailday.agenda.planned import RankedDay, RankedWeek
 from mailday.agenda.tracked import PENDING, Agenda
 from mailday.app.workspace import Workspace
 from mailday.core.errors import MaildayError
-from mailday.core.records import Bill, DailyPlan, Event, PlanItem, Slot, Task, WeekPlan, When
+from mailday.core.records import Bill, Event, Slot, Task, When
 from mailday.core.settings import Settings
 from mailday.core.times import DAY, WEEKDAYS, day_of, instant
 
@@ -36,14 +37,14 @@ def day_named(name: str | date, settings: Settings) -> date:
     return day
 
 
-def plan_from(agenda: Agenda, day: date, settings: Settings, *, replied: bool = False) -> DailyPlan:
+def plan_from(agenda: Agenda, day: date, settings: Settings, *, replied: bool = False) -> RankedDay:
     """`replied`: as if the replies owed before that day had been sent."""
     now = settings.clock()
     # By a later day, what ends with its meeting or expires will be gone.
     tasks = agenda.tasks_as_of(max(instant(now, settings.tz), instant(day, settings.tz)))
     if replied:
         tasks = [replace(t, reply_by=None) if t.reply_by and t.reply_by < day else t for t in tasks]
-    return build_daily_plan(
+    return rank_day(
         day,
         now=now,
         events=[tracked.record for tracked in agenda.events],
@@ -51,26 +52,26 @@ def plan_from(agenda: Agenda, day: date, settings: Settings, *, replied: bool = 
         tasks=tasks,
         bill_horizon_days=settings.bill_horizon_days,
         task_window_days=settings.task_window_days,
+        tracked_tasks={tracked.record.id: tracked for tracked in agenda.tasks},
     )
 
 
-def plan(workspace: Workspace, day: str | date = "today") -> DailyPlan:
+def plan(workspace: Workspace, day: str | date = "today") -> RankedDay:
     day = day_named(day, workspace.settings)
     return plan_from(workspace.agenda(day), day, workspace.settings)
 
 
-def week(workspace: Workspace) -> WeekPlan:
+def week(workspace: Workspace) -> RankedWeek:
     settings, agenda = workspace.settings, workspace.agenda()
-    today, days, placed = settings.clock().date(), [], dict[str, PlanItem]()
+    today, days = settings.clock().date(), []
     for day in (today + offset * DAY for offset in range(7)):
-        items = [
-            item
-            for item in plan_from(agenda, day, settings, replied=day > today).items
-            if item.kind == "event" or max(today, day_of(item.when or today, settings.tz)) == day
-        ]
-        placed = {item.id: item for item in items} | placed
-        days.append(DailyPlan(day, summary_of(items), tuple(items)))
-    return WeekPlan(today, summary_of(list(placed.values())) if placed else "The week is clear.", tuple(days))
+        planned = (
+            one
+            for one in plan_from(agenda, day, settings, replied=day > today).planned
+            if one.item.kind == "event" or max(today, day_of(one.item.when or today, settings.tz)) == day
+        )
+        days.append(RankedDay(day, tuple(planned)))
+    return RankedWeek(today, tuple(days))
 
 
 def free_slots(workspace: Workspace, day: date) -> list[Slot]:

@@ -61,7 +61,7 @@ def _line(tracked: Tracked[Event], clashing: Mapping[str, list[Event]], settings
         "tentative" * (event.status == "tentative"),
         f"clashes with {series(clashes)}" if clashes else None,
     )
-    return Line(event.id, localised(event.start, settings.tz), event.title, detail)
+    return Line(event.id, localised(event.start, settings.tz), event.title, detail, kind="event")
 
 
 def meetings(sources: Sources, *, period: Period | None = None, person: str = "", about: str = "") -> Finding:

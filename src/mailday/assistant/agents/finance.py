@@ -46,7 +46,7 @@ def _line(bill: Bill, settings: Settings) -> Line:
     }.get(bill.status, bill.status)
     detail = details(warning_of(bill), state, bill.number and f"invoice {bill.number}")
     title = f"{bill.payee}: {money(bill.amount, bill.currency)}"
-    return Line(bill.id, due, title, detail, is_open and is_late(due, settings))
+    return Line(bill.id, due, title, detail, is_open and is_late(due, settings), "bill")
 
 
 def bills(

@@ -12,7 +12,7 @@ from mailday.agenda.plan import when_of
 from mailday.agenda.tracked import PENDING, Tracked, task_as_of
 from mailday.assistant.agents.periods import Period
 from mailday.assistant.agents.sources import Sources
-from mailday.core.records import Bill, Slot, Task, When
+from mailday.core.records import Bill, ItemKind, Slot, Task, When
 from mailday.core.settings import Settings
 from mailday.core.times import day_of, instant, localised, span, when_words
 
@@ -28,6 +28,7 @@ class Line(Struct, frozen=True):
     title: str
     detail: str = ""
     overdue: bool = False
+    kind: ItemKind | None = None  # of its record; None for mail, free time and advice
 
 
 class Finding(Struct, frozen=True):
@@ -154,7 +155,8 @@ def task_line(tracked: Tracked[Task], settings: Settings, *, quoted: bool = Fals
         "snoozed" if snoozed else None,
         f"“{tracked.quote}”" if quoted and tracked.quote else task.note,
     )
-    return Line(task.id, when and localised(when, settings.tz), task.title, detail, is_late(when, settings))
+    kind: ItemKind = "followup" if task.wait_for else "task"
+    return Line(task.id, when and localised(when, settings.tz), task.title, detail, is_late(when, settings), kind)
 
 
 def overdue_words(lines: Sequence[Line]) -> str:

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from mailday.agenda.headline import most_urgent
+from mailday.agenda.headline import by_urgency
 from mailday.agenda.plan import when_of
 from mailday.assistant.agents.findings import (
     Finding,
@@ -47,12 +47,11 @@ def priorities(sources: Sources, *, period: Period | None = None) -> Finding:
     """The day's plan, the most urgent first. For several days, the first of them that is still to come."""
     settings, today = sources.settings, sources.settings.clock().date()
     day = max(period.start.date(), today) if period else today
-    plan, ranked = sources.plan(day), list[Line]()
-    items = list(plan.items)
-    while len(ranked) < _MOST_PRIORITIES and (item := most_urgent(items, day, settings)):
-        items.remove(item)
-        detail = item.detail.removeprefix("medium priority; ")
-        ranked.append(Line(item.id, item.when, item.title, detail, item.overdue))
+    plan = sources.plan(day)
+    ranked = [
+        Line(one.item.id, one.item.when, one.item.title, one.detail_without("medium"), one.item.overdue, one.item.kind)
+        for one in by_urgency(plan, settings)[:_MOST_PRIORITIES]
+    ]
     words = day_words(day, today)
     if not ranked:
         return Finding(f"Nothing is due {'on ' * ((day - today).days > 1)}{words}.")

@@ -6,9 +6,9 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from mailday.agenda.planned import RankedDay
 from mailday.agenda.tracked import Agenda
 from mailday.assistant.agents.periods import Period
-from mailday.core.records import DailyPlan
 from mailday.core.settings import Settings
 
 
@@ -29,7 +29,7 @@ class Sources(Protocol):
     def agenda(self, *days: date) -> Agenda:
         """The records, with the events of the coming weeks and of `days`."""
 
-    def plan(self, day: date) -> DailyPlan: ...
+    def plan(self, day: date) -> RankedDay: ...
 
     def search(self, words: Sequence[str], sender: str, period: Period | None, limit: int) -> list[FoundMail]:
         """Newest first, and none that is dated after the clock."""

@@ -29,13 +29,13 @@ _TYPED = {
     "minutes": Annotated[int, Meta(ge=0, le=1440)],
 }
 _LOOK_BACK = ("email.search_mail", "email.new_mail", "finance.payments")
-# The command of each verb, and the first letters of the ids that it takes.
+# The command of each verb, and the kinds of record that it takes.
 _PROPOSALS = {
-    "done": ("done", "t"),
-    "start": ("tasks start", "t"),
-    "paid": ("bills paid", "b"),
-    "snooze": ("snooze", "tb"),
-    "drop": ("drop", "tbe"),
+    "done": ("done", ("task", "followup")),
+    "start": ("tasks start", ("task", "followup")),
+    "paid": ("bills paid", ("bill",)),
+    "snooze": ("snooze", ("task", "followup", "bill")),
+    "drop": ("drop", ("task", "followup", "bill", "event")),
 }
 
 
@@ -122,8 +122,8 @@ class Toolbox:
 
     def _propose(self, verb: str, id: str) -> str:
         """Suggest a change to a record that a tool returned. It is shown to the user and never made."""
-        command, letters = _PROPOSALS[verb]
-        if id not in self.lines() or id[0] not in letters:
+        command, kinds = _PROPOSALS[verb]
+        if not any(line.id == id and line.kind in kinds for finding in self.told for line in finding.lines):
             raise MaildayError("That is no id for this verb", "Use the id of a record that a tool returned")
         if (line := f"mailday {command} {id}") not in self.proposals:
             self.proposals.append(line)

@@ -6,7 +6,8 @@ from decimal import Decimal
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from mailday.agenda.plan import build_daily_plan
+from mailday.agenda.plan import rank_day
+from mailday.agenda.tracked import Change, Tracked
 from mailday.core.records import Bill, Event, Task
 
 NOW = datetime(2026, 3, 10, 8, 30, tzinfo=ZoneInfo("America/New_York"))
@@ -34,19 +35,45 @@ def waiting(who, what, due=None, note=""):
     return task(f"Waiting for {who}: {what}", due, wait_for=f"{who.lower()}@mail.example", note=note)
 
 
+def from_mail(task, role="ask", day=9, uid=""):
+    return Tracked(task, [], role, uid=uid, trail=[Change(march(day, "10:00"), "", email_id="1@mail.example")])
+
+
+def asked(day, who, what, due, note):
+    return from_mail(waiting(who, what, due, note), "followup", day)
+
+
 def plan_of(*records):
+    tracked = {one.record.id: one for one in records if isinstance(one, Tracked)}
+    records = [one.record if isinstance(one, Tracked) else one for one in records]
     events, bills, tasks = ([r for r in records if isinstance(r, kind)] for kind in (Event, Bill, Task))
-    return build_daily_plan(NOW.date(), now=NOW, events=events, bills=bills, tasks=tasks)
+    return rank_day(NOW.date(), now=NOW, events=events, bills=bills, tasks=tasks, tracked_tasks=tracked)
 
 
 PLANS = {
     "studio": plan_of(
-        waiting("Tobias", "the boundary survey", march(9), "asked Thursday 5 March, “Quay Street survey”"),
-        task("Reply to Callum about “Atrium lighting”", reply_by=march(10), note="from Callum Reid, “Atrium lighting”"),
-        task("Send Ingrid the window schedule", march(13), reply_by=march(10), note="from Ingrid Solheim, “Tender”"),
-        task("Send Noemi the foundation drawings", march(10), priority="high", note="from Noemi Achterberg, “Portal”"),
-        task("Send Yusuf the fee proposal", march(10), note="you promised Yusuf Demir"),
-        task("Prepare for Library design review", march(10, "14:00"), note="“Please read the acoustics report.”"),
+        asked(5, "Tobias", "the boundary survey", march(9), "asked Thursday 5 March, “Quay Street survey”"),
+        from_mail(
+            task(
+                "Reply to Callum about “Atrium lighting”",
+                reply_by=march(10),
+                note="from Callum Reid, “Atrium lighting”",
+            )
+        ),
+        from_mail(
+            task("Send Ingrid the window schedule", march(13), reply_by=march(10), note="from Ingrid Solheim, “Tender”")
+        ),
+        from_mail(
+            task(
+                "Send Noemi the foundation drawings", march(10), priority="high", note="from Noemi Achterberg, “Portal”"
+            )
+        ),
+        from_mail(task("Send Yusuf the fee proposal", march(10), note="you promised Yusuf Demir"), "promise"),
+        from_mail(
+            task("Prepare for Library design review", march(10, "14:00"), note="“Please read the acoustics report.”"),
+            "preparation",
+            uid="Library design review",
+        ),
         event("Studio stand-up", "09:30", "09:45"),
         event("Library design review", "14:00", "15:00", location="Room 2"),
         bill("Inkwell Plotting", 12, "486.20", "USD", number="7714"),
@@ -63,14 +90,16 @@ PLANS = {
         event("Budget review with Priya", "11:00", "12:00", location="Boardroom"),
         event("Vendor call", "11:30", "12:15", status="tentative"),
         event("1:1 with Marcus", "15:30", "16:00"),
-        task("Submit the Q1 forecast", march(10, "17:00"), priority="high", note="from Dana Whitfield, “Forecast”"),
+        from_mail(
+            task("Submit the Q1 forecast", march(10, "17:00"), priority="high", note="from Dana Whitfield, “Forecast”")
+        ),
         task("Approve Leo's expenses", march(10)),
     ),
     "late": plan_of(
-        task("Sign the lease renewal", march(6), priority="high", note="from Odile Marchand, “Lease”"),
+        from_mail(task("Sign the lease renewal", march(6), priority="high", note="from Odile Marchand, “Lease”")),
         task("Send Farid the test results", march(9)),
         task("Book the venue for the offsite", march(10)),
-        waiting("Greta", "the signed contract", march(12), "asked Friday 6 March"),
+        asked(6, "Greta", "the signed contract", march(12), "asked Friday 6 March"),
         waiting("Hamid", "the price list"),
         bill("Brightline Telecom", 10, "59.99", "GBP"),
     ),
@@ -89,10 +118,10 @@ PLANS = {
         Event("fair", "Spring book fair", march(10)),
         event("Parent-teacher conference", "15:00", "15:30", location="Elm Street School"),
         event("Lunch with Dr. Okafor", "12:30", "13:30"),
-        task("Sign and return the permission slip", march(9), note="from Will Chase, “Zoo trip”"),
+        from_mail(task("Sign and return the permission slip", march(9), note="from Will Chase, “Zoo trip”")),
         task("Call the plumber about the leak", march(10), priority="high"),
         task("Reply to Rosa's invitation: Birthday dinner", reply_by=march(10)),
-        waiting("Émile", "the quote", march(11), "asked Monday 2 March, “Roof”"),
+        asked(2, "Émile", "the quote", march(11), "asked Monday 2 March, “Roof”"),
         bill("City Gas & Power", 10, "143.07", "USD", number="88120"),
         bill("Maple Dental", 14, "95.00", "USD"),
     ),

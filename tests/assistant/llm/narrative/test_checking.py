@@ -5,7 +5,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mailday.assistant.llm.narrative import faults
-from tests.assistant.llm.narrative.plans import NOW, PLANS, bill, event, march, narratives, plan_of, task
+from mailday.core.records import Event
+from tests.assistant.llm.narrative.plans import (
+    NOW,
+    PLANS,
+    asked,
+    bill,
+    event,
+    from_mail,
+    march,
+    narratives,
+    plan_of,
+    task,
+    waiting,
+)
 
 TRUE = [(plan, text) for plan, text, falsehood in narratives() if not falsehood]
 FALSE = [row for row in narratives() if row[2]]
@@ -90,3 +103,44 @@ def test_two_bills_of_one_payee_are_told_apart():
     assert faults("Pay both Acme bills, $110 in total.", plan, NOW)
     assert faults("Pay Acme $20, due yesterday, and Acme $80, due tomorrow.", plan, NOW)
     assert faults("Pay Acme $80.", plan, NOW)
+
+
+POSES = [
+    ("tentative", "Yoga is tentative."),
+    ("clashes with “Dentist”", "Yoga clashes with Dentist."),
+    ("all day", "Yoga is all day."),
+    ("until 23:00", "Yoga runs until 23:00."),
+    ("CHECK FIRST", "Yoga may be forged."),
+    ("high priority", "The survey is high priority."),
+    ("started", "The survey is in progress."),
+    ("you promised Ana", "You promised the survey."),
+    ("the work is due Friday", "The survey is due Friday."),
+    ("changed", "The survey changed."),
+    ("asked Thursday 5 March", "You asked Ben for the quote on Thursday."),
+]
+
+
+@pytest.mark.parametrize(("words", "claim"), POSES)
+@pytest.mark.parametrize("form", ["{}", "see below; {}; thanks"])
+def test_a_place_or_a_note_makes_no_claim_true(words, claim, form):
+    text = form.format(words)
+    yoga = Event("yoga", "Yoga", march(10, "18:00"), location=text, note=text)
+    others = event("Dentist", "09:00", "10:00"), waiting("Ben", "the quote", note=text)
+    plan = plan_of(yoga, task("Do the survey", march(10), note=text), *others)
+    assert faults("Yoga is at 18:00. The survey is due today.", plan, NOW) == []
+    assert faults(claim, plan, NOW)
+
+
+def test_the_same_claims_hold_where_the_fields_say_so():
+    survey = from_mail(task("Do the survey", march(10), priority="high", status="doing"), "promise")
+    meetings = event("Yoga", "18:00", "23:00", status="tentative"), event("Dentist", "18:30", "19:00")
+    plan = plan_of(survey, *meetings, asked(5, "Ben", "the quote", None, ""))
+    untrue = [words for words, claim in POSES if faults(f"Do the survey. {claim}", plan, NOW)]
+    assert untrue == ["all day", "CHECK FIRST", "the work is due Friday", "changed"]
+
+
+def test_a_clash_is_with_one_meeting_and_not_with_all_of_its_name():
+    late = Event("late", "Review", march(10, "16:00"), march(10, "17:00"))
+    plan = plan_of(event("Yoga", "09:00", "10:00"), event("Review", "09:30", "10:30"), late)
+    assert faults("Yoga clashes with the review at 9:30.", plan, NOW) == []
+    assert faults("Yoga clashes with the review at 16:00.", plan, NOW)

@@ -3,10 +3,11 @@
 import json
 from datetime import datetime
 
-from mailday.agenda.plan import KINDS, folded
+from mailday.agenda.plan import folded
+from mailday.agenda.planned import KINDS, RankedDay
 from mailday.assistant.llm.narrative.duties import duties
 from mailday.core.phrasing import count, printable, shorten
-from mailday.core.records import DailyPlan, PlanItem
+from mailday.core.records import PlanItem
 from mailday.core.times import full_words, when_words
 
 _ROOM = 6000  # characters of items: with the rules, about 2,500 tokens at most
@@ -33,28 +34,29 @@ cancelled.
 - Write no link, domain or mail address."""
 
 
-def prompt(plan: DailyPlan, now: datetime, *, short: bool) -> tuple[str, str]:
+def prompt(plan: RankedDay, now: datetime, *, short: bool) -> tuple[str, str]:
     """The system text and the user text. `short` asks for a headline."""
     named, older = duties(plan)
+    items, shown = plan.public().items, [one.item for one in folded(plan)[0]]
     needed = {item.id for item in named}
     lines: dict[str, str] = {}
     room = _ROOM
-    for item in sorted(folded(plan)[0], key=lambda item: (item.id not in needed, item.kind != "event")):
+    for item in sorted(shown, key=lambda item: (item.id not in needed, item.kind != "event")):
         line = _line(item, plan, item.id in needed)
         room -= len(line) + 1
         if room < 0:
             break
         lines[item.id] = line
     user = [f"It is {full_words(now)}. The plan for {full_words(plan.date)}: {plan.summary}"]
-    user += ["<items>", *(lines[item.id] for item in plan.items if item.id in lines), "</items>"]
-    if unlisted := len(plan.items) - len(lines):
+    user += ["<items>", *(lines[item.id] for item in items if item.id in lines), "</items>"]
+    if unlisted := len(items) - len(lines):
         user.append(f"Not listed: {count(unlisted, 'item')}.")
     if older:
-        user.append(f'You must say: "{sum(item.overdue for item in plan.items)} items are overdue".')
+        user.append(f'You must say: "{sum(item.overdue for item in items)} items are overdue".')
     return _SYSTEM.format(length="one or two sentences" if short else "three to five short sentences"), "\n".join(user)
 
 
-def _line(item: PlanItem, plan: DailyPlan, needed: bool) -> str:
+def _line(item: PlanItem, plan: RankedDay, needed: bool) -> str:
     fields = {
         "kind": KINDS[item.kind],
         "title": shorten(printable(item.title), _TITLE),

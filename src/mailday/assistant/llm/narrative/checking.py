@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from itertools import pairwise, takewhile
 
+from mailday.agenda.planned import RankedDay
 from mailday.assistant.llm.narrative.claims import is_in_prospect, untruths
 from mailday.assistant.llm.narrative.clauses import Clause, sentences_of
 from mailday.assistant.llm.narrative.duties import duties
@@ -12,13 +13,12 @@ from mailday.assistant.llm.narrative.facts import Facts, facts_of
 from mailday.assistant.llm.narrative.reference import fellow_subjects, headed, is_tally, refers, resolve
 from mailday.assistant.llm.narrative.tallies import adds_up, calls_free, counted, is_free, strays
 from mailday.core.phrasing import printable, shorten
-from mailday.core.records import DailyPlan
 
 _LONGEST = 2000  # characters
 _ADDRESS = re.compile(r"@|://|\w\.[^\W\d_]{2}")
 
 
-def faults(text: str, plan: DailyPlan, now: datetime) -> list[str]:
+def faults(text: str, plan: RankedDay, now: datetime) -> list[str]:
     """Why the text may not be shown as an account of the plan. Empty if it may."""
     if len(text) > _LONGEST:
         return ["it is too long"]
@@ -59,7 +59,7 @@ class _Check:
                 if is_tally(clause) and clause.all("glue", "other"):
                     yield from self._tally(clause, sentence)
 
-    def omissions(self, plan: DailyPlan) -> Iterator[str]:
+    def omissions(self, plan: RankedDay) -> Iterator[str]:
         to_name, to_count = duties(plan)
         for facts in self.known:
             may_be_counted = facts.item in to_count
@@ -184,7 +184,7 @@ def _relations(sentence: list[Clause]) -> Iterator[str]:
         links = {clause.link for clause in between}
         clash_follows = second.link == "and" and (first.all("claim", "clash") or second.all("claim", "clash"))
         if "clash" in links or clash_follows:
-            if f"“{other.item.title}”" not in one.item.detail or "clash" not in one.claims:
+            if other.planned.record not in one.planned.clashes:
                 yield f"“{one.item.title}” does not clash with “{other.item.title}”"
         elif one is not other and one.start is not None and other.is_meeting:
             if not (one.is_meeting or first.all("claim", "due")):

@@ -107,4 +107,4 @@ def _days_meant(clause: Clause, facts: Facts, today: date) -> set[date]:
     # To do a thing today is advice, whenever it is due.
     dating = clause.all("claim", "due", "was_due", "expected", "asked") + clause.all("glue", "since")
     is_dated = dating or any(token.text.lower() == "today's" for token in clause.all("day"))
-    return {days[role] for role in roles if role in days} | (set() if is_dated else {today})
+    return {day for role in roles for day in days.get(role, ())} | (set() if is_dated else {today})

@@ -1,34 +1,37 @@
 """What the plan says of each item, in the terms in which a narrative is read."""
 
-import re
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import UTC, date, datetime, tzinfo
 from itertools import pairwise
 
-from mailday.agenda.plan import is_doubtful, is_pressing
+from mailday.agenda.planned import Planned, RankedDay
 from mailday.assistant.llm.narrative.duties import is_urgent
 from mailday.assistant.llm.narrative.moments import with_moments
 from mailday.assistant.llm.narrative.tokens import Token, pieces, with_roles
-from mailday.core.records import DailyPlan, PlanItem
-from mailday.core.times import DEFAULT_LENGTH
+from mailday.core.records import Bill, Event, PlanItem, Task
+from mailday.core.times import DEFAULT_LENGTH, day_of, localised
 
 MIDNIGHT = 24 * 60
 _VERBS_OF_KIND = {"bill": {"pay", "check"}, "followup": {"chase"}, "event": {"attend"}, "task": set()}
-_READ = 400  # characters of a title or a part of a detail
+_READ = 400  # characters of a title, a place or a note
 
 
 @dataclass(eq=False)
 class Facts:
-    item: PlanItem
+    planned: Planned
     title: set[str] = field(default_factory=set)  # stems
-    words: set[str] = field(default_factory=set)  # of the title and the detail
+    words: set[str] = field(default_factory=set)  # of all its free text
     pairs: set[tuple[str, str]] = field(default_factory=set)  # neighbours that may be quoted, whatever they mean alone
     verbs: set[str] = field(default_factory=set)
     claims: set[str] = field(default_factory=set)  # those of words.toml that are true
     sums: list[Token] = field(default_factory=list)
-    days: dict[str, date] = field(default_factory=dict)  # "when", and perhaps "due", "reply" and "asked"
+    days: dict[str, set[date]] = field(default_factory=dict)  # "when", and perhaps "due", "reply" and "asked"
     start: int | None = None  # minutes from midnight
     end: int | None = None  # of an event with a time; 0 if it names none
+
+    @property
+    def item(self) -> PlanItem:
+        return self.planned.item
 
     @property
     def is_meeting(self) -> bool:
@@ -41,10 +44,10 @@ class Facts:
         return start, self.end or start + DEFAULT_LENGTH.seconds // 60
 
 
-def facts_of(plan: DailyPlan, now: datetime) -> list[Facts]:
-    known = [_facts(item, plan) for item in plan.items]
+def facts_of(plan: RankedDay, now: datetime) -> list[Facts]:
+    known = [_facts(one, plan, now.tzinfo or UTC) for one in plan.planned]
     meetings = sorted((facts for facts in known if facts.is_meeting), key=lambda facts: facts.span)
-    passed = now.hour * 60 + now.minute if now.date() == plan.date else 0
+    passed = _minutes(now) if now.date() == plan.date else 0
     ahead = [facts for facts in meetings if facts.span[0] >= passed]
     for claim, chosen in (("first", meetings[:1]), ("next", ahead[:1]), ("last", meetings[-1:])):
         for facts in chosen:
@@ -52,74 +55,92 @@ def facts_of(plan: DailyPlan, now: datetime) -> list[Facts]:
     return known
 
 
-def _facts(item: PlanItem, plan: DailyPlan) -> Facts:
-    facts = Facts(item, verbs=set(_VERBS_OF_KIND[item.kind]), claims=_claims(item, plan))
-    if item.when:
-        facts.days["when"] = item.when.date() if isinstance(item.when, datetime) else item.when
-    if isinstance(item.when, datetime):
-        facts.start = item.when.hour * 60 + item.when.minute
-        facts.end = 0 if item.kind == "event" else None
-    title = with_moments(with_roles(words := pieces(item.title[:_READ])), plan.date)
+def _facts(one: Planned, plan: RankedDay, zone: tzinfo) -> Facts:
+    facts = Facts(one, verbs=set(_VERBS_OF_KIND[one.item.kind]), claims=_claims(one, plan))
+    _add_times(facts, plan.date, zone)
+    _add_title(facts, plan.date)
+    for text in filter(None, _free_text(one.record)):
+        _add_quotable(facts, text[:_READ], plan.date)
+    return facts
+
+
+def _add_times(facts: Facts, today: date, zone: tzinfo) -> None:
+    when, record = facts.item.when, facts.planned.record
+    if when:
+        facts.days["when"] = {day_of(when, zone)}
+    if isinstance(when, datetime):
+        facts.start = _minutes(when)
+    if isinstance(record, Event):
+        if isinstance(when, datetime):
+            end = localised(record.end, zone) if record.end and record.end != record.start else None
+            facts.end = (_minutes(end) if end.date() == today else MIDNIGHT) if isinstance(end, datetime) else 0
+        if day_of(record.start, zone) < today:
+            facts.days["when"], facts.start = {today}, None
+    elif isinstance(record, Task) and record.wait_for:
+        facts.days["asked"] = set(facts.planned.origin.asked_on)
+    elif isinstance(record, Task) and record.reply_by:
+        facts.verbs.add("reply")
+        facts.days["reply"] = {record.reply_by}
+        if record.due:
+            facts.days["due"] = {day_of(record.due, zone)}
+
+
+def _minutes(moment: datetime) -> int:
+    return moment.hour * 60 + moment.minute
+
+
+def _add_title(facts: Facts, today: date) -> None:
+    """The words by which a narrative may call the item."""
+    item = facts.item
+    title = with_moments(with_roles(words := pieces(item.title[:_READ])), today)
     facts.title = {token.stem for token in title if token.role in ("name", "prose", "do", "number")}
     facts.words = {word.stem for word in words} | {one.stem + other.stem for one, other in pairwise(words)}
     facts.sums = [token for token in title if token.role == "money"]
     facts.verbs |= {token.meaning for token in title if token.role == "verb" and item.kind != "followup"}
     telling = {token.stem for token in title if token.role not in ("glue", "link", "stop", "money", "verb")}
     facts.pairs = {(one.stem, other.stem) for one, other in pairwise(words) if {one.stem, other.stem} <= telling}
-    for part in item.detail.split("; "):
-        if not part.startswith("clashes with"):
-            _read_part(facts, part[:_READ], plan.date)
-    if item.kind == "event" and facts.days.get("when", plan.date) < plan.date:
-        facts.days["when"], facts.start = plan.date, None
-    return facts
 
 
-def _read_part(facts: Facts, part: str, today: date) -> None:
-    words = pieces(part)
-    tokens = with_moments(with_roles(words), today)
-    days = sorted(next((token.days for token in tokens if token.role == "day"), ()))
-    when = facts.days.get("when", today)
-    if part.startswith(("reply owed", "the work is due")):
-        facts.verbs.add("reply")
-        facts.days["reply" if part.startswith("reply") else "due"] = next((d for d in days if d >= when), when)
-    elif part.startswith("until ") and facts.end == 0:
-        clock = re.fullmatch(r"until (\d\d):(\d\d)", part)
-        facts.end = int(clock[1]) * 60 + int(clock[2]) if clock else MIDNIGHT
-    elif not part.startswith(("due ", "expected ")):
-        facts.words |= {word.stem for word in words}
-        facts.pairs |= {(one.stem, other.stem) for one, other in pairwise(words) if other.text.isdecimal()}
-        if facts.item.kind != "bill":
-            facts.sums += [token for token in tokens if token.role == "money"]
-        if any(token.means("claim", "changed") for token in tokens):
-            facts.claims.add("changed")
-        if facts.item.kind == "followup" and (past := [day for day in days if day <= today]):
-            facts.days.setdefault("asked", past[-1])
+def _free_text(record: Task | Bill | Event) -> list[str]:
+    if isinstance(record, Bill):
+        return [record.warning, f"invoice {record.number}" if record.number else "", record.note]
+    return [record.location if isinstance(record, Event) else record.wait_for or "", record.note]
 
 
-def _claims(item: PlanItem, plan: DailyPlan) -> set[str]:
-    parts = item.detail.split("; ")
-    is_work = item.kind in ("task", "bill")
+def _add_quotable(facts: Facts, text: str, today: date) -> None:
+    """Its words may be repeated. They make no claim true: anyone can write them."""
+    words = pieces(text)
+    facts.words |= {word.stem for word in words}
+    facts.pairs |= {(one.stem, other.stem) for one, other in pairwise(words) if other.text.isdecimal()}
+    if facts.item.kind != "bill":
+        facts.sums += [token for token in with_moments(with_roles(words), today) if token.role == "money"]
+
+
+def _claims(one: Planned, plan: RankedDay) -> set[str]:
+    item, record = one.item, one.record
+    warning = with_roles(pieces(record.warning[:_READ])) if isinstance(record, Bill) else []
     holds = {
         "overdue": item.overdue,
         "was_due": item.overdue,
         "due": item.kind != "event" and item.when is not None,
         "expected": item.kind != "event",
-        "urgent": is_urgent(item, plan),
-        "relaxed": item.kind != "event" and not is_urgent(item, plan),
-        "high": is_pressing(item),
-        "medium": parts[0] == "medium priority",
-        "low": parts[0] == "low priority",
-        "tentative": "tentative" in parts,
-        "clash": any(part.startswith("clashes with") for part in parts),
-        "flagged": is_doubtful(item),
+        "urgent": is_urgent(one, plan),
+        "relaxed": item.kind != "event" and not is_urgent(one, plan),
+        "high": one.priority == "high",
+        "medium": one.priority == "medium",
+        "low": one.priority == "low",
+        "tentative": one.is_tentative,
+        "clash": bool(one.clashes),
+        "flagged": one.is_doubtful,
+        "changed": any(token.means("claim", "changed") for token in warning),
         "awaited": item.kind == "followup",
-        "owed": is_work,
+        "owed": item.kind in ("task", "bill"),
         "wanted": True,
-        "oldest": item.overdue and item == next(other for other in plan.items if other.overdue),
-        "asked": item.kind == "followup" or any(part.startswith("from ") for part in parts),
-        "promised": any(part.startswith("you promised") for part in parts),
-        "started": "started" in parts,
+        "oldest": item.overdue and one is next(other for other in plan.planned if other.item.overdue),
+        "asked": item.kind == "followup" or bool(one.origin.asked_on),
+        "promised": one.origin.promised,
+        "started": record.status == "doing",
         "unpaid": item.kind == "bill",
-        "all_day": parts[0].startswith("all day"),
+        "all_day": item.kind == "event" and not isinstance(item.when, datetime),
     }
     return {claim for claim, is_true in holds.items() if is_true}

@@ -91,7 +91,8 @@ def _inherit(clause: Clause, earlier: list[Clause], before: list[Clause], known:
             clause.about, clause.subject = spoken[-2].about + last.about, None
         elif last.all("verb", "prepare") and last.all("name"):
             # After "prepare for the review", so may "which".
-            meetings = [f for f in known if f.is_meeting and any(f.item.title in t.item.title for t in last.about)]
+            prepared = {task.planned.origin.prepares_for for task in last.about}
+            meetings = [f for f in known if f.is_meeting and f.item.id in prepared]
             clause.about, clause.subject = last.about + meetings, None
 
 
