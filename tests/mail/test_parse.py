@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mailday.core.records import Contact
-from mailday.mail import limits, mime
-from mailday.mail.charsets import squeezed
+from mailday.mail import limits
+from mailday.mail.cleaning import squeezed
 from mailday.mail.message import Attachment, Unreadable
 from mailday.mail.parse import parse, parse_addresses
 from mailday.mail.slim import slim
@@ -19,19 +19,17 @@ from tests.mail.builders import ASK, ICS, PDF, attachment, html, multipart, part
 RECEIVED = "by mx.acme.example; Mon, 9 Mar 2026 09:00:00 +0100"
 
 
-@pytest.fixture(params=["fast", "standard"])
-def each_parser(request, monkeypatch):
-    if request.param == "standard":
-        monkeypatch.setattr(mime, "FAST_PARSER", False)
-
-
 @pytest.mark.parametrize(
     ("text", "codec", "label"),
     [
         ("Café", "utf-8", "utf-88"),
         ("Café", "utf-8", '""'),
         ("Café", "latin-1", "utf-8"),
-        ("Café", "utf-8", "iso-8859-1"),
+        ("Café 5 €", "utf-8", "US-ASCII"),
+        ("Café 5 €", "cp1252", "x-unknown"),
+        ("Café", "utf-8", "iso-2022-kr"),
+        ("„Gruß“", "cp1252", "windows-1252"),  # its last two bytes are valid UTF-8
+        ("Café", "utf-8-sig", "iso-8859-1"),
         ("Café", "utf-8", "zlib"),
         ("Café", "utf-16", "utf-16"),
         ("“5 €”", "cp1252", "iso-8859-1"),
@@ -50,7 +48,7 @@ def test_charsets(text, codec, label):
         (b"Gr\xfcn", "Grün"),
         ("=?utf-8?q?Gr=C3?=\n =?UTF-8?B?vG4?= und =?x?q?blau_?=!", "Grün und blau !"),
         ("=?utf-8?q?a=1B[2J=0Ab=E2=80=AE?=", "a[2J b"),
-        ("=?utf-7?q?+2AA-x?=", "x"),
+        ("=?utf-16be?b?2AAAeA==?=", "Øx"),  # half a surrogate pair
     ],
 )
 def test_subjects(subject, expected):
@@ -154,7 +152,6 @@ def test_base64_that_is_cut_or_has_a_footer():
     assert read(ASK, content_transfer_encoding="base64").text == ASK
 
 
-@pytest.mark.usefixtures("each_parser")
 class TestParts:
     @pytest.mark.parametrize("stub", [" ", "View this message in a browser", "Acme"])
     def test_a_stub_loses_to_the_html(self, stub):

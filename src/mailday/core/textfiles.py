@@ -1,27 +1,17 @@
 """Text files as people save them."""
 
-import codecs
 import os
 from pathlib import Path
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-    ((codecs.BOM_UTF8,), "utf-8-sig"),
-)
-# Without a mark, a wide encoding shows in which of the first four bytes are zero.
-_ZEROS = {"x000": "utf-32-le", "000x": "utf-32-be", "x0x0": "utf-16-le", "0x0x": "utf-16-be"}
-
 
 def decode(data: bytes) -> str:
-    """The text of a UTF-8, UTF-16, UTF-32 or Windows-1252 file, with `\\n` for every line end."""
-    zeros = "".join("x" if byte else "0" for byte in data[:4])
-    encoding = next((name for marks, name in _MARKS if data.startswith(marks)), _ZEROS.get(zeros))
-    try:
-        text = data.decode(encoding, "replace") if encoding else data.decode("utf-8")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
+    """The text of a file in UTF-8, Windows-1252, or UTF-16 with its mark, with `\\n` for every line end."""
+    if data.isascii():  # spares `plan` an import
+        text = data.decode()
+    else:
+        from mailday.core import charsets
+
+        text = charsets.decode(data)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -1,13 +1,16 @@
 """Whose an address is."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 from mailday.mail.wordlists import words
+
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
 
 _PROVIDERS = frozenset(words("domains", "providers"))
 _PROVIDER_BRANDS = frozenset(words("domains", "provider brands"))
 _GENERIC_ENDINGS = frozenset(words("domains", "generic endings"))
-_SECOND_LEVELS = frozenset(words("domains", "second levels"))
 _SHARED_HOSTS = frozenset(words("domains", "shared hosts"))
 
 
@@ -19,12 +22,18 @@ def domain(email: str) -> str:
 @lru_cache(maxsize=1024)
 def organisation(email: str) -> str:
     """The registrable domain (`acme.co.uk` for `kim@mail.acme.co.uk`); empty for a public mail provider."""
-    labels = domain(email).split(".")
-    in_country = len(labels[-1]) == 2
-    suffix = 2 if in_country and len(labels) > 2 and labels[-2] in _SECOND_LEVELS else 1
-    if ".".join(labels[-suffix - 1 :]) in _SHARED_HOSTS:
-        suffix += 1
-    owned = labels[-suffix - 1 :]
-    name = ".".join(owned)
-    is_brand = owned[0] in _PROVIDER_BRANDS and (in_country or labels[-1] in _GENERIC_ENDINGS)
+    host = domain(email)
+    name = _public_suffixes(punycode="xn--" in host).privatesuffix(host) or host
+    if name in _SHARED_HOSTS:
+        name = ".".join(host.split(".")[-name.count(".") - 2 :])
+    labels = name.split(".")
+    is_brand = labels[0] in _PROVIDER_BRANDS and (len(labels[-1]) == 2 or labels[-1] in _GENERIC_ENDINGS)
     return "" if is_brand or name in _PROVIDERS else name
+
+
+@cache
+def _public_suffixes(*, punycode: bool) -> "PublicSuffixList":
+    """The list takes three times as long to load with its punycode spellings, which few addresses need."""
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList(accept_encoded_idn=punycode)

@@ -3,8 +3,9 @@
 import re
 from typing import Literal
 
+from mailday.core.charsets import decode
 from mailday.mail import limits
-from mailday.mail.charsets import clean, decode
+from mailday.mail.cleaning import clean
 from mailday.mail.headers import starts_like_mail
 from mailday.mail.message import Attachment
 from mailday.mail.mime import MEDIA, Part

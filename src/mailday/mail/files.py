@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from mailday.core.charsets import decode
 from mailday.core.records import Skipped
 from mailday.mail import limits, mbox
-from mailday.mail.charsets import decode
 from mailday.mail.emlx import BYTE_COUNT, read_emlx
 from mailday.mail.flags import flags_in_headers, flags_in_name
 from mailday.mail.folders import role_of

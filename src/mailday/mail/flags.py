@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from mailday.mail.charsets import decode, one_line
+from mailday.core.charsets import decode
+from mailday.mail.cleaning import one_line
 from mailday.mail.folders import role_of
 from mailday.mail.headers import decode_words
 from mailday.mail.message import Flag

@@ -7,8 +7,9 @@ import binascii
 import re
 from itertools import groupby
 
+from mailday.core.charsets import decode
 from mailday.mail import limits
-from mailday.mail.charsets import decode, one_line
+from mailday.mail.cleaning import one_line
 from mailday.mail.message import Unreadable
 
 _NAME = rb"[!-9;-~]{1,100}+[ \t]{0,20}+:"

@@ -1,30 +1,19 @@
-"""A message's MIME tree, from fast-mail-parser where it is installed and accepts the message, else from `email`."""
+"""A message's MIME tree, as the standard library's `email` splits it."""
 
 import binascii
 import email.message
 import email.parser
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import TYPE_CHECKING
 from urllib.parse import unquote_to_bytes
 
 from msgspec import Struct
 
+from mailday.core.charsets import decode
 from mailday.mail import limits
-from mailday.mail.charsets import decode, one_line
+from mailday.mail.cleaning import one_line
 from mailday.mail.headers import Headers, decode_words, from_base64, media_type, parameters
 from mailday.mail.message import Unreadable
-
-try:
-    import fast_mail_parser
-
-    FAST_PARSER = True
-except ImportError:
-    FAST_PARSER = False
-
-if TYPE_CHECKING:
-    from fast_mail_parser import PyLazyMimePart
 
 MEDIA = ("image/", "audio/", "video/")  # never decoded
 _BASE64_LINES = re.compile(rb"\s*+(?:[A-Za-z0-9+/]++={0,2}[ \t]*+(?:\r?\n|\Z)\s*+)*+")
@@ -72,32 +61,12 @@ def _split(body: bytes, content_type: str) -> tuple[Part, ...]:
         raise Unreadable(_TOO_MANY)
     if body.count(b"\n--" + boundary) > limits.MIME_PARTS:
         raise Unreadable(_TOO_MANY)
-    # A header of our own, so that both libraries start from the same reading of a broken one.
+    # A header of our own, since `email` gives up on a broken one.
     data = b'Content-Type: multipart/mixed; boundary="%s"\r\n\r\n%s' % (boundary, body)
-    if FAST_PARSER and _suits_fast_parser(body, boundary):
-        with suppress(fast_mail_parser.ParseError):
-            return _from_fast(fast_mail_parser.parse_email_tree(data, mode="lazy"), 0).children
     try:
-        return _from_standard(email.parser.BytesParser(_ShallowMessage).parsebytes(data), 0).children
+        return _tree(email.parser.BytesParser(_ShallowMessage).parsebytes(data), 0).children
     except RecursionError:
         raise Unreadable(_TOO_DEEP) from None
-
-
-def _suits_fast_parser(body: bytes, boundary: bytes) -> bool:
-    """It loses the last part of a message that was cut short, and raw 8-bit letters in quoted-printable."""
-    return body.rfind(b"--%s--" % boundary) >= 0 and (body.isascii() or b"quoted-printable" not in body.lower())
-
-
-def _from_fast(node: "PyLazyMimePart", depth: int) -> Part:
-    if depth > limits.MIME_DEPTH:
-        raise Unreadable(_TOO_DEEP)
-    fields = {name.lower(): values[0] for name, values in node.headers.items()}
-    content_type = fields.get("content-type", "")
-    children = () if node.is_message else tuple(_from_fast(child, depth + 1) for child in node.children)
-    content = b"" if node.content_type.startswith(MEDIA) else node.content
-    if (content is None and not children) or any(" " in name for name in fields):
-        raise fast_mail_parser.ParseError  # text in place of parts, or taken for headers: `email` keeps it
-    return _part(content_type, fields.get("content-disposition", ""), content or b"", children)
 
 
 class _ShallowMessage(email.message.Message):
@@ -108,7 +77,7 @@ class _ShallowMessage(email.message.Message):
         return "application/octet-stream" if found.startswith("message/") else found
 
 
-def _from_standard(node: email.message.Message, depth: int) -> Part:
+def _tree(node: email.message.Message, depth: int) -> Part:
     if depth > limits.MIME_DEPTH:
         raise Unreadable(_TOO_DEEP)
     fields = {
@@ -118,7 +87,7 @@ def _from_standard(node: email.message.Message, depth: int) -> Part:
     content_type, disposition = fields.get("content-type", ""), fields.get("content-disposition", "")
     if node.is_multipart():
         parts = [child for child in node.get_payload() if isinstance(child, email.message.Message)]
-        return _part(content_type, disposition, b"", tuple(_from_standard(child, depth + 1) for child in parts))
+        return _part(content_type, disposition, b"", tuple(_tree(child, depth + 1) for child in parts))
     del node["content-transfer-encoding"]  # `email` gives up on base64 that can be mended
     body = node.get_payload(decode=True)
     if not isinstance(body, bytes) or media_type(content_type).startswith(MEDIA):

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from mailday.core.records import Contact
-from mailday.mail.charsets import one_line
+from mailday.mail.cleaning import one_line
 from mailday.mail.contacts import ADDRESS, contact_in
 from mailday.mail.wordlists import any_of, fold, words
 

@@ -4,7 +4,7 @@ import re
 
 from mailday.core.records import Contact
 from mailday.mail import subjects
-from mailday.mail.charsets import squeezed
+from mailday.mail.cleaning import squeezed
 from mailday.mail.headers import Headers
 from mailday.mail.message import Origin
 from mailday.mail.wordlists import Phrases, fold, words

@@ -7,7 +7,8 @@ from email.utils import format_datetime
 from oxmsg import Message as OutlookMessage
 from oxmsg.properties import Properties
 
-from mailday.mail.charsets import decode, one_line
+from mailday.core.charsets import decode
+from mailday.mail.cleaning import one_line
 from mailday.mail.flags import flags_in_bits
 from mailday.mail.headers import media_type
 from mailday.mail.message import Flag, Unreadable

@@ -7,7 +7,7 @@ from textwrap import dedent
 from msgspec import Struct
 
 from mailday.mail import limits, subjects
-from mailday.mail.charsets import one_line
+from mailday.mail.cleaning import one_line
 from mailday.mail.message import Forward
 from mailday.mail.openings import Opening, next_filled, openings
 from mailday.mail.signatures import split_signature

@@ -10,7 +10,7 @@ from msgspec import Struct
 from mailday.agenda.threads import links_of
 from mailday.core.codec import digest, encode
 from mailday.core.times import instant
-from mailday.mail.charsets import squeezed
+from mailday.mail.cleaning import squeezed
 from mailday.mail.message import Message
 from mailday.reader.reading import Reading
 
