@@ -20,8 +20,8 @@ from mailday.mail.quoting import split_layers
 from mailday.mail.signatures import split_signature
 from mailday.reader.intents.lexicon import END
 from mailday.reader.reader import Reader, time_of
+from mailday.text.date_words import languages
 from mailday.text.dates import find_mentions
-from mailday.text.dates.lexicon import languages
 from mailday.text.facts import Context
 from mailday.text.money import find_figures, find_money
 from mailday.triage.rules import parse_rules

@@ -4,7 +4,7 @@ import re
 from datetime import timedelta, tzinfo
 from functools import cache
 
-from mailday.text.dates.lexicon import languages, listed, read_data
+from mailday.text.date_words import languages, listed, read_data
 from mailday.text.letters import ONLY_LETTERS
 
 _SAMPLE = 1_000  # characters that tell the language

@@ -170,7 +170,7 @@ def test_mail_leaves_the_machine_only_after_the_user_agrees_in_words(world, mode
 def test_another_host_needs_agreement_and_a_key_needs_encryption(world):
     from mailday.app.mail.modelling import model_for
     from mailday.app.workspace import Workspace
-    from mailday.assistant.llm.client import ModelError
+    from mailday.assistant.llm.errors import ModelError
     from mailday.core.settings import Settings
 
     world.env["MAILDAY_LLM_URL"] = "http://models.example/v1"

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mailday.text.date_words import languages
 from mailday.text.dates import LONGEST_TEXT, find_mentions
-from mailday.text.dates.lexicon import languages, lexicon_for
+from mailday.text.dates.lexicon import lexicon_for
 from mailday.text.facts import Context
 
 NOW = datetime(2026, 3, 9, 9, tzinfo=UTC)

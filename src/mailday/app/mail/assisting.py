@@ -6,7 +6,8 @@ from functools import partial
 from mailday.app.mail.modelling import remembered, required_model, what_stands
 from mailday.app.workspace import Workspace
 from mailday.assistant.llm import classify
-from mailday.assistant.llm.client import BadAnswerError, Model, ModelError
+from mailday.assistant.llm.client import Model
+from mailday.assistant.llm.errors import BadAnswerError, ModelError
 from mailday.core.codec import encode
 from mailday.reader.reader import Reader
 from mailday.reader.reading import Mail

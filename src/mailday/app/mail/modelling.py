@@ -6,7 +6,9 @@ from urllib.parse import urlsplit
 
 from mailday.agenda.decisions import Decision, Target
 from mailday.app.workspace import Workspace
-from mailday.assistant.llm.client import CutOffError, Endpoint, Model, ModelError
+from mailday.assistant.llm.client import Model
+from mailday.assistant.llm.endpoint import Endpoint
+from mailday.assistant.llm.errors import CutOffError, ModelError
 from mailday.core.codec import digest
 from mailday.core.errors import MaildayError
 from mailday.core.settings import Settings

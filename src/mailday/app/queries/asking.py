@@ -14,7 +14,7 @@ from mailday.assistant.agents import pipeline
 from mailday.assistant.agents.curator import Answer
 from mailday.assistant.agents.periods import Period
 from mailday.assistant.agents.sources import FoundMail
-from mailday.assistant.llm.client import ModelError
+from mailday.assistant.llm.errors import ModelError
 from mailday.core.errors import MaildayError
 from mailday.core.times import DAY
 from mailday.text.names import full_name

@@ -9,7 +9,7 @@ from mailday.agenda.headline import leads_with_mail
 from mailday.agenda.planned import RankedDay
 from mailday.app.mail.modelling import remembered, required_model, what_stands
 from mailday.app.workspace import Workspace
-from mailday.assistant.llm.client import ModelError
+from mailday.assistant.llm.errors import ModelError
 from mailday.core.phrasing import printable
 
 _NARRATIVE_ATTEMPTS = 2

@@ -12,8 +12,8 @@ from mailday.core.settings import Settings
 from mailday.core.times import DAY, MONTHS, WEEKDAYS, day_of, local, localised, parse_iso
 from mailday.planner.five_rules import deadline_of
 from mailday.reader.reader import Reader
+from mailday.text.date_words import languages
 from mailday.text.dates import find_mentions
-from mailday.text.dates.lexicon import languages
 from mailday.text.facts import Context, Mention
 from mailday.text.locale import guess_language
 

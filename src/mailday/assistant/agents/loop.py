@@ -9,7 +9,8 @@ from mailday.assistant.agents.curator import Answer, Part, plain
 from mailday.assistant.agents.grounding import cited_in, invention_in
 from mailday.assistant.agents.sources import Sources
 from mailday.assistant.agents.toolbox import Toolbox
-from mailday.assistant.llm.client import BadAnswerError, Model
+from mailday.assistant.llm.client import Model
+from mailday.assistant.llm.errors import BadAnswerError
 from mailday.core.phrasing import printable
 from mailday.core.times import full_words
 

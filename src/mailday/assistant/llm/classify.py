@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from mailday.assistant.llm.client import Model, ModelError, parse
+from mailday.assistant.llm.client import Model, parse
+from mailday.assistant.llm.errors import ModelError
 from mailday.core.phrasing import printable, sentence, shorten
 from mailday.core.records import Category
 from mailday.reader.reading import Reading

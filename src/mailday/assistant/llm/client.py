@@ -1,55 +1,21 @@
 """Talking to a model, within the user's daily cap. pydantic-ai is an extra, imported on first use."""
 
 import re
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
-from msgspec import Struct
 
-from mailday.core.errors import MaildayError
+from mailday.assistant.llm.endpoint import ANSWER_TOKENS, Budget, Endpoint
+from mailday.assistant.llm.errors import BadAnswerError, ModelError
 
 if TYPE_CHECKING:
     import pydantic_ai.models
 
 T = TypeVar("T")
 
-ANSWER_TOKENS = 700
-
 _THINKING = re.compile(r"^.*</think(?:ing)?>", re.DOTALL)
 _BYTES_PER_TOKEN = 3  # cautious: English has about four
 _MARGIN_TOKENS = 150  # for the chat template
-
-
-class ModelError(MaildayError):
-    """The model cannot be used now. Mailday's own result stands."""
-
-
-class BadAnswerError(ModelError):
-    """This one answer is of no use. The next may be."""
-
-
-class CutOffError(BadAnswerError):
-    """The same prompt would be cut off again."""
-
-
-class Endpoint(Struct, frozen=True):
-    api: str  # openai or anthropic
-    url: str
-    model: str
-    key: str
-    context_tokens: int
-    seconds: int
-
-    @property
-    def host(self) -> str:
-        return urlsplit(self.url).hostname or ""
-
-
-class Budget(Protocol):
-    def spend(self, tokens: int) -> Callable[[int], None]:
-        """Books one call at this estimate, or raises ModelError. What it returns is told the real number."""
 
 
 class Model:

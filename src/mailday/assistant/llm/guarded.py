@@ -12,7 +12,8 @@ from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 
-from mailday.assistant.llm.client import ANSWER_TOKENS, BadAnswerError, Budget, CutOffError, Endpoint, ModelError
+from mailday.assistant.llm.endpoint import ANSWER_TOKENS, Budget, Endpoint
+from mailday.assistant.llm.errors import BadAnswerError, CutOffError, ModelError
 from mailday.sources.network.http import is_loopback
 
 # No tokeniser packs text this tightly, so fewer tokens than this means that the server dropped some.

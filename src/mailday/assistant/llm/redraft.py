@@ -4,7 +4,8 @@ import json
 import re
 from datetime import datetime
 
-from mailday.assistant.llm.client import BadAnswerError, Model
+from mailday.assistant.llm.client import Model
+from mailday.assistant.llm.errors import BadAnswerError
 from mailday.core.phrasing import printable, shorten
 from mailday.text.dates import find_dates
 

@@ -3,9 +3,11 @@
 from datetime import datetime
 
 from mailday.core.records import DateMention
-from mailday.text.dates.lexicon import languages, lexicon_for
+from mailday.text.date_words import languages
+from mailday.text.dates.lexicon import lexicon_for
 from mailday.text.dates.reader import read_mentions
 from mailday.text.facts import Context, Mention
+from mailday.text.locale import day_first, guess_language, zone_is_day_first
 
 LONGEST_TEXT = 50_000  # characters; what follows is not read
 
@@ -21,8 +23,6 @@ def find_mentions(text: str, context: Context) -> list[Mention]:
 
 def find_dates(text: str, now: datetime) -> list[DateMention]:
     """The dates of a text that was written at `now`, in `now`'s zone."""
-    from mailday.text.locale import day_first, guess_language, zone_is_day_first
-
     if now.tzinfo is None or now.utcoffset() is None:
         raise ValueError("`now` has no time zone. Pass an aware datetime, such as datetime.now().astimezone().")
     language = guess_language(text)

@@ -15,6 +15,13 @@ Build = TypeVar("Build", bound=Callable[..., object])
 LONGEST = 32  # tokens in one phrase; the bound keeps parsing linear
 
 
+class Entry(NamedTuple):
+    """What a word or phrase can mean."""
+
+    items: tuple[Item, ...] = ()
+    tags: frozenset[str] = frozenset()
+
+
 class Production(NamedTuple):
     head: str
     pattern: str

@@ -3,10 +3,10 @@
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
-from mailday.text.datafiles import languages_in, read_toml
-from mailday.text.dates.chart import Item
+from mailday.text.date_words import listed, read_data
+from mailday.text.dates.chart import Entry, Item
 from mailday.text.dates.grammar import grammar
 from mailday.text.letters import LOWER_LETTERS_AND_ZEROS
 
@@ -15,18 +15,6 @@ _ANCHORS = frozenset(
     {"month", "weekday", "weekdays", "named_day", "holiday", "decade", "unit", "short_unit", "ends"}
     | {"part", "day_part", "named_time", "spelled", "ordinal"}
 )
-
-
-class Entry(NamedTuple):
-    """What a word or phrase can mean."""
-
-    items: tuple[Item, ...] = ()
-    tags: frozenset[str] = frozenset()
-
-    def plus(self, item: Item) -> "Entry":
-        """A tag that only tells of the words around a date is kept from the parser, which it would slow."""
-        parsed = item[0] in grammar().tags or item[0] == "idiom"
-        return Entry((*self.items, item) if parsed else self.items, self.tags | {item[0]})
 
 
 UNKNOWN = Entry()
@@ -48,7 +36,7 @@ class Lexicon:
         for phrase, tag, value in (*_abbreviations(own), *_compounds(own), *_careless_holidays(own)):
             self._add(phrase, tag, value)
         for suffix, tag, value in _meanings(own["suffixes"]):
-            self.suffixes[suffix] = self.suffixes.get(suffix, UNKNOWN).plus((tag, 1, value))
+            self.suffixes[suffix] = _plus(self.suffixes.get(suffix, UNKNOWN), (tag, 1, value))
 
     def may_hold_date(self, text: str) -> bool:
         folded = _fold(text)
@@ -58,7 +46,7 @@ class Lexicon:
         for spelling in (phrase,) if phrase.isascii() else dict.fromkeys((phrase, _without_accents(phrase))):
             words = _split(spelling)
             if len(words) == 1:
-                self.words[spelling] = self.words.get(spelling, UNKNOWN).plus((tag, 1, value))
+                self.words[spelling] = _plus(self.words.get(spelling, UNKNOWN), (tag, 1, value))
             else:
                 self.phrases.setdefault((words[0], words[1]), []).append((words, (tag, len(words), value)))
             if tag in ("move", "change"):
@@ -72,17 +60,10 @@ def lexicon_for(language: str) -> Lexicon:
     return Lexicon(language)
 
 
-def languages() -> tuple[str, ...]:
-    return languages_in("dates")
-
-
-def read_data(name: str) -> dict[str, Any]:
-    return read_toml(f"dates/{name}.toml")
-
-
-def listed(phrases: str) -> list[str]:
-    """The members of a comma-separated list."""
-    return [phrase.strip() for phrase in phrases.split(",") if phrase.strip()]
+def _plus(known: Entry, item: Item) -> Entry:
+    """A tag that only tells of the words around a date is kept from the parser, which it would slow."""
+    parsed = item[0] in grammar().tags or item[0] == "idiom"
+    return Entry((*known.items, item) if parsed else known.items, known.tags | {item[0]})
 
 
 def _meanings(data: dict[str, Any]) -> Iterator[tuple[str, str, object]]:

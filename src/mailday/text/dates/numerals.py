@@ -4,8 +4,7 @@ import re
 from datetime import date
 from functools import lru_cache
 
-from mailday.text.dates.chart import Item
-from mailday.text.dates.lexicon import Entry
+from mailday.text.dates.chart import Entry, Item
 from mailday.text.dates.periods import Period, calendar_day, is_day_of_year
 from mailday.text.dates.spans import around
 from mailday.text.dates.times import Clock

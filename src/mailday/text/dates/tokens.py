@@ -3,8 +3,8 @@
 import re
 from itertools import accumulate, pairwise
 
-from mailday.text.dates.chart import Item
-from mailday.text.dates.lexicon import UNKNOWN, Entry, Lexicon
+from mailday.text.dates.chart import Entry, Item
+from mailday.text.dates.lexicon import UNKNOWN, Lexicon
 from mailday.text.dates.numerals import read_numeral
 
 _FULL_DATE = "|".join(rf"[0-9]{{1,4}}{mark}[0-9]{{1,2}}{mark}[0-9]{{1,4}}" for mark in ("/", "-", r"\.", r"\\"))
