@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
 from mailday.core.records import Contact
-from mailday.reader.bills.kinds import TO_PAY, BillingKind, Evidence, kind_of
+from mailday.reader.bills.kinds import TO_PAY, BillingEvidence, BillingKind, kind_of
 from mailday.reader.bills.model import BIAS, KINDS, WEIGHTS_FILE, Weights, weighed_kind
 from mailday.reader.bills.reader import evidence_of
 from mailday.reader.bills.signs import signs_of
@@ -31,7 +31,7 @@ TESTS_WEIGHT = 0.5  # the phrases were written to fit the tests' examples, which
 class Mail(NamedTuple):
     kind: BillingKind | None
     sender: str
-    evidence: Evidence
+    evidence: BillingEvidence
     signs: tuple[dict[str, float], ...]  # as written, and with small print, which must change nothing
     weight: float
 

@@ -7,7 +7,7 @@ from mailday.calendars.components import Component, Property, split_calendars
 from mailday.calendars.details import read_details
 from mailday.calendars.entries import Entry
 from mailday.calendars.spans import final_day, like, local_span
-from mailday.calendars.timing import TIMED_PROPERTIES, Timing, read_timing
+from mailday.calendars.timing import TIMED_PROPERTIES, EventTiming, read_timing
 from mailday.calendars.zones import Zones
 from mailday.core.records import Skipped
 from mailday.core.times import day_of
@@ -89,7 +89,7 @@ def _alone(event: Component, zones: Zones, method: str) -> str:
     return "\r\n".join([*calendar.lines(), ""])
 
 
-def _last_day(timing: Timing, zone: tzinfo) -> date | None:
+def _last_day(timing: EventTiming, zone: tzinfo) -> date | None:
     untils = [repeat.until for repeat in timing.repeats]
     if timing.and_future or None in untils:
         return None

@@ -10,7 +10,7 @@ from mailday.calendars.components import split_calendars
 from mailday.calendars.entries import Entry, Occurrence
 from mailday.calendars.repeats import Repeat
 from mailday.calendars.spans import instance_name, like, local_span
-from mailday.calendars.timing import Timing, at_midnight, read_timing
+from mailday.calendars.timing import EventTiming, at_midnight, read_timing
 from mailday.calendars.zones import Zones
 
 _INDEX = "X-MAILDAY-INDEX"
@@ -40,7 +40,7 @@ def around(
         yield entry, Occurrence(series.uid, instance_name(event["RECURRENCE-ID"].dt), start, end, entry.details)
 
 
-def _timing(entry: Entry, zone: tzinfo) -> Timing:
+def _timing(entry: Entry, zone: tzinfo) -> EventTiming:
     calendar = split_calendars(entry.ical.encode())[0]
     return read_timing(calendar.named("VEVENT")[0], Zones(calendar), zone, entry.method)
 
@@ -51,7 +51,7 @@ def _event(entry: Entry, start: date, end: date) -> Event:
     return event
 
 
-def _series_event(series: Entry, timing: Timing, span: tuple[date, date]) -> Event:
+def _series_event(series: Entry, timing: EventTiming, span: tuple[date, date]) -> Event:
     start, end = span
     if isinstance(start, datetime) and isinstance(end, datetime):
         end = end.astimezone(start.tzinfo)

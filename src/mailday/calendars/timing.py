@@ -13,7 +13,7 @@ MAX_RULES = 10
 TIMED_PROPERTIES = ("DTSTART", "DTEND", "RECURRENCE-ID", "RDATE", "EXDATE")
 
 
-class Timing(NamedTuple):
+class EventTiming(NamedTuple):
     """Times are aware. Ends are exclusive, as in iCalendar, and of the same type as their starts."""
 
     span: tuple[date, date] | None
@@ -24,7 +24,7 @@ class Timing(NamedTuple):
     excluded: list[date]
 
 
-def read_timing(event: Component, zones: Zones, zone: tzinfo, method: str) -> Timing:
+def read_timing(event: Component, zones: Zones, zone: tzinfo, method: str) -> EventTiming:
     """`zone` is the user's. Raises ValueError, with a cause that the user can read."""
     clock = _Clock(zones, zones.default or zone)
     start = event.first("DTSTART")
@@ -36,14 +36,14 @@ def read_timing(event: Component, zones: Zones, zone: tzinfo, method: str) -> Ti
     if original := event.first("RECURRENCE-ID"):
         # Some programs copy the series' rule into each exception; it means nothing there.
         and_future = original.parameters().get("RANGE", "").upper() == "THISANDFUTURE"
-        return Timing(span, clock.read(original), and_future, [], [], [])
+        return EventTiming(span, clock.read(original), and_future, [], [], [])
     if not (start and span):
-        return Timing(None, None, False, [], [], [])
+        return EventTiming(None, None, False, [], [], [])
     rules = sorted({found.value for found in event.all("RRULE")})
     if len(rules) > MAX_RULES:
         raise ValueError(f"it has more than {MAX_RULES} repeat rules")
     floating = not (start.value.upper().endswith("Z") or zones.default or start.parameters().get("TZID"))
-    return Timing(
+    return EventTiming(
         span,
         None,
         False,

@@ -17,7 +17,7 @@ OFTEN = 5  # letters to one address
 _USUAL_RATE, _USUAL_WEIGHT = 0.15, 2  # a sender with little history counts as an ordinary one
 
 
-class Letter(NamedTuple):
+class PastMessage(NamedTuple):
     at: float
     topic: int
 
@@ -25,7 +25,7 @@ class Letter(NamedTuple):
 class Correspondence:
     """The mail between the user and one address."""
 
-    def __init__(self, received: Collection[Letter], sent: Collection[Letter]) -> None:
+    def __init__(self, received: Collection[PastMessage], sent: Collection[PastMessage]) -> None:
         self._received = sorted(received)
         self._sent = sorted(letter.at for letter in sent)
         by_topic: dict[int, list[float]] = defaultdict(list)
@@ -65,6 +65,6 @@ class Correspondence:
         )
 
 
-def _answer(letter: Letter, replies: list[float]) -> float | None:
+def _answer(letter: PastMessage, replies: list[float]) -> float | None:
     following = bisect_left(replies, letter.at)
     return replies[following] if following < len(replies) and replies[following] - letter.at < _ANSWER_WINDOW else None

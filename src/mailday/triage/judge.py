@@ -17,7 +17,7 @@ from mailday.triage.opinions import Opinion, is_open_to_opinion, is_unsure, with
 from mailday.triage.outages import live_outage
 from mailday.triage.rules import Rules
 from mailday.triage.rules.ruling import Ruling
-from mailday.triage.verdict import Facts, Signal, Verdict
+from mailday.triage.verdict import MailFacts, Signal, Verdict
 
 NOISE = ("spam", "marketing")
 _DROPS_THAT_SILENCE = 2
@@ -116,10 +116,10 @@ def _within(lesson: Lesson, ruling: Ruling) -> Lesson:
     )
 
 
-def _facts(case: Case) -> Facts:
+def _facts(case: Case) -> MailFacts:
     reading, me = case.reading, case.me
     message, forward, sender = reading.message, reading.message.forward, reading.original_sender
-    return Facts(
+    return MailFacts(
         sender=sender.email,
         sender_name=sender.name,
         subject=(forward.subject or reading.topic) if forward else message.subject,

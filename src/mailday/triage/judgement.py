@@ -52,7 +52,7 @@ class Case(Struct, frozen=True):
         return next((ask for ask in self.asks if ask.wants_reply), None)
 
 
-class Finding(Struct, frozen=True):
+class CategoryFinding(Struct, frozen=True):
     category: Category
     signal: Signal
     needs_reply: bool = False
@@ -62,43 +62,43 @@ def _quote(cue: Cue | None) -> str:
     return cue.sentence if cue else ""
 
 
-def _spam(case: Case) -> Finding | None:
+def _spam(case: Case) -> CategoryFinding | None:
     if case.reading.message.marked_spam or Flag.JUNK in case.mail.flags:
-        return Finding("spam", Signal("marked as spam"))
+        return CategoryFinding("spam", Signal("marked as spam"))
     passage = case.reading.own
     stranger = not case.known and not case.me.is_colleague(case.reading.message.sender)
     if stranger and case.reading.message.origin != "list" and is_scam(case.reading):
-        return Finding("spam", Signal("reads like a scam", 0, _quote(passage.cue("junk"))))
+        return CategoryFinding("spam", Signal("reads like a scam", 0, _quote(passage.cue("junk"))))
     return None
 
 
-def _automatic_answer(case: Case) -> Finding | None:
+def _automatic_answer(case: Case) -> CategoryFinding | None:
     match case.reading.message.origin:
         case "auto_reply":
-            return Finding("other", Signal("an automatic reply"))
+            return CategoryFinding("other", Signal("an automatic reply"))
         case "bounce":
-            return Finding("notification", Signal("mail that you sent did not arrive", 30))
+            return CategoryFinding("notification", Signal("mail that you sent did not arrive", 30))
         case "read_receipt":
-            return Finding("notification", Signal("a read receipt", 10))
+            return CategoryFinding("notification", Signal("a read receipt", 10))
     return None
 
 
-def _calendar(case: Case) -> Finding | None:
+def _calendar(case: Case) -> CategoryFinding | None:
     entries = case.reading.entries
     if case.reading.invitation:
-        return Finding("meeting", Signal("an invitation", 68), needs_reply=True)
+        return CategoryFinding("meeting", Signal("an invitation", 68), needs_reply=True)
     if any(entry.method == "CANCEL" or entry.details.status == "cancelled" for entry in entries):
-        return Finding("meeting", Signal("cancels a meeting", 62))
+        return CategoryFinding("meeting", Signal("cancels a meeting", 62))
     if any(entry.method == "COUNTER" for entry in entries):
-        return Finding("meeting", Signal("proposes another time", 66), needs_reply=True)
+        return CategoryFinding("meeting", Signal("proposes another time", 66), needs_reply=True)
     if any(entry.method == "REPLY" for entry in entries):
-        return Finding("meeting", Signal("answers your invitation", 35))
+        return CategoryFinding("meeting", Signal("answers your invitation", 35))
     if entries and case.from_person:
-        return Finding("meeting", Signal("carries a calendar event", 60), bool(case.awaited))
+        return CategoryFinding("meeting", Signal("carries a calendar event", 60), bool(case.awaited))
     return None
 
 
-def _billing(case: Case) -> Finding | None:
+def _billing(case: Case) -> CategoryFinding | None:
     if not (billing := case.reading.billing):
         return None
     name, points = {
@@ -110,22 +110,22 @@ def _billing(case: Case) -> Finding | None:
         "refund": ("a refund or credit", 15),
         "remittance": ("you have been paid", 22),
     }[billing.kind]
-    return Finding("billing", Signal(name, points, billing.sentence), bool(case.awaited))
+    return CategoryFinding("billing", Signal(name, points, billing.sentence), bool(case.awaited))
 
 
-def _mass_or_robot(case: Case) -> Finding | None:
+def _mass_or_robot(case: Case) -> CategoryFinding | None:
     passage = case.reading.main
     if case.from_person and not _is_machine_in_disguise(case):
         return None
     promotion = tally(passage, "promotion")
     notifies = case.me.is_colleague(case.reading.message.sender) or tells_news(case.reading)
     if (alert := passage.cue("subject security") or passage.cue("security")) and not promotion and notifies:
-        return Finding("notification", Signal("a security or incident alert", 55, alert.sentence))
+        return CategoryFinding("notification", Signal("a security or incident alert", 55, alert.sentence))
     if case.asks and not case.from_person:
-        return Finding("notification", Signal("an automatic request", 30, case.asks[0].intent.sentence))
+        return CategoryFinding("notification", Signal("an automatic request", 30, case.asks[0].intent.sentence))
     if promotion >= 2 or not notifies:
-        return Finding("marketing", Signal("a promotion or newsletter", 5, _quote(passage.cue("promotion"))))
-    return Finding("notification", Signal("an automatic notice", 18, _quote(passage.cue("transactional"))))
+        return CategoryFinding("marketing", Signal("a promotion or newsletter", 5, _quote(passage.cue("promotion"))))
+    return CategoryFinding("notification", Signal("an automatic notice", 18, _quote(passage.cue("transactional"))))
 
 
 def _is_machine_in_disguise(case: Case) -> bool:
@@ -138,20 +138,22 @@ def _is_machine_in_disguise(case: Case) -> bool:
     return not case.me.is_colleague(message.sender) and (is_mass_mail(case.reading.own) or is_notice(case.reading))
 
 
-def _cold_sales(case: Case) -> Finding | None:
+def _cold_sales(case: Case) -> CategoryFinding | None:
     message, passage = case.reading.message, case.reading.own
     if case.known or message.origin == "list" or case.me.is_colleague(message.sender):
         return None
     if is_pitch(case.reading):
-        return Finding("marketing", Signal("a sales pitch from a stranger", 5, _quote(passage.cue("sales"))))
+        return CategoryFinding("marketing", Signal("a sales pitch from a stranger", 5, _quote(passage.cue("sales"))))
     return None
 
 
-def _outage(case: Case) -> Finding | None:
+def _outage(case: Case) -> CategoryFinding | None:
     if not (report := live_outage(case.reading)):
         return None
     to_user = case.addressed and not case.reading.own.cue("no_reply")
-    return Finding("urgent_customer", Signal("reports an outage", 88, report.sentence), to_user or bool(case.awaited))
+    return CategoryFinding(
+        "urgent_customer", Signal("reports an outage", 88, report.sentence), to_user or bool(case.awaited)
+    )
 
 
 def _quotes_self(message: Message) -> bool:
@@ -176,13 +178,13 @@ def _hints_at_chase(case: Case) -> bool:
     return own.weight("chase") + in_thread + bool(own.cue("hail")) * 2 - (not case.asks) >= _ENOUGH_FOR_CHASE
 
 
-def _chase(case: Case) -> Finding | None:
+def _chase(case: Case) -> CategoryFinding | None:
     own = case.reading.own
     chase = own.cue("chase", "subject chase")
     if not chase and case.awaited and case.awaited.intent.kind != "proposal" and _quotes_self(case.reading.message):
-        return Finding("followup", Signal("asks again", 62, case.awaited.intent.sentence), needs_reply=True)
+        return CategoryFinding("followup", Signal("asks again", 62, case.awaited.intent.sentence), needs_reply=True)
     if not chase and _hints_at_chase(case):
-        return Finding(
+        return CategoryFinding(
             "followup", Signal("has asked before", 62, case.asks[0].intent.sentence if case.asks else ""), True
         )
     if not chase:
@@ -192,18 +194,20 @@ def _chase(case: Case) -> Finding | None:
         return None
     if not (case.asks or (chase.name == "chase" and not _tells_of_own_work(own))):
         return None
-    return Finding("followup", Signal("chases you", 66, chase.sentence), needs_reply=True)
+    return CategoryFinding("followup", Signal("chases you", 66, chase.sentence), needs_reply=True)
 
 
-def _meeting(case: Case) -> Finding | None:
+def _meeting(case: Case) -> CategoryFinding | None:
     own = case.reading.own
     if proposal := next((ask for ask in case.asks if ask.intent.kind == "proposal" and ask.intent.firm), None):
-        return Finding("meeting", Signal("proposes a meeting", 62, proposal.intent.sentence), bool(case.awaited))
+        return CategoryFinding(
+            "meeting", Signal("proposes a meeting", 62, proposal.intent.sentence), bool(case.awaited)
+        )
     if case.reading.message.origin == "list" or not own.cues:
         return None
     change = _meeting_change(own)
     if change and (own.cue("meeting", "accept", "decline") or "meeting" in cue_names(case.reading.topic)):
-        return Finding("meeting", change, bool(case.awaited))
+        return CategoryFinding("meeting", change, bool(case.awaited))
     return None
 
 
@@ -222,22 +226,22 @@ def _regrets(passage: Passage) -> Cue | None:
     return next((cue for cue in passage.said("decline") if cue.sentence in about_meetings), None)
 
 
-def _long_chain(case: Case) -> Finding | None:
+def _long_chain(case: Case) -> CategoryFinding | None:
     message = case.reading.message
     if reply_depth(message.subject) >= 2 or (len(message.references) >= _LONG_CHAIN and case.awaited):
-        return Finding("followup", Signal("a long reply chain", 60), bool(case.awaited))
+        return CategoryFinding("followup", Signal("a long reply chain", 60), bool(case.awaited))
     return None
 
 
-def _personal(case: Case) -> Finding:
+def _personal(case: Case) -> CategoryFinding:
     # A forward is the original sender's mail, unless the forwarder asks for something.
     sender = case.reading.message.sender if case.reading.own.intents and case.asks else case.reading.original_sender
     colleague = case.me.is_colleague(sender) and not case.reading.message.failed_dmarc
     signal = Signal("from a colleague" if colleague else "from a person", 26)
-    return Finding("internal" if colleague else "other", signal, bool(case.awaited))
+    return CategoryFinding("internal" if colleague else "other", signal, bool(case.awaited))
 
 
-_FINDERS: tuple[Callable[[Case], Finding | None], ...] = (
+_FINDERS: tuple[Callable[[Case], CategoryFinding | None], ...] = (
     _spam,
     _automatic_answer,
     _calendar,
@@ -252,7 +256,7 @@ _FINDERS: tuple[Callable[[Case], Finding | None], ...] = (
 _FINDERS_WITHOUT_WORDS = (_spam, _long_chain)  # all that can apply to mail that was only skimmed
 
 
-def _modifiers(case: Case, finding: Finding) -> list[Signal]:
+def _modifiers(case: Case, finding: CategoryFinding) -> list[Signal]:
     """What moves a person's mail up or down within its category."""
     if not case.from_person or finding.category in NEEDS_NO_REPLY:
         return []
@@ -274,7 +278,7 @@ def _modifiers(case: Case, finding: Finding) -> list[Signal]:
     return signals
 
 
-def _first_finding(case: Case) -> Finding:
+def _first_finding(case: Case) -> CategoryFinding:
     for finder in _FINDERS_WITHOUT_WORDS if case.reading.skimmed else _FINDERS:
         if found := finder(case):
             return found

@@ -23,7 +23,7 @@ class Verdict(Struct, frozen=True):
     signals: tuple[Signal, ...] = ()
 
 
-class Facts(Struct, frozen=True):
+class MailFacts(Struct, frozen=True):
     """What rules may look at. For a forward, the sender, subject and text are the original's."""
 
     sender: str  # address, in lower case

@@ -4,18 +4,20 @@ import pytest
 
 from mailday.app.queries.asking import ask
 from mailday.assistant.agents import registry
-from mailday.assistant.agents.findings import Finding
-from mailday.assistant.agents.graph import Step, TaskPlan
+from mailday.assistant.agents.findings import AgentFinding
+from mailday.assistant.agents.graph import TaskPlan, ToolStep
 
 
 def test_a_step_is_in_the_first_group_after_all_that_it_needs():
-    plan = TaskPlan((Step(1, "a", needs={"x": 2, "y": 4}), Step(2, "b"), Step(3, "c"), Step(4, "d", needs={"x": 2})))
+    plan = TaskPlan(
+        (ToolStep(1, "a", needs={"x": 2, "y": 4}), ToolStep(2, "b"), ToolStep(3, "c"), ToolStep(4, "d", needs={"x": 2}))
+    )
     assert [[step.number for step in group] for group in plan.execution_groups()] == [[2, 3], [4], [1]]
 
 
 def test_a_cycle_is_refused():
     with pytest.raises(ValueError, match="cycle"):
-        TaskPlan((Step(1, "a", needs={"x": 2}), Step(2, "b", needs={"x": 1}))).execution_groups()
+        TaskPlan((ToolStep(1, "a", needs={"x": 2}), ToolStep(2, "b", needs={"x": 1}))).execution_groups()
 
 
 def test_independent_steps_run_at_the_same_time(monkeypatch):
@@ -23,14 +25,14 @@ def test_independent_steps_run_at_the_same_time(monkeypatch):
 
     def meet(_sources, *, word):
         both.wait()
-        return Finding(word)
+        return AgentFinding(word)
 
     monkeypatch.setitem(registry.TOOLS, "meet", meet)
-    monkeypatch.setitem(registry.TOOLS, "join", lambda _sources, *, one, other: Finding(one.text + other.text))
+    monkeypatch.setitem(registry.TOOLS, "join", lambda _sources, *, one, other: AgentFinding(one.text + other.text))
     steps = (
-        Step(1, "meet", {"word": "a"}),
-        Step(2, "meet", {"word": "b"}),
-        Step(3, "join", needs={"one": 1, "other": 2}),
+        ToolStep(1, "meet", {"word": "a"}),
+        ToolStep(2, "meet", {"word": "b"}),
+        ToolStep(3, "join", needs={"one": 1, "other": 2}),
     )
     assert registry.execute(TaskPlan(steps), None)[3].text == "ab"
 

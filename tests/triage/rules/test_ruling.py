@@ -3,7 +3,7 @@
 import pytest
 
 from mailday.triage.rules import parse_rules
-from mailday.triage.verdict import Facts, Verdict
+from mailday.triage.verdict import MailFacts, Verdict
 
 FROM = "- Mail from `a.example`"
 OWN = Verdict("other", False, 30, "Plain mail.")
@@ -12,7 +12,7 @@ OWN = Verdict("other", False, 30, "Plain mail.")
 def ruling(*lines, sender="jo@a.example", subject="Hello", text="", **facts):
     rules = parse_rules("\n".join(lines))
     assert {bullet.status for bullet in rules.bullets} == {"enforced"}
-    return rules.apply(Facts(sender, subject, text, **facts), OWN)
+    return rules.apply(MailFacts(sender, subject, text, **facts), OWN)
 
 
 def verdict(*lines, **facts):
@@ -26,7 +26,7 @@ def test_mail_that_no_bullet_matches_keeps_its_verdict():
 
 def test_advice_has_no_effect_at_all():
     rules = parse_rules(f"{FROM} is `spam`, priority 0, when it sounds pushy.")
-    assert rules.apply(Facts("jo@a.example", "Buy", "Buy now"), OWN).verdict == OWN
+    assert rules.apply(MailFacts("jo@a.example", "Buy", "Buy now"), OWN).verdict == OWN
 
 
 @pytest.mark.parametrize(

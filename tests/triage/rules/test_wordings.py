@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mailday.triage.rules import parse_rules
-from mailday.triage.verdict import Facts, Verdict
+from mailday.triage.verdict import MailFacts, Verdict
 
 
 def wordings():
@@ -58,5 +58,7 @@ def test_any_edit_of_a_bullet_can_be_read_and_applied(wording, at, pieces):
     words = wording[1].split()
     words[at : at + 1] = pieces
     rules = parse_rules("- " + " ".join(words))
-    ruling = rules.apply(Facts("jo@a.example", "[Wiki] digest", "refund"), Verdict("other", False, 30, "Plain mail."))
+    ruling = rules.apply(
+        MailFacts("jo@a.example", "[Wiki] digest", "refund"), Verdict("other", False, 30, "Plain mail.")
+    )
     assert 0 <= ruling.floor <= ruling.verdict.priority <= ruling.ceiling <= 100

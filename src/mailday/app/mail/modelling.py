@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from mailday.agenda.decisions import Decision, Target
 from mailday.app.workspace import Workspace
 from mailday.assistant.llm.client import Model
-from mailday.assistant.llm.endpoint import Endpoint
+from mailday.assistant.llm.endpoint import ModelEndpoint
 from mailday.assistant.llm.errors import CutOffError, ModelError
 from mailday.core.codec import digest
 from mailday.core.errors import MaildayError
@@ -34,14 +34,16 @@ class _DailyBudget:
         return lambda real: answers.spend(database, day, 0, real - tokens)
 
 
-def endpoint_of(settings: Settings) -> Endpoint | None:
+def endpoint_of(settings: Settings) -> ModelEndpoint | None:
     if not settings.llm_model:
         return None
     url, key = settings.llm_url or _USUAL_URLS[settings.llm_api], os.environ.get(settings.llm_key_env or "", "")
-    return Endpoint(settings.llm_api, url, settings.llm_model, key, settings.llm_context_tokens, settings.llm_seconds)
+    return ModelEndpoint(
+        settings.llm_api, url, settings.llm_model, key, settings.llm_context_tokens, settings.llm_seconds
+    )
 
 
-def other_machine(endpoint: Endpoint) -> str | None:
+def other_machine(endpoint: ModelEndpoint) -> str | None:
     """Where mail would go, if not to this machine. Ollama passes its cloud models' prompts on."""
     from mailday.sources.network.http import is_loopback
 

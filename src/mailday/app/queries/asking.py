@@ -12,7 +12,7 @@ from mailday.app.queries import health, lookup, searching, views
 from mailday.app.workspace import DAYS_AHEAD, DAYS_BACK, Workspace
 from mailday.assistant.agents import pipeline
 from mailday.assistant.agents.curator import Answer
-from mailday.assistant.agents.periods import Period
+from mailday.assistant.agents.periods import AskedPeriod
 from mailday.assistant.agents.sources import FoundMail
 from mailday.assistant.llm.errors import ModelError
 from mailday.core.errors import MaildayError
@@ -43,7 +43,7 @@ class _Snapshot:
     def plan(self, day: date) -> RankedDay:
         return views.plan_from(self.agenda(day), day, self.settings)
 
-    def search(self, words: Sequence[str], sender: str, period: Period | None, limit: int) -> list[FoundMail]:
+    def search(self, words: Sequence[str], sender: str, period: AskedPeriod | None, limit: int) -> list[FoundMail]:
         today = self.settings.clock().date()
         terms = [f'"{word}*"' for word in words] + [f'from:"{name}"' for name in sender.replace('"', " ").split()]
         terms += [f"after:{period.days[0]}"] if period else []

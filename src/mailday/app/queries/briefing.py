@@ -19,7 +19,7 @@ from mailday.core.times import instant, short_words
 _MOST_LINES = 6
 
 
-class Line(Struct, frozen=True):
+class BriefLine(Struct, frozen=True):
     when: str
     title: str
     detail: str
@@ -29,7 +29,7 @@ class Line(Struct, frozen=True):
 
 class Section(Struct, frozen=True):
     title: str
-    lines: tuple[Line, ...]
+    lines: tuple[BriefLine, ...]
     more: int  # lines that were folded away
 
 
@@ -58,9 +58,9 @@ def computed_headline(workspace: Workspace, plan: RankedDay) -> str:
     return headline(plan, (), settings, max(settings.clock(), instant(plan.date, settings.tz)))
 
 
-def _mail_lines(mails: Iterable[BriefMail], day: date) -> list[Line]:
+def _mail_lines(mails: Iterable[BriefMail], day: date) -> list[BriefLine]:
     return [
-        Line(
+        BriefLine(
             short_words(mail.date, day), f"{mail.sender}: {mail.subject or '(no subject)'}", mail.reason, mail.short_id
         )
         for mail in mails
@@ -73,16 +73,16 @@ def sections(made: Brief, *, unfold: bool = False) -> list[Section]:
     lines = {
         "Worth reading": _mail_lines(made.worth_reading, day),
         "Replies owed later": [
-            Line(short_words(t.reply_by, day), t.title, t.note, t.id, "task") for t in made.replies_owed
+            BriefLine(short_words(t.reply_by, day), t.title, t.note, t.id, "task") for t in made.replies_owed
         ],
         "Replies that arrived": _mail_lines(made.replies_arrived, day),
-        "No date": [Line("", task.title, task.note, task.id, "task") for task in made.undated_tasks],
-        "Suggestions waiting": [Line("", one.title, "", one.id, "suggestion") for one in made.suggestions],
+        "No date": [BriefLine("", task.title, task.note, task.id, "task") for task in made.undated_tasks],
+        "Suggestions waiting": [BriefLine("", one.title, "", one.id, "suggestion") for one in made.suggestions],
         "Paid automatically": [
-            Line(short_words(bill.due, day), f"{bill.payee}: {money(bill.amount, bill.currency)}", "", bill.id)
+            BriefLine(short_words(bill.due, day), f"{bill.payee}: {money(bill.amount, bill.currency)}", "", bill.id)
             for bill in made.autopay
         ],
-        "Left out": [Line("", entry.title, entry.why, entry.id) for entry in made.left_out],
+        "Left out": [BriefLine("", entry.title, entry.why, entry.id) for entry in made.left_out],
     }
     return [
         Section(title, tuple(all_lines[:shown]), len(all_lines) - shown)

@@ -7,7 +7,7 @@ from html import escape
 from mailday.agenda.brief import Brief
 from mailday.agenda.plan import folded
 from mailday.agenda.planned import KINDS, RankedDay
-from mailday.app.queries.briefing import Line, Section, closing, sections
+from mailday.app.queries.briefing import BriefLine, Section, closing, sections
 from mailday.core.phrasing import printable
 from mailday.core.times import full_words, short_words
 
@@ -26,7 +26,7 @@ small, code { opacity: .7 } small { display: block; font-size: .875rem }
 def _all_sections(brief: Brief, plan: RankedDay, unfold: bool) -> list[Section]:
     items = [one.item for one in (plan.planned if unfold else folded(plan)[0])]
     lines = tuple(
-        Line(
+        BriefLine(
             "all day"
             if item.kind == "event" and not isinstance(item.when, datetime)
             else short_words(item.when, brief.date),

@@ -20,7 +20,7 @@ _COLUMNS = {"": "", "from": "sender", "to": "recipients", "subject": "subject"}
 _EXCERPT = 140
 
 
-class Hit(Struct, frozen=True):
+class SearchHit(Struct, frozen=True):
     id: str
     short_id: str
     date: datetime
@@ -49,7 +49,7 @@ def _bounds(name: str, text: str, settings: Settings) -> tuple[float, float]:
     return {"after": (start, 1e18), "before": (-1e18, start), "on": (start, end)}[name]
 
 
-def search(workspace: Workspace, query: str, limit: int = 20) -> list[Hit]:
+def search(workspace: Workspace, query: str, limit: int = 20) -> list[SearchHit]:
     """Newest first. Every word must be there; `after:` includes its day and `before:` does not."""
     settings, terms, after, before = workspace.settings, [], -1e18, 1e18
     for name, quoted, bare in _TERM.findall(query.translate(str.maketrans("“”", '""'))):
@@ -64,7 +64,7 @@ def search(workspace: Workspace, query: str, limit: int = 20) -> list[Hit]:
     mails = workspace.messages().mails(messages.search(workspace.database(), terms, after, before, limit))
     words = [text.rstrip("*") for column, text in terms if not column]
     return [
-        Hit(
+        SearchHit(
             m.message.id,
             mail_id(m.key),
             local(m.reading.at, settings.tz),

@@ -18,7 +18,7 @@ from mailday.store import accounts as stored
 from mailday.store import folders, messages
 
 
-class Finding(Struct, frozen=True):
+class Diagnosis(Struct, frozen=True):
     subject: str
     ok: bool
     text: str
@@ -26,14 +26,14 @@ class Finding(Struct, frozen=True):
     letter: str | None = None  # to send to an administrator
 
 
-def _tried(subject: str, check: Callable[[], str]) -> Finding:
+def _tried(subject: str, check: Callable[[], str]) -> Diagnosis:
     try:
-        return Finding(subject, True, check())
+        return Diagnosis(subject, True, check())
     except MaildayError as error:
-        return Finding(subject, False, f"{error.cause}.", f"{error.remedy}.")
+        return Diagnosis(subject, False, f"{error.cause}.", f"{error.remedy}.")
 
 
-def examine(given: Mapping[str, object]) -> Iterator[Finding]:
+def examine(given: Mapping[str, object]) -> Iterator[Diagnosis]:
     yield (finding := _tried("settings", lambda: f"time zone {load_settings(given)[0].tz}"))
     if not finding.ok:
         return

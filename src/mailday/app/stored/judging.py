@@ -10,7 +10,7 @@ from mailday.store import answers, journal, people
 from mailday.store.database import Database
 from mailday.store.rows import topic_of
 from mailday.triage.corrections import Lesson, Lessons, name_of
-from mailday.triage.habits import OFTEN, REMEMBERED, Correspondence, Letter
+from mailday.triage.habits import OFTEN, REMEMBERED, Correspondence, PastMessage
 from mailday.triage.identity import Me
 from mailday.triage.judge import Judge
 from mailday.triage.opinions import Opinion
@@ -45,10 +45,12 @@ class _StoredHistory:
         if not self._addresses:
             return Correspondence((), ())
         database, end = self._database, month + _MONTH
-        received = [Letter(*row) for row in people.written_by(database, address, month, end, REMEMBERED)]
+        received = [PastMessage(*row) for row in people.written_by(database, address, month, end, REMEMBERED)]
         start = min([month, *(letter.at for letter in received)])
         sent = [
-            Letter(*row) for me in self._addresses for row in people.letters(database, me, address, start, end, OFTEN)
+            PastMessage(*row)
+            for me in self._addresses
+            for row in people.letters(database, me, address, start, end, OFTEN)
         ]
         return Correspondence(received, sent)
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from mailday.agenda.plan import bill_title
 from mailday.agenda.tracked import Tracked
-from mailday.assistant.agents.findings import Finding, Line, narrowed, open_tasks
+from mailday.assistant.agents.findings import AgentFinding, AnswerLine, narrowed, open_tasks
 from mailday.assistant.agents.router import Request
-from mailday.assistant.agents.sources import Sources
+from mailday.assistant.agents.sources import AgentSources
 from mailday.core.records import Bill, Event
 from mailday.core.times import localised, span
 
@@ -31,10 +31,10 @@ _ADVICE = {
 _UNCHANGED = "Nothing was changed."
 
 
-def how_to(request: Request, sources: Sources) -> Finding:
+def how_to(request: Request, sources: AgentSources) -> AgentFinding:
     (command,) = request.facets
     if command in _ADVICE:
-        return Finding(f"{_UNCHANGED} {_ADVICE[command]}")
+        return AgentFinding(f"{_UNCHANGED} {_ADVICE[command]}")
     target, kind = _target(request, sources, bills_only=command == "pay")
     period, when = request.period, "WHEN"
     if period and not (kind == "event" and not (request.about or request.person)):
@@ -42,10 +42,10 @@ def how_to(request: Request, sources: Sources) -> Finding:
     text = _COMMANDS.get(f"{command} {kind}", _COMMANDS[command]).format(id=target.id if target else "ID", when=when)
     lead = "Mailday pays nothing; once you have, run:" if command == "pay" else "To do that, run:"
     hint = " `mailday plan --all` shows the ids." * ("ID" in text and command != "approve")
-    return Finding(f"{_UNCHANGED}{hint} {lead}", (target,) if target and target.id in text else (), command=text)
+    return AgentFinding(f"{_UNCHANGED}{hint} {lead}", (target,) if target and target.id in text else (), command=text)
 
 
-def _target(request: Request, sources: Sources, *, bills_only: bool) -> tuple[Line | None, str]:
+def _target(request: Request, sources: AgentSources, *, bills_only: bool) -> tuple[AnswerLine | None, str]:
     """The one record that is meant, if there is no doubt, and its kind."""
     settings, agenda, period = sources.settings, sources.agenda(), request.period
     events = [t for t in agenda.events if span(t.record.start, t.record.end, settings.tz)[1] > settings.clock()]
@@ -60,4 +60,4 @@ def _target(request: Request, sources: Sources, *, bills_only: bool) -> tuple[Li
     record = found[0].record
     when = record.start if isinstance(record, Event) else record.due
     title = bill_title(record) if isinstance(record, Bill) else record.title
-    return Line(record.id, when and localised(when, settings.tz), title), found[0].kind
+    return AnswerLine(record.id, when and localised(when, settings.tz), title), found[0].kind

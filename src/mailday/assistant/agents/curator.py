@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mailday.assistant.agents.findings import Finding, Line, details
-from mailday.assistant.agents.graph import Step, TaskPlan
-from mailday.assistant.agents.periods import Period
+from mailday.assistant.agents.findings import AgentFinding, AnswerLine, details
+from mailday.assistant.agents.graph import TaskPlan, ToolStep
+from mailday.assistant.agents.periods import AskedPeriod
 from mailday.assistant.agents.router import Request
 from mailday.core.phrasing import printable, series, shorten
 from mailday.core.times import full_words
@@ -26,9 +26,9 @@ _EXAMPLES = (
 )
 
 
-class Part(Struct, frozen=True):
+class AnswerPart(Struct, frozen=True):
     text: str
-    lines: tuple[Line, ...] = ()
+    lines: tuple[AnswerLine, ...] = ()
     more: int = 0  # lines that were folded away
     command: str = ""
 
@@ -46,7 +46,7 @@ class StepReport(Struct, frozen=True):
 class Answer(Struct, frozen=True):
     answer: str  # all of `parts` as plain text
     ids: tuple[str, ...]  # the records and messages that it cites
-    parts: tuple[Part, ...]
+    parts: tuple[AnswerPart, ...]
     requests: tuple[Request, ...] = ()  # how the question was read
     steps: tuple[StepReport, ...] = ()
     understood: bool = True  # false if any of it could not be answered
@@ -55,7 +55,7 @@ class Answer(Struct, frozen=True):
     warnings: tuple[str, ...] = ()
 
 
-def shown(plan: TaskPlan, findings: Mapping[int, Finding]) -> list[Finding]:
+def shown(plan: TaskPlan, findings: Mapping[int, AgentFinding]) -> list[AgentFinding]:
     wanted, listed = [], set[str]()
     for step in plan.steps:
         finding = findings[step.number]
@@ -68,9 +68,9 @@ def shown(plan: TaskPlan, findings: Mapping[int, Finding]) -> list[Finding]:
     return [findings[step.number] for step in wanted if findings[step.number].on_topic or not extra]
 
 
-def curate(findings: Iterable[Finding], unrouted: Sequence[str]) -> Answer:
+def curate(findings: Iterable[AgentFinding], unrouted: Sequence[str]) -> Answer:
     """A record is listed once, where it first appears, with what later findings advise about it."""
-    merged: list[Finding] = []
+    merged: list[AgentFinding] = []
     listed: set[object] = set()
     for finding in (finding for finding in findings if finding.text):
         advice = {line.id: line.detail for line in finding.lines if finding.advises}
@@ -86,35 +86,37 @@ def curate(findings: Iterable[Finding], unrouted: Sequence[str]) -> Answer:
     if unrouted or not parts:
         what = series([f"“{shorten(words, 60)}”" for words in unrouted]) if parts else "that"
         examples = series([f"“{example}”" for example in _EXAMPLES], "or")
-        parts.append(Part(f"I cannot answer {what}. I know your tasks, bills, calendar and mail: try {examples}."))
+        parts.append(
+            AnswerPart(f"I cannot answer {what}. I know your tasks, bills, calendar and mail: try {examples}.")
+        )
     ids = tuple(dict.fromkeys(line.id for part in parts for line in part.lines if line.id))
     return Answer("\n\n".join(map(plain, parts)), ids, tuple(parts), understood=bool(merged) and not unrouted)
 
 
-def _advised(finding: Finding, advice: Mapping[str, str]) -> Finding:
+def _advised(finding: AgentFinding, advice: Mapping[str, str]) -> AgentFinding:
     lines = (replace(line, detail=details(advice.get(line.id), line.detail)) for line in finding.lines)
     return replace(finding, lines=tuple(lines))
 
 
-def _part(finding: Finding) -> Part:
+def _part(finding: AgentFinding) -> AnswerPart:
     kept = finding.lines if len(finding.lines) <= _MOST_LINES + 1 else finding.lines[:_MOST_LINES]
     lines = tuple(replace(line, detail=shorten(line.detail, _DETAIL)) for line in kept)
-    return Part(finding.text, lines, len(finding.lines) - len(kept), finding.command)
+    return AnswerPart(finding.text, lines, len(finding.lines) - len(kept), finding.command)
 
 
-def line_words(line: Line) -> str:
+def line_words(line: AnswerLine) -> str:
     when = f"{full_words(line.when)}: " if line.when else ""
     return f"{when}{line.title}{f' ({line.detail})' if line.detail else ''}{f' [{line.id}]' if line.id else ''}"
 
 
-def plain(part: Part) -> str:
+def plain(part: AnswerPart) -> str:
     rows = [part.text, part.command, *(f"- {line_words(line)}" for line in part.lines)]
     return "\n".join(printable(row) for row in (*rows, f"+ {part.more} more" * bool(part.more)) if row)
 
 
-def report(step: Step, group: int, finding: Finding) -> StepReport:
+def report(step: ToolStep, group: int, finding: AgentFinding) -> StepReport:
     arguments = {
-        name: value.words if isinstance(value, Period) else str(value) for name, value in step.arguments.items()
+        name: value.words if isinstance(value, AskedPeriod) else str(value) for name, value in step.arguments.items()
     }
     ids = tuple(line.id for line in finding.lines if line.id)
     return StepReport(step.number, group, step.tool, arguments, tuple(step.needs.values()), finding.text, ids)

@@ -7,8 +7,8 @@ from mailday.agenda.brief import is_worth_reading, recent_mail
 from mailday.agenda.tracked import MailNote, Tracked
 from mailday.assistant.agents.finance import totals
 from mailday.assistant.agents.findings import (
-    Finding,
-    Line,
+    AgentFinding,
+    AnswerLine,
     falls_in,
     narrowed,
     open_tasks,
@@ -16,8 +16,8 @@ from mailday.assistant.agents.findings import (
     task_line,
     words_of,
 )
-from mailday.assistant.agents.periods import Period
-from mailday.assistant.agents.sources import FoundMail, Sources
+from mailday.assistant.agents.periods import AskedPeriod
+from mailday.assistant.agents.sources import AgentSources, FoundMail
 from mailday.core.phrasing import count, series, shorten
 from mailday.core.records import Contact, Task
 from mailday.core.times import local
@@ -37,25 +37,25 @@ def _names(tasks: Sequence[Tracked[Task]]) -> str:
     return series(names)
 
 
-def _mail_lines(mails: Sequence[FoundMail]) -> tuple[Line, ...]:
-    return tuple(Line(m.id, m.date, f"{m.sender}: {m.subject or '(no subject)'}", m.excerpt) for m in mails)
+def _mail_lines(mails: Sequence[FoundMail]) -> tuple[AnswerLine, ...]:
+    return tuple(AnswerLine(m.id, m.date, f"{m.sender}: {m.subject or '(no subject)'}", m.excerpt) for m in mails)
 
 
-def _note_lines(sources: Sources, notes: Sequence[MailNote]) -> tuple[Line, ...]:
+def _note_lines(sources: AgentSources, notes: Sequence[MailNote]) -> tuple[AnswerLine, ...]:
     zone = sources.settings.tz
     return tuple(
-        Line(sources.mail_id(n.key), local(n.at, zone), f"{n.sender}: {n.subject or '(no subject)'}", n.reason)
+        AnswerLine(sources.mail_id(n.key), local(n.at, zone), f"{n.sender}: {n.subject or '(no subject)'}", n.reason)
         for n in sorted(notes, key=lambda note: (-note.priority, note.key))
     )
 
 
-def _with_last_mail(sources: Sources, text: str, person: str) -> Finding:
+def _with_last_mail(sources: AgentSources, text: str, person: str) -> AgentFinding:
     """When no record answers, what the person last wrote may."""
     mails = sources.search((), person, None, 1) if person else []
-    return Finding(text + " This is their last message." * bool(mails), _mail_lines(mails), found=False)
+    return AgentFinding(text + " This is their last message." * bool(mails), _mail_lines(mails), found=False)
 
 
-def awaited(sources: Sources, *, person: str = "", about: str = "", overdue: bool = False) -> Finding:
+def awaited(sources: AgentSources, *, person: str = "", about: str = "", overdue: bool = False) -> AgentFinding:
     """The answers and payments that the user is waiting for."""
     found, choice = narrowed(open_tasks(sources, waiting=True), person, about)
     found = [tracked for tracked in found if not overdue or task_line(tracked, sources.settings).overdue]
@@ -67,18 +67,20 @@ def awaited(sources: Sources, *, person: str = "", about: str = "", overdue: boo
     return choice.finding(f"{text}{overdue_words(lines)}.", lines, found)
 
 
-def owed_to_user(sources: Sources, *, person: str = "", about: str = "") -> Finding:
+def owed_to_user(sources: AgentSources, *, person: str = "", about: str = "") -> AgentFinding:
     """The invoices that the user sent and that are not yet paid, with totals per currency."""
     found, choice = narrowed([t for t in open_tasks(sources, waiting=True) if t.invoice], person, about)
     if not found:
-        return Finding(f"No invoice that you sent{f' to {person}' if person else ''} is waiting for payment.")
+        return AgentFinding(f"No invoice that you sent{f' to {person}' if person else ''} is waiting for payment.")
     lines = tuple(task_line(tracked, sources.settings) for tracked in found)
     total = totals([(t.invoice.amount, t.invoice.currency) for t in found if t.invoice])
     text = f"You are owed {total} by {_names(found)}: {count(len(found), 'invoice')}{choice.about}"
     return choice.finding(f"{text}{overdue_words(lines)}.", lines)
 
 
-def replies_owed(sources: Sources, *, period: Period | None = None, person: str = "", about: str = "") -> Finding:
+def replies_owed(
+    sources: AgentSources, *, period: AskedPeriod | None = None, person: str = "", about: str = ""
+) -> AgentFinding:
     """The mail that waits for the user's reply."""
     settings = sources.settings
     found, choice = narrowed([t for t in open_tasks(sources) if t.record.reply_by], person, about)
@@ -87,13 +89,13 @@ def replies_owed(sources: Sources, *, period: Period | None = None, person: str 
     found = [t for t in found if not period or falls_in(t.record.reply_by, period, settings)]
     scope = f"{choice.about}{f' {period.words}' if period else ''}"
     if not found:
-        return Finding(f"You owe {f'{person} ' if person else ''}no reply{scope}.")
+        return AgentFinding(f"You owe {f'{person} ' if person else ''}no reply{scope}.")
     lines = tuple(task_line(tracked, settings) for tracked in found)
     text = f"You owe {count(len(found), 'reply', 'replies')}{scope}, to {_names(found)}{overdue_words(lines)}."
     return choice.finding(text, lines, found)
 
 
-def asks(sources: Sources, *, person: str = "", about: str = "") -> Finding:
+def asks(sources: AgentSources, *, person: str = "", about: str = "") -> AgentFinding:
     """What people have asked of the user and is still open, in their own words."""
     theirs = [
         t
@@ -111,17 +113,19 @@ def asks(sources: Sources, *, person: str = "", about: str = "") -> Finding:
     return choice.finding(text, lines, found)
 
 
-def promises(sources: Sources, *, person: str = "", about: str = "") -> Finding:
+def promises(sources: AgentSources, *, person: str = "", about: str = "") -> AgentFinding:
     """What the user has promised in mail and not yet done."""
     found, choice = narrowed([t for t in open_tasks(sources) if t.role == "promise"], person, about)
     if not found:
-        return Finding(f"No promise of yours{f' to {person}' if person else ''} is open.")
+        return AgentFinding(f"No promise of yours{f' to {person}' if person else ''} is open.")
     lines = tuple(task_line(tracked, sources.settings, quoted=True) for tracked in found)
     text = f"{count(len(found), 'promise is', 'promises are')} open, to {_names(found)}{choice.about}"
     return choice.finding(f"{text}{overdue_words(lines)}.", lines, found)
 
 
-def search_mail(sources: Sources, *, period: Period | None = None, person: str = "", about: str = "") -> Finding:
+def search_mail(
+    sources: AgentSources, *, period: AskedPeriod | None = None, person: str = "", about: str = ""
+) -> AgentFinding:
     """The newest mail from `person` that holds all the words of `about`."""
     if not (person or about):
         return new_mail(sources, period=period)
@@ -131,19 +135,19 @@ def search_mail(sources: Sources, *, period: Period | None = None, person: str =
     mails = sources.search(words, person, period, _MOST_MAIL + 1)
     # A name with a capital may be a place or a project.
     if not mails and person and (mails := sources.search([*words_of(person), *words], "", period, _MOST_MAIL)):
-        return Finding(f"No mail{scope}, but this mentions {person}.", _mail_lines(mails))
+        return AgentFinding(f"No mail{scope}, but this mentions {person}.", _mail_lines(mails))
     if not mails:
-        return Finding(f"No mail{scope}.")
+        return AgentFinding(f"No mail{scope}.")
     many = f"The newest {_MOST_MAIL} messages" if len(mails) > _MOST_MAIL else count(len(mails), "message")
-    return Finding(f"{many}{scope}.", _mail_lines(mails[:_MOST_MAIL]))
+    return AgentFinding(f"{many}{scope}.", _mail_lines(mails[:_MOST_MAIL]))
 
 
-def new_mail(sources: Sources, *, period: Period | None = None) -> Finding:
+def new_mail(sources: AgentSources, *, period: AskedPeriod | None = None) -> AgentFinding:
     """The recent mail that matters, the most important first."""
     settings, agenda = sources.settings, sources.agenda()
     if period and not any(note.at <= period.end for note in agenda.recent):
         mails = sources.search((), "", period, _MOST_MAIL)
-        return Finding(f"{'The newest' if mails else 'No'} mail {period.words}.", _mail_lines(mails))
+        return AgentFinding(f"{'The newest' if mails else 'No'} mail {period.words}.", _mail_lines(mails))
     notes = recent_mail(agenda, settings, settings.clock().date())
     if period:
         notes = [note for note in agenda.recent if period.start <= note.at < period.end]
@@ -151,28 +155,28 @@ def new_mail(sources: Sources, *, period: Period | None = None) -> Finding:
     lines = _note_lines(sources, notable)
     when = period.words if period else "since the last working day began"
     worth = f"; {len(lines) or 'none'} worth a look" * bool(notes)
-    return Finding(f"{count(len(notes), 'message') if notes else 'No mail'} came {when}{worth}.", lines)
+    return AgentFinding(f"{count(len(notes), 'message') if notes else 'No mail'} came {when}{worth}.", lines)
 
 
-def worth_reading(sources: Sources) -> Finding:
+def worth_reading(sources: AgentSources) -> AgentFinding:
     """The recent mail that matters though it made no record, such as a security alert."""
     settings = sources.settings
     notes = [n for n in recent_mail(sources.agenda(), settings, settings.clock().date()) if is_worth_reading(n)]
-    return Finding("Worth reading." if notes else "No mail is worth reading.", _note_lines(sources, notes)[:3])
+    return AgentFinding("Worth reading." if notes else "No mail is worth reading.", _note_lines(sources, notes)[:3])
 
 
-def background(sources: Sources, *, meeting: Finding) -> Finding:
+def background(sources: AgentSources, *, meeting: AgentFinding) -> AgentFinding:
     """The recent mail from a meeting's people, or on its subject."""
     now, found = sources.settings.clock(), dict[str, FoundMail]()
-    lately = Period(now - _BACKGROUND, now, "")
+    lately = AskedPeriod(now - _BACKGROUND, now, "")
     for tracked in meeting.records:
         searches = [(words_of(tracked.record.title), ""), *(((), email) for email in tracked.people[:_MOST_NAMES])]
         for words, sender in searches:
             found |= {mail.id: mail for mail in sources.search(words, sender, lately, 2) if words or sender}
     newest = sorted(found.values(), key=lambda mail: mail.date, reverse=True)[:3]
-    return Finding("Recent mail from its people, or on its subject.", _mail_lines(newest))
+    return AgentFinding("Recent mail from its people, or on its subject.", _mail_lines(newest))
 
 
-def read_mail(sources: Sources, *, id: str) -> Finding:
+def read_mail(sources: AgentSources, *, id: str) -> AgentFinding:
     """The text of a message, or of the message that a record came from."""
-    return Finding("One message.", (Line(id, None, "Its text", shorten(sources.text_of(id), _MOST_TEXT)),))
+    return AgentFinding("One message.", (AnswerLine(id, None, "Its text", shorten(sources.text_of(id), _MOST_TEXT)),))

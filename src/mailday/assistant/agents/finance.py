@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from mailday.agenda.plan import warning_of
 from mailday.assistant.agents.findings import (
-    Finding,
-    Line,
+    AgentFinding,
+    AnswerLine,
     details,
     due_words,
     falls_in,
@@ -15,8 +15,8 @@ from mailday.assistant.agents.findings import (
     narrowed,
     overdue_words,
 )
-from mailday.assistant.agents.periods import Period
-from mailday.assistant.agents.sources import Sources
+from mailday.assistant.agents.periods import AskedPeriod
+from mailday.assistant.agents.sources import AgentSources
 from mailday.core.phrasing import count, money, series
 from mailday.core.records import Bill
 from mailday.core.settings import Settings
@@ -38,7 +38,7 @@ def _total(found: Sequence[Bill]) -> str:
     return totals([(bill.amount, bill.currency) for bill in found])
 
 
-def _line(bill: Bill, settings: Settings) -> Line:
+def _line(bill: Bill, settings: Settings) -> AnswerLine:
     due, is_open = localised(bill.due, settings.tz), bill.status == "open"
     state = {
         "open": due_words(due, settings) + " (inferred)" * bill.due_inferred,
@@ -46,12 +46,17 @@ def _line(bill: Bill, settings: Settings) -> Line:
     }.get(bill.status, bill.status)
     detail = details(warning_of(bill), state, bill.number and f"invoice {bill.number}")
     title = f"{bill.payee}: {money(bill.amount, bill.currency)}"
-    return Line(bill.id, due, title, detail, is_open and is_late(due, settings), "bill")
+    return AnswerLine(bill.id, due, title, detail, is_open and is_late(due, settings), "bill")
 
 
 def bills(
-    sources: Sources, *, period: Period | None = None, person: str = "", about: str = "", overdue: bool = False
-) -> Finding:
+    sources: AgentSources,
+    *,
+    period: AskedPeriod | None = None,
+    person: str = "",
+    about: str = "",
+    overdue: bool = False,
+) -> AgentFinding:
     """The bills that the user has to pay, with totals per currency, and automatic payments to come."""
     settings = sources.settings
     chosen, choice = narrowed(sources.agenda().bills, person, about)
@@ -78,12 +83,14 @@ def bills(
     return choice.finding(text + " The last one is paid." * bool(settled), lines)
 
 
-def payments(sources: Sources, *, period: Period | None = None, person: str = "", about: str = "") -> Finding:
+def payments(
+    sources: AgentSources, *, period: AskedPeriod | None = None, person: str = "", about: str = ""
+) -> AgentFinding:
     """The bills that are known to be paid, chosen by their due dates."""
     settings = sources.settings
     chosen, choice = narrowed(sources.agenda().bills, person, about)
     if choice.missed:
-        return Finding(f"No bill matches “{about}”.")
+        return AgentFinding(f"No bill matches “{about}”.")
     paid = [
         bill
         for bill in sorted((t.record for t in chosen), key=lambda bill: instant(bill.due, settings.tz), reverse=True)
@@ -92,4 +99,4 @@ def payments(sources: Sources, *, period: Period | None = None, person: str = ""
     ]
     scope = f"{f' from {person}' if person else ''}{choice.about}{f', {period.due_words}' if period else ''}"
     text = f"Paid: {_total(paid)}, {count(len(paid), 'bill')}{scope}." if paid else f"No paid bill is known{scope}."
-    return Finding(text, tuple(_line(bill, settings) for bill in paid))
+    return AgentFinding(text, tuple(_line(bill, settings) for bill in paid))

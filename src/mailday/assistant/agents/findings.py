@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from mailday.agenda.plan import when_of
 from mailday.agenda.tracked import PENDING, Tracked, task_as_of
-from mailday.assistant.agents.periods import Period
-from mailday.assistant.agents.sources import Sources
+from mailday.assistant.agents.periods import AskedPeriod
+from mailday.assistant.agents.sources import AgentSources
 from mailday.core.records import Bill, ItemKind, Slot, Task, When
 from mailday.core.settings import Settings
 from mailday.core.times import day_of, instant, localised, span, when_words
@@ -22,7 +22,7 @@ _WORD = re.compile(r"[^\W_]+")
 _KEEPS_ITS_E = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]|ow")
 
 
-class Line(Struct, frozen=True):
+class AnswerLine(Struct, frozen=True):
     id: str  # empty for what is no record, such as free time
     when: When | None
     title: str
@@ -31,9 +31,9 @@ class Line(Struct, frozen=True):
     kind: ItemKind | None = None  # of its record; None for mail, free time and advice
 
 
-class Finding(Struct, frozen=True):
+class AgentFinding(Struct, frozen=True):
     text: str  # whole sentences that answer by themselves
-    lines: tuple[Line, ...] = ()
+    lines: tuple[AnswerLine, ...] = ()
     records: tuple[Tracked[Any], ...] = ()  # for the steps that build on it
     slots: tuple[Slot, ...] = ()
     found: bool = True  # false if its lines are only the next best thing
@@ -91,8 +91,8 @@ class Choice(Struct, frozen=True):
     about: str = ""  # " about “rent”"
     missed: str = ""  # a sentence, if the words matched nothing
 
-    def finding(self, text: str, lines: Iterable[Line], records: Iterable[Tracked[Any]] = ()) -> Finding:
-        return Finding(self.missed + text, tuple(lines), tuple(records), on_topic=not self.missed)
+    def finding(self, text: str, lines: Iterable[AnswerLine], records: Iterable[Tracked[Any]] = ()) -> AgentFinding:
+        return AgentFinding(self.missed + text, tuple(lines), tuple(records), on_topic=not self.missed)
 
 
 def narrowed(records: Sequence[T], person: str, about: str) -> tuple[list[T], Choice]:
@@ -107,7 +107,7 @@ def narrowed(records: Sequence[T], person: str, about: str) -> tuple[list[T], Ch
     return [tracked for tracked, hit in zip(theirs, hits, strict=True) if hit == best], Choice(f" about “{about}”")
 
 
-def open_tasks(sources: Sources, *, waiting: bool = False) -> list[Tracked[Task]]:
+def open_tasks(sources: AgentSources, *, waiting: bool = False) -> list[Tracked[Task]]:
     """Soonest first. With `waiting`, the follow-ups."""
     zone, now = sources.settings.tz, sources.settings.clock()
 
@@ -129,7 +129,7 @@ def is_late(due: When | None, settings: Settings) -> bool:
     return due is not None and ends(due, settings) <= settings.clock()
 
 
-def falls_in(due: When | None, period: Period, settings: Settings) -> bool:
+def falls_in(due: When | None, period: AskedPeriod, settings: Settings) -> bool:
     """What is overdue is still to do, so it belongs to any period that holds today."""
     days = period.days
     if due is None:
@@ -145,7 +145,7 @@ def details(*parts: str | None) -> str:
     return "; ".join(filter(None, parts))
 
 
-def task_line(tracked: Tracked[Task], settings: Settings, *, quoted: bool = False) -> Line:
+def task_line(tracked: Tracked[Task], settings: Settings, *, quoted: bool = False) -> AnswerLine:
     task, when = tracked.record, when_of(tracked.record, settings.tz)
     snoozed = task.snoozed_until and instant(task.snoozed_until, settings.tz) > settings.clock()
     detail = details(
@@ -156,9 +156,9 @@ def task_line(tracked: Tracked[Task], settings: Settings, *, quoted: bool = Fals
         f"“{tracked.quote}”" if quoted and tracked.quote else task.note,
     )
     kind: ItemKind = "followup" if task.wait_for else "task"
-    return Line(task.id, when and localised(when, settings.tz), task.title, detail, is_late(when, settings), kind)
+    return AnswerLine(task.id, when and localised(when, settings.tz), task.title, detail, is_late(when, settings), kind)
 
 
-def overdue_words(lines: Sequence[Line]) -> str:
+def overdue_words(lines: Sequence[AnswerLine]) -> str:
     late = sum(line.overdue for line in lines)
     return "" if not late else ", overdue" if len(lines) == 1 else f"; {late} overdue"

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 Shown = Literal["always", "if any", "never"]  # the strongest first
 
 
-class Step(Struct, frozen=True):
+class ToolStep(Struct, frozen=True):
     number: int
     tool: str  # "finance.bills"
     arguments: dict[str, object] = field(default_factory=dict)
@@ -17,9 +17,9 @@ class Step(Struct, frozen=True):
 
 
 class TaskPlan(Struct, frozen=True):
-    steps: tuple[Step, ...]
+    steps: tuple[ToolStep, ...]
 
-    def execution_groups(self) -> list[list[Step]]:
+    def execution_groups(self) -> list[list[ToolStep]]:
         """Each step is in the first group that comes after all that it needs. A cycle raises `ValueError`."""
         by_number, groups = {step.number: step for step in self.steps}, []
         sorter = TopologicalSorter({step.number: step.needs.values() for step in self.steps})

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from mailday.assistant.agents.curator import line_words
-from mailday.assistant.agents.findings import Finding
+from mailday.assistant.agents.findings import AgentFinding
 from mailday.assistant.agents.periods import mentions_in, names_weekday
 from mailday.core.codec import ID_ALPHABET, ID_LENGTH
 from mailday.core.settings import Settings
@@ -27,7 +27,7 @@ def cited_in(text: str) -> list[str]:
     return list(dict.fromkeys(named))
 
 
-def invention_in(text: str, told: Sequence[Finding], settings: Settings) -> str:
+def invention_in(text: str, told: Sequence[AgentFinding], settings: Settings) -> str:
     """The kind of the first invention, or "" if there is none."""
     lines = [line for finding in told for line in finding.lines]
     summaries = [finding.text for finding in told]

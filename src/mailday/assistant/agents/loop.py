@@ -5,9 +5,9 @@ import json
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from mailday.assistant.agents.curator import Answer, Part, plain
+from mailday.assistant.agents.curator import Answer, AnswerPart, plain
 from mailday.assistant.agents.grounding import cited_in, invention_in
-from mailday.assistant.agents.sources import Sources
+from mailday.assistant.agents.sources import AgentSources
 from mailday.assistant.agents.toolbox import Toolbox
 from mailday.assistant.llm.client import Model
 from mailday.assistant.llm.errors import BadAnswerError
@@ -27,7 +27,7 @@ You can change nothing. To suggest a change, call `propose`; write no command yo
 _TRY_AGAIN = "Ask more narrowly, or try a larger model"
 
 
-def answer(question: str, sources: Sources, model: Model) -> Answer:
+def answer(question: str, sources: AgentSources, model: Model) -> Answer:
     """Raises `ModelError` unless the model gives an answer that its tools' results bear out."""
     now = sources.settings.clock()
     instructions = _INSTRUCTIONS.format(now=f"{full_words(now)}, {now.year}")
@@ -41,7 +41,7 @@ def answer(question: str, sources: Sources, model: Model) -> Answer:
         raise BadAnswerError(f"The model's answer had {invented} that is not in your records", _TRY_AGAIN)
     # The records follow as Mailday has them, so that the user can check the model's words and its proposals.
     ids = tuple(dict.fromkeys([*cited_in(text), *(command.split()[-1] for command in toolbox.proposals)]))
-    part = Part(text, tuple(toolbox.lines()[id] for id in ids))
+    part = AnswerPart(text, tuple(toolbox.lines()[id] for id in ids))
     steps, proposals = tuple(toolbox.steps), tuple(toolbox.proposals)
     return Answer(plain(part), ids, (part,), steps=steps, by_model=True, proposals=proposals)
 

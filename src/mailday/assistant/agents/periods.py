@@ -17,7 +17,7 @@ _PREPOSITIONS = frozenset({"on", "at", "in", "by", "before", "until", "till", "a
 _YEARS = range(1971, 3000)
 
 
-class Period(Struct, frozen=True):
+class AskedPeriod(Struct, frozen=True):
     start: datetime
     end: datetime  # just after its last instant
     words: str  # as the answer says it: "on Thursday 12 March"
@@ -36,11 +36,11 @@ class Period(Struct, frozen=True):
         return start < self.end and self.start < end
 
 
-def days_from(first: date, length: int, words: str, settings: Settings) -> Period:
-    return Period(instant(first, settings.tz), instant(first + length * DAY, settings.tz), words)
+def days_from(first: date, length: int, words: str, settings: Settings) -> AskedPeriod:
+    return AskedPeriod(instant(first, settings.tz), instant(first + length * DAY, settings.tz), words)
 
 
-def coming(length: int, settings: Settings) -> Period:
+def coming(length: int, settings: Settings) -> AskedPeriod:
     return days_from(settings.clock().date(), length, f"in the next {length} days" if length > 1 else "today", settings)
 
 
@@ -59,7 +59,7 @@ def names_weekday(mention: Mention) -> bool:
 
 def periods_in(
     text: str, mentions: Sequence[Mention], settings: Settings, *, past: bool = False, bounds: bool = True
-) -> list[Period]:
+) -> list[AskedPeriod]:
     """With `past`, "Friday" is the last one. Without `bounds`, "by Friday" and "until Friday" are Friday itself."""
     before = ("".join(text[: mention.at].lower().split()[-1:]) for mention in mentions)
     leads = [word if word in _PREPOSITIONS else "" for word in before]
@@ -89,32 +89,32 @@ def _day(mention: Mention, settings: Settings, past: bool) -> date:
     return day
 
 
-def _period(mention: Mention, day: date, settings: Settings, past: bool) -> Period:
+def _period(mention: Mention, day: date, settings: Settings, past: bool) -> AskedPeriod:
     zone, today = settings.tz, settings.clock().date()
     shift = day - day_of(mention.start, zone)
     start, end = (local((at + shift).replace(tzinfo=None), zone) for at in span(mention.start, mention.end, zone))
     end = min(end, start + _LONGEST)
     if isinstance(mention.start, datetime):
         hours = f"from {start:%H:%M} to {end:%H:%M}" if mention.end else f"at {start:%H:%M}"
-        return Period(start, end, f"{_on(day, today)} {hours}", mention.exact)
+        return AskedPeriod(start, end, f"{_on(day, today)} {hours}", mention.exact)
     last = end.date() - DAY
     if day <= today < last and not past:
-        return Period(instant(today, zone), end, f"up to {full_words(last)}")
-    return Period(start, end, _on(day, today) if last == day else _between(day, last))
+        return AskedPeriod(instant(today, zone), end, f"up to {full_words(last)}")
+    return AskedPeriod(start, end, _on(day, today) if last == day else _between(day, last))
 
 
-def _bounded(period: Period, mention: Mention, lead: str, settings: Settings) -> Period:
+def _bounded(period: AskedPeriod, mention: Mention, lead: str, settings: Settings) -> AskedPeriod:
     zone, now, last = settings.tz, settings.clock(), period.days[-1]
     today, timed = now.date(), isinstance(mention.start, datetime)
     if lead == "since" and period.start <= now:
         words = f"since {full_words(period.start if timed else period.start.date())}"
-        return Period(period.start, instant(today + DAY, zone), words)
+        return AskedPeriod(period.start, instant(today + DAY, zone), words)
     if mention.role != "deadline" or period.end <= now:
         return period
     if timed:
         close = period.end if mention.end else period.start
-        return Period(instant(last, zone), close, f"{_on(last, today)} before {close:%H:%M}")
-    return Period(instant(today, zone), min(period.end, now + _LONGEST), f"by {full_words(last)}")
+        return AskedPeriod(instant(last, zone), close, f"{_on(last, today)} before {close:%H:%M}")
+    return AskedPeriod(instant(today, zone), min(period.end, now + _LONGEST), f"by {full_words(last)}")
 
 
 def _on(day: date, today: date) -> str:

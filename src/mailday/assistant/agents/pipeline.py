@@ -7,10 +7,10 @@ from mailday.assistant.agents.curator import Answer, curate, report, shown
 from mailday.assistant.agents.planning import plan_for
 from mailday.assistant.agents.registry import execute
 from mailday.assistant.agents.router import route
-from mailday.assistant.agents.sources import Sources
+from mailday.assistant.agents.sources import AgentSources
 
 
-def answer(question: str, sources: Sources) -> Answer:
+def answer(question: str, sources: AgentSources) -> Answer:
     routed = route(question, sources.agenda(), sources.settings)
     plan = plan_for(routed.requests, sources.settings)
     findings = execute(plan, sources)

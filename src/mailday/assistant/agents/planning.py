@@ -5,7 +5,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from mailday.assistant.agents.graph import Shown, Step, TaskPlan
+from mailday.assistant.agents.graph import Shown, TaskPlan, ToolStep
 from mailday.assistant.agents.periods import coming
 from mailday.assistant.agents.registry import keywords_of
 from mailday.assistant.agents.router import Request
@@ -36,7 +36,7 @@ def plan_for(requests: Sequence[Request], settings: Settings) -> TaskPlan:
 
 class _Draft:
     def __init__(self, settings: Settings) -> None:
-        self.steps: list[Step] = []
+        self.steps: list[ToolStep] = []
         self._settings = settings
 
     def _add(self, tool: str, request: Request, shown: Shown = "always", **needs: int) -> int:
@@ -48,7 +48,7 @@ class _Draft:
             if (step.tool, step.arguments, step.needs) == (tool, arguments, needs):
                 self.steps[place] = replace(step, shown=min(step.shown, shown, key=get_args(Shown).index))
                 return step.number
-        self.steps.append(Step(len(self.steps) + 1, tool, arguments, needs, shown))
+        self.steps.append(ToolStep(len(self.steps) + 1, tool, arguments, needs, shown))
         return len(self.steps)
 
     def answer(self, request: Request) -> None:

@@ -30,7 +30,7 @@ _LENGTH = re.compile(
 _NUMBERS = {"half": 0.5, "half a": 0.5, "half an": 0.5, "two": 2, "three": 3, "four": 4, "a couple of": 2}
 
 
-class Token(Struct, frozen=True):
+class QuestionToken(Struct, frozen=True):
     key: str  # a word's stem, or its kind in angle brackets
     text: str
     mention: Mention | None = None
@@ -59,11 +59,13 @@ class _Known:
             self.kinds |= dict.fromkeys(map(stem, words_of(f"{bill.payee} {bill.number or ''} {bill.id}")), PAYEE)
 
 
-def read_question(text: str, agenda: Agenda, settings: Settings) -> list[Token]:
-    placed = {found.start(): Token(LENGTH, found[0], minutes=_minutes(found)) for found in _LENGTH.finditer(text)}
+def read_question(text: str, agenda: Agenda, settings: Settings) -> list[QuestionToken]:
+    placed = {
+        found.start(): QuestionToken(LENGTH, found[0], minutes=_minutes(found)) for found in _LENGTH.finditer(text)
+    }
     for mention in mentions_in(_LENGTH.sub(lambda found: " " * len(found[0]), text), settings):
-        placed[mention.at] = Token("<time>" if mention.exact else "<when>", mention.text, mention)
-    known, tokens, done = _Known(agenda), list[Token](), 0
+        placed[mention.at] = QuestionToken("<time>" if mention.exact else "<when>", mention.text, mention)
+    known, tokens, done = _Known(agenda), list[QuestionToken](), 0
     for at, token in sorted(placed.items()):
         if at >= done:
             tokens += [*_words(text, done, at, known), token]
@@ -78,38 +80,38 @@ def _minutes(found: re.Match[str]) -> int:
     return round((value + 0.5 * bool(found["half"])) * (60 if found["unit"][0] in "hH" else 1))
 
 
-def _words(text: str, start: int, end: int, known: _Known) -> list[Token]:
+def _words(text: str, start: int, end: int, known: _Known) -> list[QuestionToken]:
     words, tokens = vocabulary(), []
     for found in _TOKEN.finditer(text, start, end):
         typed = found[0].replace("’", "'")
         if typed in ",;?!.":
-            tokens.append(Token(BREAK, typed))
+            tokens.append(QuestionToken(BREAK, typed))
         elif "@" in typed:
-            tokens.append(Token(PERSON, typed))
+            tokens.append(QuestionToken(PERSON, typed))
         elif spelled := words.spellings.get(typed.lower()):
-            tokens += [Token(stem(word), word) for word in spelled.split()]
+            tokens += [QuestionToken(stem(word), word) for word in spelled.split()]
         else:
             bare, _, ending = typed.partition("'")
             opens = text[: found.start()].rstrip()[-1:] in ".?!"
             tokens.append(
                 _word(bare, known, is_name=bare.istitle() and len(bare) > 1 and not opens and not text.istitle())
             )
-            tokens += [Token(stem(word), word) for word in words.spellings.get(f"'{ending}", "").split()]
+            tokens += [QuestionToken(stem(word), word) for word in words.spellings.get(f"'{ending}", "").split()]
     return tokens
 
 
-def _word(typed: str, known: _Known, *, is_name: bool) -> Token:
+def _word(typed: str, known: _Known, *, is_name: bool) -> QuestionToken:
     key = stem("".join(words_of(typed)))
     kind = known.kinds.get(key)
     # Bill and Mark are people when they have a capital, or are known and the word is not otherwise ours.
     if key in vocabulary().words and not (is_name and (kind == PERSON or typed.lower() in vocabulary().also_names)):
-        return Token(key, typed, known=kind is not None)
-    return Token(
+        return QuestionToken(key, typed, known=kind is not None)
+    return QuestionToken(
         kind if kind and key not in vocabulary().words else PERSON if is_name else OTHER, typed, known=bool(kind)
     )
 
 
-def _with_titles(tokens: list[Token], known: _Known) -> list[Token]:
+def _with_titles(tokens: list[QuestionToken], known: _Known) -> list[QuestionToken]:
     """In "the window schedule", `schedule` is part of a task's title and no question about the calendar."""
     tokens, plain = tokens[:], vocabulary().fillers
     for place, pair in enumerate(pairwise(tokens[:])):
@@ -117,19 +119,19 @@ def _with_titles(tokens: list[Token], known: _Known) -> list[Token]:
         kind = known.pairs.get(first, {}).get(second)
         is_noun = any(t.key in THINGS for t in pair) or (place > 0 and tokens[place - 1].key in ("the", "my"))
         if kind and is_noun and not any((t.key in plain and t.key != "up") or t.key == PERSON for t in pair):
-            tokens[place : place + 2] = (Token(kind, token.text, known=True) for token in pair)
+            tokens[place : place + 2] = (QuestionToken(kind, token.text, known=True) for token in pair)
     return tokens
 
 
-def _joined(tokens: list[Token]) -> list[Token]:
+def _joined(tokens: list[QuestionToken]) -> list[QuestionToken]:
     """A name of several words is one token, and so is "Dana and Sam"."""
-    joined: list[Token] = []
+    joined: list[QuestionToken] = []
     for token in tokens:
         if joined and token.key == joined[-1].key and token.key in (PERSON, *THINGS):
             last = joined.pop()
-            token = Token(token.key, f"{last.text} {token.text}", known=last.known and token.known)
+            token = QuestionToken(token.key, f"{last.text} {token.text}", known=last.known and token.known)
         elif [t.key for t in (*joined[-2:], token)] == [PERSON, "and", PERSON]:
-            token = Token(PERSON, f"{joined[-2].text}{PEOPLE_APART}{token.text}", known=token.known)
+            token = QuestionToken(PERSON, f"{joined[-2].text}{PEOPLE_APART}{token.text}", known=token.known)
             del joined[-2:]
         joined.append(token)
     return joined

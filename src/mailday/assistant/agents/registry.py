@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from inspect import signature
 
 from mailday.assistant.agents import calendar, email, finance, planner
-from mailday.assistant.agents.findings import Finding
-from mailday.assistant.agents.graph import Step, TaskPlan
-from mailday.assistant.agents.sources import Sources
+from mailday.assistant.agents.findings import AgentFinding
+from mailday.assistant.agents.graph import TaskPlan, ToolStep
+from mailday.assistant.agents.sources import AgentSources
 
-# A tool takes the sources, then typed keywords. A keyword of type `Finding` is another step's result.
-Tool = Callable[..., Finding]
+# A tool takes the sources, then typed keywords. A keyword of type `AgentFinding` is another step's result.
+Tool = Callable[..., AgentFinding]
 
 AGENTS: dict[str, tuple[Tool, ...]] = {
     "email": (
@@ -36,11 +36,11 @@ def keywords_of(tool: str) -> list[str]:
     return list(signature(TOOLS[tool]).parameters)[1:]
 
 
-def execute(plan: TaskPlan, sources: Sources) -> dict[int, Finding]:
+def execute(plan: TaskPlan, sources: AgentSources) -> dict[int, AgentFinding]:
     """Each step's finding, by its number. The steps of one group run at the same time."""
-    findings: dict[int, Finding] = {}
+    findings: dict[int, AgentFinding] = {}
 
-    def run(step: Step) -> Finding:
+    def run(step: ToolStep) -> AgentFinding:
         return TOOLS[step.tool](
             sources, **step.arguments, **{name: findings[need] for name, need in step.needs.items()}
         )

@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mailday.agenda.tracked import Agenda
-from mailday.assistant.agents.periods import Period, periods_in
-from mailday.assistant.agents.question import BREAK, OTHER, PEOPLE_APART, PERSON, THINGS, Token, read_question
+from mailday.assistant.agents.periods import AskedPeriod, periods_in
+from mailday.assistant.agents.question import BREAK, OTHER, PEOPLE_APART, PERSON, THINGS, QuestionToken, read_question
 from mailday.assistant.agents.vocabulary import Match, matches, vocabulary
 from mailday.core.settings import Settings
 
@@ -19,7 +19,7 @@ _STRANGE_WORD = -2
 _GENERAL = -4
 
 
-class Evidence(Struct, frozen=True):
+class RoutingEvidence(Struct, frozen=True):
     words: str
     points: int
 
@@ -27,8 +27,8 @@ class Evidence(Struct, frozen=True):
 class Request(Struct, frozen=True):
     intent: str
     words: str
-    evidence: tuple[Evidence, ...] = ()
-    period: Period | None = None
+    evidence: tuple[RoutingEvidence, ...] = ()
+    period: AskedPeriod | None = None
     person: str = ""
     about: str = ""
     minutes: int = 0
@@ -55,7 +55,9 @@ def route(question: str, agenda: Agenda, settings: Settings) -> Route:
             mentions = [token.mention for token in following[0] if token.mention]
         past = request.intent == "mail" or not request.facets.isdisjoint(("paid", "past"))
         bounds = request.intent not in ("change", "prepare")
-        periods: Sequence[Period | None] = periods_in(question, mentions, settings, past=past, bounds=bounds) or [None]
+        periods: Sequence[AskedPeriod | None] = periods_in(question, mentions, settings, past=past, bounds=bounds) or [
+            None
+        ]
         people = person.split(PEOPLE_APART)[:_MOST_OF_A_KIND]
         requests += [
             replace(request, person=one, period=period) for one in people for period in periods[:_MOST_OF_A_KIND]
@@ -63,7 +65,7 @@ def route(question: str, agenda: Agenda, settings: Settings) -> Route:
     return Route(tuple(requests), tuple(unrouted))
 
 
-def _text(tokens: Sequence[Token]) -> str:
+def _text(tokens: Sequence[QuestionToken]) -> str:
     return " ".join(token.text for token in tokens)
 
 
@@ -71,19 +73,19 @@ def _name(typed: str) -> str:
     return typed.title() if typed.islower() and "@" not in typed else typed
 
 
-def _opens_question(clause: Sequence[Token]) -> bool:
+def _opens_question(clause: Sequence[QuestionToken]) -> bool:
     return clause[0].key in vocabulary().openers
 
 
-def _clauses(tokens: Sequence[Token]) -> list[list[Token]]:
+def _clauses(tokens: Sequence[QuestionToken]) -> list[list[QuestionToken]]:
     """A piece that asks nothing by itself belongs to its neighbour: "today and tomorrow"."""
-    pieces: list[list[Token]] = [[]]
+    pieces: list[list[QuestionToken]] = [[]]
     for token in tokens:
         if token.key == BREAK or token.key in vocabulary().joiners:
             pieces.append([])
         else:
             pieces[-1].append(token)
-    clauses: list[list[Token]] = []
+    clauses: list[list[QuestionToken]] = []
     for piece in filter(None, pieces):
         if clauses and not (_stands_alone(piece) and _stands_alone(clauses[-1])):
             clauses[-1] += piece
@@ -92,23 +94,23 @@ def _clauses(tokens: Sequence[Token]) -> list[list[Token]]:
     return clauses
 
 
-def _stands_alone(piece: Sequence[Token]) -> bool:
+def _stands_alone(piece: Sequence[QuestionToken]) -> bool:
     """A mere date or name would do as a whole question, but not as a clause."""
     if request := _request(piece):
         return request.evidence[0].points >= _ENOUGH or _opens_question(piece)
     return _opens_question(piece) and any(token.key == OTHER for token in piece)
 
 
-def _request(clause: Sequence[Token]) -> Request | None:
+def _request(clause: Sequence[QuestionToken]) -> Request | None:
     words, keys = vocabulary(), [token.key for token in clause]
     facets = {match.cue.name: match for match in matches(words.facets, keys)}
     cues = matches(words.intents, keys)
     intent, evidence = _best(clause, cues)
     if general := facets.get("general"):
-        evidence.append(Evidence(f"{_text(clause[general.start : general.end])}: a general question", _GENERAL))
+        evidence.append(RoutingEvidence(f"{_text(clause[general.start : general.end])}: a general question", _GENERAL))
     about_the_world = general and OTHER in keys
     if command := "" if about_the_world else _command(clause, facets.get("order"), intent):
-        intent, evidence, facets = "change", [Evidence("an order", _ENOUGH)], {}
+        intent, evidence, facets = "change", [RoutingEvidence("an order", _ENOUGH)], {}
     if not intent or sum(one.points for one in evidence) < _ENOUGH:
         return None
     people, about = _subjects(clause, cues, searching=intent == "mail")
@@ -123,7 +125,9 @@ def _request(clause: Sequence[Token]) -> Request | None:
     )
 
 
-def _subjects(clause: Sequence[Token], cues: Sequence[Match], *, searching: bool) -> tuple[list[Token], list[Token]]:
+def _subjects(
+    clause: Sequence[QuestionToken], cues: Sequence[Match], *, searching: bool
+) -> tuple[list[QuestionToken], list[QuestionToken]]:
     """Whom and what the clause is about. In "mail from Dana about Sam", Sam is a word to look for."""
     words, people, about = vocabulary(), [], []
     previous, any_word, is_topic = "", False, False
@@ -141,7 +145,7 @@ def _subjects(clause: Sequence[Token], cues: Sequence[Match], *, searching: bool
     return people, about
 
 
-def _is_subject(clause: Sequence[Token], place: int, cues: Sequence[Match]) -> bool:
+def _is_subject(clause: Sequence[QuestionToken], place: int, cues: Sequence[Match]) -> bool:
     """One of the router's own words is, if it is in a title and asks nothing here: "the review"."""
     token = clause[place]
     if token.key in THINGS or token.key in vocabulary().topics:
@@ -151,7 +155,7 @@ def _is_subject(clause: Sequence[Token], place: int, cues: Sequence[Match]) -> b
     return token.known and is_noun and not asks
 
 
-def _best(clause: Sequence[Token], found: Sequence[Match]) -> tuple[str, list[Evidence]]:
+def _best(clause: Sequence[QuestionToken], found: Sequence[Match]) -> tuple[str, list[RoutingEvidence]]:
     """An intent's strongest cue counts in full, and each further one, elsewhere in the clause, a point."""
     cues: dict[str, list[Match]] = defaultdict(list)
     for match in sorted(found, key=lambda match: (-match.cue.points, match.start - match.end)):
@@ -171,28 +175,28 @@ def _best(clause: Sequence[Token], found: Sequence[Match]) -> tuple[str, list[Ev
 
     intent = max(cues, key=strength)
     first, *more = cues[intent]
-    evidence = [Evidence(_text(clause[first.start : first.end]), first.cue.points)]
-    evidence += [Evidence(_text(clause[match.start : match.end]), 1) for match in more]
+    evidence = [RoutingEvidence(_text(clause[first.start : first.end]), first.cue.points)]
+    evidence += [RoutingEvidence(_text(clause[match.start : match.end]), 1) for match in more]
     return intent, evidence + _belonging(clause, searching=intent == "mail" and first.cue.points > _ENOUGH)
 
 
-def _belonging(clause: Sequence[Token], *, searching: bool) -> list[Evidence]:
+def _belonging(clause: Sequence[QuestionToken], *, searching: bool) -> list[RoutingEvidence]:
     """Whether the clause is about the user's own affairs, or about the world."""
     words = vocabulary()
     own = [t for t in clause if t.key in words.personal or t.mention or (t.known and t.key in (PERSON, *THINGS))]
     strange = [] if searching else [token.text for token in clause if token.key == OTHER]
-    evidence = [Evidence(f"{own[0].text}: your own affairs", 1)] if own else []
+    evidence = [RoutingEvidence(f"{own[0].text}: your own affairs", 1)] if own else []
     if strange:
         points = -len(strange) if own else _STRANGE_WORD * len(" ".join(strange).split())
-        evidence.append(Evidence(f"{' '.join(strange)}: not in your records", points))
+        evidence.append(RoutingEvidence(f"{' '.join(strange)}: not in your records", points))
     elif not own and (strangers := [token.text for token in clause if token.key == PERSON]):
-        evidence.append(Evidence(f"{strangers[0]}: not in your records", -1))
+        evidence.append(RoutingEvidence(f"{strangers[0]}: not in your records", -1))
     elif not own:
-        evidence.append(Evidence("no word of another subject", 1))
+        evidence.append(RoutingEvidence("no word of another subject", 1))
     return evidence
 
 
-def _command(clause: Sequence[Token], order: Match | None, intent: str) -> str:
+def _command(clause: Sequence[QuestionToken], order: Match | None, intent: str) -> str:
     """The kind of change that an order asks for."""
     words = vocabulary()
     if order and not _opens_question(clause[order.start - 1 :] if order.start else clause):

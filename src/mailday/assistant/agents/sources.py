@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from mailday.agenda.planned import RankedDay
 from mailday.agenda.tracked import Agenda
-from mailday.assistant.agents.periods import Period
+from mailday.assistant.agents.periods import AskedPeriod
 from mailday.core.settings import Settings
 
 
@@ -20,7 +20,7 @@ class FoundMail(Struct, frozen=True):
     excerpt: str
 
 
-class Sources(Protocol):
+class AgentSources(Protocol):
     """Its methods are called from several threads at once."""
 
     @property
@@ -31,7 +31,7 @@ class Sources(Protocol):
 
     def plan(self, day: date) -> RankedDay: ...
 
-    def search(self, words: Sequence[str], sender: str, period: Period | None, limit: int) -> list[FoundMail]:
+    def search(self, words: Sequence[str], sender: str, period: AskedPeriod | None, limit: int) -> list[FoundMail]:
         """Newest first, and none that is dated after the clock."""
 
     def mail_id(self, key: int) -> str: ...

@@ -8,11 +8,11 @@ import msgspec
 from msgspec import Meta
 
 from mailday.assistant.agents.curator import StepReport, line_words, report
-from mailday.assistant.agents.findings import Finding, Line
-from mailday.assistant.agents.graph import Step
+from mailday.assistant.agents.findings import AgentFinding, AnswerLine
+from mailday.assistant.agents.graph import ToolStep
 from mailday.assistant.agents.periods import mentions_in, periods_in
 from mailday.assistant.agents.registry import TOOLS, keywords_of
-from mailday.assistant.agents.sources import Sources
+from mailday.assistant.agents.sources import AgentSources
 from mailday.core.errors import MaildayError
 from mailday.core.phrasing import printable
 
@@ -47,7 +47,7 @@ class _Proposal(msgspec.Struct, forbid_unknown_fields=True):
 def _arguments_of(tool: str) -> type[msgspec.Struct] | None:
     """None for a tool that takes another's finding: a model does that reasoning itself."""
     hints, defaults = get_type_hints(TOOLS[tool]), TOOLS[tool].__kwdefaults__ or {}
-    if any(hints[name] is Finding for name in keywords_of(tool)):
+    if any(hints[name] is AgentFinding for name in keywords_of(tool)):
         return None
     fields: list[Any] = [
         (
@@ -61,13 +61,13 @@ def _arguments_of(tool: str) -> type[msgspec.Struct] | None:
 
 
 class Toolbox:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: AgentSources) -> None:
         self._sources = sources
         self.room = 0  # how many more bytes of results the context can hold
         self._tools = {tool.partition(".")[2]: tool for tool in TOOLS}
         self._arguments = {name: kind for name, tool in self._tools.items() if (kind := _arguments_of(tool))}
         self._arguments[PROPOSE] = _Proposal
-        self.told: list[Finding] = []
+        self.told: list[AgentFinding] = []
         self.steps: list[StepReport] = []
         self.proposals: list[str] = []
 
@@ -84,7 +84,7 @@ class Toolbox:
             tools.append((name, about, {"type": "object", "properties": fields, "required": schema["required"]}))
         return tools
 
-    def lines(self) -> dict[str, Line]:
+    def lines(self) -> dict[str, AnswerLine]:
         return {line.id: line for finding in reversed(self.told) for line in finding.lines if line.id}
 
     def call(self, name: str, typed: Mapping[str, Any]) -> str:
@@ -115,9 +115,9 @@ class Toolbox:
         # A summary repeats the words that were looked for, and the model's own words prove nothing.
         summary = finding.text.replace(f"“{arguments.get('about')}”", "")
         summary = summary.replace(arguments["person"], "") if "person" in arguments else summary
-        self.told.append(Finding(summary, tuple(lines)))
+        self.told.append(AgentFinding(summary, tuple(lines)))
         number = len(self.steps) + 1
-        self.steps.append(report(Step(number, tool, arguments), number, finding))
+        self.steps.append(report(ToolStep(number, tool, arguments), number, finding))
         return text
 
     def _propose(self, verb: str, id: str) -> str:
@@ -130,7 +130,7 @@ class Toolbox:
         return "It will be shown to the user. Nothing was changed."
 
 
-def _result(finding: Finding, lines: list[Line]) -> str:
+def _result(finding: AgentFinding, lines: list[AnswerLine]) -> str:
     left_out = {"left_out": len(finding.lines) - len(lines)} if len(lines) < len(finding.lines) else {}
     return _as_data(
         {"summary": printable(finding.text), "items": [printable(line_words(x)) for x in lines], **left_out}

@@ -13,13 +13,13 @@ from mailday.text.phrase_automaton import Automaton
 _PLAIN_WORD = re.compile(r"(?<![{<\w])[a-z]+")
 
 
-class Cue(NamedTuple):
+class RoutingCue(NamedTuple):
     name: str  # of an intent or a facet
     points: int = 0
 
 
 class Match(NamedTuple):
-    cue: Cue
+    cue: RoutingCue
     start: int
     end: int
 
@@ -32,17 +32,19 @@ def _read(name: str) -> dict[str, Any]:
     return tomllib.loads(files("mailday.assistant.agents").joinpath(name).read_text(encoding="utf-8"))
 
 
-class Vocabulary:
+class RoutingVocabulary:
     def __init__(self) -> None:
         data = _read("vocabulary.toml")
         lists = {name: _stemmed(choices) for name, choices in data["lists"].items()}
         cues = [
-            (_stemmed(phrase), Cue(intent, int(points)))
+            (_stemmed(phrase), RoutingCue(intent, int(points)))
             for intent, levels in _read("intents.toml").items()
             for points, phrases in levels.items()
             for phrase in phrases
         ]
-        facets = [(_stemmed(phrase), Cue(name)) for name, phrases in data["facets"].items() for phrase in phrases]
+        facets = [
+            (_stemmed(phrase), RoutingCue(name)) for name, phrases in data["facets"].items() for phrase in phrases
+        ]
         self.intents, self.facets = Automaton(cues, lists), Automaton(facets, lists)
         self.spellings: dict[str, str] = data["spellings"]
         self.commands: dict[str, list[str]] = {name: verbs.split() for name, verbs in data["commands"].items()}
@@ -58,9 +60,9 @@ class Vocabulary:
 
 
 @cache
-def vocabulary() -> Vocabulary:
-    return Vocabulary()
+def vocabulary() -> RoutingVocabulary:
+    return RoutingVocabulary()
 
 
-def matches(phrases: Automaton[Cue], keys: Sequence[str]) -> list[Match]:
+def matches(phrases: Automaton[RoutingCue], keys: Sequence[str]) -> list[Match]:
     return [Match(cue, start, end) for start, end, cues in phrases.find(keys, set()) for cue in sorted(cues)]

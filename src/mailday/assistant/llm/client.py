@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
-from mailday.assistant.llm.endpoint import ANSWER_TOKENS, Budget, Endpoint
+from mailday.assistant.llm.endpoint import ANSWER_TOKENS, Budget, ModelEndpoint
 from mailday.assistant.llm.errors import BadAnswerError, ModelError
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _MARGIN_TOKENS = 150  # for the chat template
 
 
 class Model:
-    def __init__(self, endpoint: Endpoint, budget: Budget) -> None:
+    def __init__(self, endpoint: ModelEndpoint, budget: Budget) -> None:
         self.endpoint = endpoint
         self._budget = budget
 

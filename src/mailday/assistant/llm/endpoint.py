@@ -9,7 +9,7 @@ from msgspec import Struct
 ANSWER_TOKENS = 700
 
 
-class Endpoint(Struct, frozen=True):
+class ModelEndpoint(Struct, frozen=True):
     api: str  # openai or anthropic
     url: str
     model: str

@@ -12,7 +12,7 @@ from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 
-from mailday.assistant.llm.endpoint import ANSWER_TOKENS, Budget, Endpoint
+from mailday.assistant.llm.endpoint import ANSWER_TOKENS, Budget, ModelEndpoint
 from mailday.assistant.llm.errors import BadAnswerError, CutOffError, ModelError
 from mailday.sources.network.http import is_loopback
 
@@ -22,7 +22,7 @@ _BIGGER = "Raise the server's context size, or lower `llm_context_tokens` to mat
 
 
 class _Guarded(WrapperModel):
-    def __init__(self, wrapped: Model, endpoint: Endpoint, budget: Budget, link: httpx2.AsyncClient) -> None:
+    def __init__(self, wrapped: Model, endpoint: ModelEndpoint, budget: Budget, link: httpx2.AsyncClient) -> None:
         super().__init__(wrapped)
         self._endpoint, self._budget, self._link = endpoint, budget, link
 
@@ -80,7 +80,7 @@ class _Guarded(WrapperModel):
         return BadAnswerError("The model gave no usable answer", "Try again, or try another model")
 
 
-def guarded(endpoint: Endpoint, budget: Budget) -> Model:
+def guarded(endpoint: ModelEndpoint, budget: Budget) -> Model:
     # Mail goes to the named host alone: through no redirect and, if that host is this machine, through no proxy.
     link = httpx2.AsyncClient(trust_env=not is_loopback(endpoint.host), follow_redirects=False, timeout=None)
     options: dict[str, Any] = {

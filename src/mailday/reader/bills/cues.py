@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from mailday.reader.bills.deadlines import days_in
-from mailday.reader.bills.phrases import SUM, Hit
+from mailday.reader.bills.phrases import SUM, PhraseHit
 from mailday.reader.bills.sheet import mask_sums
 from mailday.reader.bills.vocabulary import vocabulary
 from mailday.text.money import find_figures
@@ -21,7 +21,7 @@ _BEFORE_SUM, _AFTER_SUM = 3, 4  # sentences
 _LONGEST_SENTENCE = 600
 
 
-class Cue(Struct, frozen=True):
+class PaymentCue(Struct, frozen=True):
     sentence: str
     at: int
     end: int
@@ -32,11 +32,11 @@ class Cue(Struct, frozen=True):
         return self.sentence[self.at : self.end]
 
 
-class Cues:
+class PaymentCues:
     """The cues of each group, in text order."""
 
     def __init__(self, sentences: Iterable[str]) -> None:
-        self._groups: dict[str, list[Cue]] = defaultdict(list)
+        self._groups: dict[str, list[PaymentCue]] = defaultdict(list)
         self.sentences: list[str] = []
         self._masked: list[str] = []
         for place, whole in enumerate(sentences):
@@ -45,7 +45,7 @@ class Cues:
             self.sentences.append(sentence)
             self._masked.append(masked)
             for hit in _standing(vocabulary().cues.find(masked), masked):
-                self._groups[hit.group].append(Cue(sentence, hit.at, hit.end, place))
+                self._groups[hit.group].append(PaymentCue(sentence, hit.at, hit.end, place))
 
     @cached_property
     def words(self) -> list[list[str]]:
@@ -66,7 +66,7 @@ class Cues:
     def groups(self) -> set[str]:
         return set(self._groups)
 
-    def of(self, *groups: str) -> list[Cue]:
+    def of(self, *groups: str) -> list[PaymentCue]:
         return [cue for group in groups for cue in self._groups.get(group, ())]
 
     def terms(self) -> int | None:
@@ -75,7 +75,7 @@ class Cues:
         return max(days, default=0 if self.of("terms_now") else None)
 
 
-def _standing(hits: list[Hit], sentence: str) -> list[Hit]:
+def _standing(hits: list[PhraseHit], sentence: str) -> list[PhraseHit]:
     neutral = {place for hit in hits if hit.group == "neutral" for place in hit.places}
     hits = [hit for hit in hits if hit.group not in _CLAIMS | {"negation"} or neutral.isdisjoint(hit.places)]
     qualifiers = [hit for hit in hits if hit.group in _QUALIFIERS]
@@ -91,7 +91,7 @@ def _standing(hits: list[Hit], sentence: str) -> list[Hit]:
     ]
 
 
-def _takes_back(qualifier: Hit, claim: Hit, sentence: str) -> bool:
+def _takes_back(qualifier: PhraseHit, claim: PhraseHit, sentence: str) -> bool:
     place = qualifier.places[0]
     if qualifier.group == "invitation":
         return claim.group == "autopay" and place < claim.places[0]

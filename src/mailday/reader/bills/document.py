@@ -1,7 +1,7 @@
 """Reads the text of an invoice itself, as opposed to a mail about one."""
 
 from mailday.reader.bills.amounts import OWED, TOTALS, labelled_sum, sum_settled
-from mailday.reader.bills.cues import Cues
+from mailday.reader.bills.cues import PaymentCues
 from mailday.reader.bills.deadlines import labelled_day
 from mailday.reader.bills.kinds import BillingKind
 from mailday.reader.bills.numbers import accounts_on, numbers_on, reference_on
@@ -19,7 +19,7 @@ def read_document(text: str, domain: str, context: Context, announced: bool) -> 
     """None unless it has the form of an invoice; a total is enough if the mail has `announced` one. Names no payee."""
     sheet = Sheet(text[:_LONGEST_TEXT], domain)
     # Cells stay apart: a title shares its line with an address.
-    cues = Cues(split_sentences("\n\n".join(filter(None, sheet.text.split("  ")))))
+    cues = PaymentCues(split_sentences("\n\n".join(filter(None, sheet.text.split("  ")))))
     numbers = numbers_on(sheet)
     owed = labelled_sum(sheet, *OWED)
     money = owed or labelled_sum(sheet, *TOTALS, "sum")
@@ -43,7 +43,7 @@ def read_document(text: str, domain: str, context: Context, announced: bool) -> 
     )
 
 
-def _kind(cues: Cues, money: Money | None) -> BillingKind:
+def _kind(cues: PaymentCues, money: Money | None) -> BillingKind:
     """Small print speaks of refunds and late payment, so only a title or a plain statement counts."""
     if _is_titled(cues, "credit_title") or (money and money.amount < 0):
         return "refund"
@@ -54,7 +54,7 @@ def _kind(cues: Cues, money: Money | None) -> BillingKind:
     return "autopay" if cues.of("autopay") and not cues.of("demands") else "bill"
 
 
-def _is_titled(cues: Cues, *groups: str) -> bool:
+def _is_titled(cues: PaymentCues, *groups: str) -> bool:
     return any(cue.place < _HEAD and cue.at == 0 and len(cue.sentence) < _LONGEST_TITLE for cue in cues.of(*groups))
 
 

@@ -21,14 +21,14 @@ _LONGEST_LINK = 30  # characters between two numbers that are named together
 _LEAD = 40
 
 
-class Entry(Struct, frozen=True):
+class InvoiceStretch(Struct, frozen=True):
     numbers: tuple[str, ...]  # several, if they are named together
     span: slice
     heading: str  # the line that introduces its list, or heads its table
     is_row: bool = False
 
 
-def entries_on(sheet: Sheet) -> list[Entry]:
+def entries_on(sheet: Sheet) -> list[InvoiceStretch]:
     """Empty unless two numbers or more are named."""
     edges = [0, *(match.end() for match in _BREAK.finditer(sheet.masked)), len(sheet.masked) + 1]
     units = [slice(start, stop - 1) for start, stop in pairwise(edges)]
@@ -39,7 +39,7 @@ def entries_on(sheet: Sheet) -> list[Entry]:
         marks.setdefault(place, _continued(sheet, list(group), units[place]))
     if len({mark.number for group in marks.values() for mark in group}) < 2:
         return []
-    entries: list[Entry] = []
+    entries: list[InvoiceStretch] = []
     places, longest = sorted(marks), 0
     for place, following in zip(places, [*places[1:], len(units)], strict=True):
         last = place
@@ -52,7 +52,7 @@ def entries_on(sheet: Sheet) -> list[Entry]:
             last += 1
         longest = max(longest, last - place)
         for numbers, span in _cut(sheet, marks[place], units[place], units[last].stop):
-            entries.append(Entry(numbers, span, headings[place], is_row))
+            entries.append(InvoiceStretch(numbers, span, headings[place], is_row))
     return [*entries[:-1], _without_total(sheet, entries)]
 
 
@@ -150,7 +150,7 @@ def _totals(sheet: Sheet, span: slice) -> list[int]:
     return [span.start + hit.at for hit in vocabulary().labels.find(sheet.masked[span]) if hit.group in OWED + TOTALS]
 
 
-def _without_total(sheet: Sheet, entries: list[Entry]) -> Entry:
+def _without_total(sheet: Sheet, entries: list[InvoiceStretch]) -> InvoiceStretch:
     """The last entry, less the total of them all."""
     last = entries[-1]
     usual = max((len(sheet.figures_in(entry.span)) for entry in entries[:-1]), default=0)
@@ -158,4 +158,4 @@ def _without_total(sheet: Sheet, entries: list[Entry]) -> Entry:
     if not 0 < usual < len(sums) or last.is_row:
         return last
     totals = _totals(sheet, slice(sums[usual - 1].end, last.span.stop))
-    return Entry(last.numbers, slice(last.span.start, min(totals, default=last.span.stop)), last.heading)
+    return InvoiceStretch(last.numbers, slice(last.span.start, min(totals, default=last.span.stop)), last.heading)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from mailday.reader.bills.amounts import OWED, TOTALS, labelled_sum, sum_owed
-from mailday.reader.bills.cues import Cue, Cues
+from mailday.reader.bills.cues import PaymentCue, PaymentCues
 from mailday.reader.bills.numbers import numbers_on
 from mailday.reader.bills.sheet import Sheet
 from mailday.text.facts import Mention
@@ -31,9 +31,9 @@ _OPENING = 12  # sentences
 
 
 @dataclass(frozen=True)
-class Evidence:
-    subject: Cues
-    body: Cues
+class BillingEvidence:
+    subject: PaymentCues
+    body: PaymentCues
     sheet: Sheet
     has_number: bool
     billing_sender: bool = False
@@ -41,13 +41,13 @@ class Evidence:
     deadline: Mention | None = None  # of a brief mail that names a sum
     last_day: Mention | None = None  # any deadline near the sum, whatever it is for
 
-    def says(self, *groups: str) -> list[Cue]:
+    def says(self, *groups: str) -> list[PaymentCue]:
         return self.body.of(*groups) + self.headlines(*groups)
 
-    def headlines(self, *groups: str) -> list[Cue]:
+    def headlines(self, *groups: str) -> list[PaymentCue]:
         return [] if self.is_reply else self.subject.of(*groups)
 
-    def says_apart(self, groups: tuple[str, ...], apart_from: tuple[str, ...]) -> list[Cue]:
+    def says_apart(self, groups: tuple[str, ...], apart_from: tuple[str, ...]) -> list[PaymentCue]:
         """The cues of `groups` in the sentences that have none of the others."""
         taken = {cue.sentence for cue in self.says(*apart_from)}
         return [cue for cue in self.says(*groups) if cue.sentence not in taken]
@@ -62,7 +62,7 @@ class Evidence:
         return bool(self.has_number or self.owed or labelled_sum(self.sheet, "grand_total", "total_paid"))
 
 
-def kind_of(evidence: Evidence) -> BillingKind | None:
+def kind_of(evidence: BillingEvidence) -> BillingKind | None:
     kind = _likeliest(evidence)
     if kind in TO_PAY and _is_denied(evidence):
         return None
@@ -71,7 +71,7 @@ def kind_of(evidence: Evidence) -> BillingKind | None:
     return "bill" if kind in (None, "bill") and _is_charge_with_deadline(evidence) else None
 
 
-def _is_charge_with_deadline(evidence: Evidence) -> bool:
+def _is_charge_with_deadline(evidence: BillingEvidence) -> bool:
     """However it is worded: a sum, a word for a charge and a last day, with nothing that speaks against a bill."""
     says = evidence.says
     if not evidence.deadline or evidence.is_reply or not says("charge"):
@@ -82,11 +82,11 @@ def _is_charge_with_deadline(evidence: Evidence) -> bool:
     return bool(is_for_reader and sum_owed(evidence.sheet, ""))
 
 
-def _is_fortune(evidence: Evidence) -> bool:
+def _is_fortune(evidence: BillingEvidence) -> bool:
     return any(money.amount >= _FORTUNE and money.currency in ("USD", "EUR", "GBP") for money in evidence.sheet.figures)
 
 
-def _likeliest(evidence: Evidence) -> BillingKind | None:
+def _likeliest(evidence: BillingEvidence) -> BillingKind | None:
     says, owed = evidence.says, evidence.owed
     if says("failed"):
         return "failed"
@@ -109,7 +109,7 @@ def _likeliest(evidence: Evidence) -> BillingKind | None:
     return "receipt" if says("ordered") and evidence.sheet.figures else None
 
 
-def _is_denied(evidence: Evidence) -> bool:
+def _is_denied(evidence: BillingEvidence) -> bool:
     """A mail that withdraws one invoice may hand over another."""
     denials = {cue.sentence for cue in evidence.says("denial")}
     if not (denials and evidence.has_number):
@@ -118,7 +118,7 @@ def _is_denied(evidence: Evidence) -> bool:
     return not (evidence.says_apart(("presents",), ("denial",)) or (evidence.says("voided") and prices_another))
 
 
-def _reader_was_paid(evidence: Evidence) -> bool:
+def _reader_was_paid(evidence: BillingEvidence) -> bool:
     says = evidence.says
     if says("demands", "refund") or (says("presents", "owing") and evidence.owed):
         return False
@@ -127,11 +127,11 @@ def _reader_was_paid(evidence: Evidence) -> bool:
     return bool(evidence.says_apart(("remittance",), ("reader_paid",)) or (says("paid") and says("reader_is_paid")))
 
 
-def _opens_text(cue: Cue) -> bool:
+def _opens_text(cue: PaymentCue) -> bool:
     return cue.place <= 1 and cue.at == 0 and "?" not in cue.sentence
 
 
-def _still_asks(evidence: Evidence) -> bool:
+def _still_asks(evidence: BillingEvidence) -> bool:
     """Whether a mail that tells of a payment goes on to ask for another, or for the rest."""
     says = evidence.says
     if says("demands"):
@@ -144,7 +144,7 @@ def _still_asks(evidence: Evidence) -> bool:
     return not evidence.headlines("paid", "refund") and bool(claims or evidence.headlines("autopay"))
 
 
-def _is_bare_invoice(evidence: Evidence) -> bool:
+def _is_bare_invoice(evidence: BillingEvidence) -> bool:
     """No sentence, only the form of an invoice: its name in the subject or its number, and a sum."""
     sheet, named = evidence.sheet, evidence.subject.of("named")
     if evidence.is_reply or not (evidence.has_number or named):
@@ -155,7 +155,7 @@ def _is_bare_invoice(evidence: Evidence) -> bool:
     return bool(is_filled_in or (sheet.figures and (evidence.has_number or len(sheet.text) < _SHORT)))
 
 
-def _support(evidence: Evidence, kind: BillingKind) -> int:
+def _support(evidence: BillingEvidence, kind: BillingKind) -> int:
     says, sheet = evidence.says, evidence.sheet
     groups = [group for group in GROUNDS[kind] if says(group)]
     is_announced = evidence.subject.of("named", "topic", *GROUNDS[kind])
@@ -175,7 +175,7 @@ def _support(evidence: Evidence, kind: BillingKind) -> int:
     return sum(points for points, holds in signs if holds)
 
 
-def _doubt(evidence: Evidence, kind: BillingKind) -> int:
+def _doubt(evidence: BillingEvidence, kind: BillingKind) -> int:
     says, subject, sheet = evidence.says, evidence.subject, evidence.sheet
     grounds, handed_over = says(*GROUNDS[kind]), says("presents", "demands")
     is_addressed = len(evidence.says_apart(GROUNDS[kind], ("reader",))) < len(grounds)

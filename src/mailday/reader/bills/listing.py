@@ -5,9 +5,9 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from mailday.reader.bills.amounts import OWED, labelled_sum, sum_owed
-from mailday.reader.bills.cues import Cues
+from mailday.reader.bills.cues import PaymentCues
 from mailday.reader.bills.deadlines import day_in, labelled_day
-from mailday.reader.bills.entries import Entry, entries_on
+from mailday.reader.bills.entries import InvoiceStretch, entries_on
 from mailday.reader.bills.kinds import TO_PAY, BillingKind
 from mailday.reader.bills.sheet import Sheet
 from mailday.reader.bills.vocabulary import listing_cues
@@ -56,7 +56,7 @@ def together(whole: Billing, parts: list[Billing]) -> Billing:
     return replace(first, others=tuple(others), known_as=known_as)
 
 
-def _only(whole: Billing, sheet: Sheet, entries: list[Entry], parts: list[Billing]) -> Billing:
+def _only(whole: Billing, sheet: Sheet, entries: list[InvoiceStretch], parts: list[Billing]) -> Billing:
     """Several numbers, and a sum for one of them at most."""
     if parts:
         part = parts[0]
@@ -75,7 +75,7 @@ def _only(whole: Billing, sheet: Sheet, entries: list[Entry], parts: list[Billin
     return replace(joint, amount=amount or None)
 
 
-def _unpaired(sheet: Sheet, entries: list[Entry]) -> list[Money]:
+def _unpaired(sheet: Sheet, entries: list[InvoiceStretch]) -> list[Money]:
     """As many sums as there are numbers named together, and no total."""
     for entry in entries:
         sums = sheet.figures_in(entry.span)
@@ -90,7 +90,7 @@ def _has_running_balance(rows: list[list[Money]]) -> bool:
     return bool(steps) and all(steps) and all(sums[-1].amount for sums in full)
 
 
-def _parts(whole: Billing, sheet: Sheet, entry: Entry, context: Context, is_running: bool) -> list[Billing]:
+def _parts(whole: Billing, sheet: Sheet, entry: InvoiceStretch, context: Context, is_running: bool) -> list[Billing]:
     text, sums = sheet.text[entry.span][:_LONGEST_ENTRY], sheet.figures_in(entry.span)
     if not sums:
         return []
@@ -104,7 +104,7 @@ def _parts(whole: Billing, sheet: Sheet, entry: Entry, context: Context, is_runn
     else:
         chosen = sum_owed(own, "")
         priced = [(entry.numbers[0], next((s for s in sums if chosen and s.amount == chosen.amount), _largest(sums)))]
-    due, terms = _own_day(own, entry, context), Cues([text]).terms()
+    due, terms = _own_day(own, entry, context), PaymentCues([text]).terms()
     return [
         replace(
             whole,
@@ -140,7 +140,7 @@ def _kind(whole: Billing, text: str, heading: str, money: Money | None) -> Billi
     return whole.kind
 
 
-def _own_day(own: Sheet, entry: Entry, context: Context) -> Mention | None:
+def _own_day(own: Sheet, entry: InvoiceStretch, context: Context) -> Mention | None:
     if day := labelled_day(own, context, "new_due", "due"):
         return day
     if not entry.is_row:
@@ -154,7 +154,7 @@ def _own_day(own: Sheet, entry: Entry, context: Context) -> Mention | None:
 
 
 def _shared_day(
-    whole: Billing, sheet: Sheet, entries: list[Entry], parts: list[Billing], context: Context
+    whole: Billing, sheet: Sheet, entries: list[InvoiceStretch], parts: list[Billing], context: Context
 ) -> Mention | None:
     """The day for those that have none: never one that is stated for another alone."""
     dated = [part for part in parts if part.due]

@@ -6,7 +6,7 @@ from math import exp
 from typing import get_args
 
 from mailday.reader.bills.amounts import sum_owed
-from mailday.reader.bills.kinds import TO_PAY, BillingKind, Evidence, kind_of
+from mailday.reader.bills.kinds import TO_PAY, BillingEvidence, BillingKind, kind_of
 from mailday.reader.bills.signs import has_large_sum, signs_of
 from mailday.text.datafiles import DATA
 
@@ -35,7 +35,7 @@ def _shipped(signs: Iterable[str]) -> Weights:
     return {sign: list(map(float, rows[sign].split("\t"))) for sign in signs if sign in rows}
 
 
-def weighed_kind(evidence: Evidence, weights: Weights | None = None) -> BillingKind | None:
+def weighed_kind(evidence: BillingEvidence, weights: Weights | None = None) -> BillingKind | None:
     """The phrases' verdict stands unless the signs clearly say otherwise; where they give none, the signs decide."""
     by_phrases = kind_of(evidence)
     signs = signs_of(evidence, by_phrases) | {BIAS: 1.0}
@@ -56,7 +56,7 @@ def weighed_kind(evidence: Evidence, weights: Weights | None = None) -> BillingK
     return likeliest if is_clear and likeliest not in TO_PAY else by_phrases
 
 
-def _bar_for_bill(evidence: Evidence, by_phrases: BillingKind | None) -> float:
+def _bar_for_bill(evidence: BillingEvidence, by_phrases: BillingKind | None) -> float:
     if evidence.says("elsewhere", "handling", "deal") or has_large_sum(evidence):
         return _DOUBTED_BILL
     if by_phrases:
@@ -64,7 +64,7 @@ def _bar_for_bill(evidence: Evidence, by_phrases: BillingKind | None) -> float:
     return _DATED_BILL if evidence.deadline or evidence.last_day else _UNDATED_BILL
 
 
-def _could_be_bill(evidence: Evidence) -> bool:
+def _could_be_bill(evidence: BillingEvidence) -> bool:
     """A rate or a late fee alone is no sum to pay."""
     money = sum_owed(evidence.sheet, "")
     return bool(money and money.amount > 0) and not evidence.says("denial")

@@ -3,7 +3,7 @@
 import re
 
 from mailday.core.records import Contact
-from mailday.reader.bills.cues import Cues
+from mailday.reader.bills.cues import PaymentCues
 from mailday.reader.bills.phrases import fold
 from mailday.reader.bills.vocabulary import vocabulary
 from mailday.text.names import full_name
@@ -19,7 +19,7 @@ _SECOND_LEVELS = frozenset({"co", "com", "org", "net", "gov", "ac", "edu", "govt
 _LONGEST_NAME = 120
 
 
-def payee_of(sender: Contact, subject: Cues, body: Cues) -> str:
+def payee_of(sender: Contact, subject: PaymentCues, body: PaymentCues) -> str:
     own = sender_name(sender)
     is_platform = fold(own.replace(" ", "")) in vocabulary().platforms
     named = _named(subject) or (_named(body) if is_platform or not _display_name(sender) else "")
@@ -67,7 +67,7 @@ def _display_name(sender: Contact) -> str:
     return full_name(Contact(name)) if name.count(",") == 1 and name.count(" ") <= 2 else name
 
 
-def _named(cues: Cues) -> str:
+def _named(cues: PaymentCues) -> str:
     after = (_NAME_AFTER.match(cue.sentence, cue.end) for cue in cues.of("payee"))
     before = (_NAME_BEFORE.search(cue.sentence, 0, cue.at) for cue in cues.of("payee_before"))
     names = (tidy_name(match[1]) for match in (*after, *before) if match)

@@ -20,7 +20,7 @@ _LONGEST_GAP = 7
 _LONGEST_WORD = 40
 
 
-class Hit(Struct, frozen=True):
+class PhraseHit(Struct, frozen=True):
     group: str
     places: tuple[int, ...]  # of the words that matched: those that a gap skipped are not among them
     at: int  # offsets in the text
@@ -66,13 +66,13 @@ class Phrasebook:
         for word in slots[0].words:
             self._by_first[word].append((group, tuple(slots[1:]), last.words))
 
-    def find(self, text: str) -> list[Hit]:
+    def find(self, text: str) -> list[PhraseHit]:
         """Every match, overlapping ones too, in order of their starts."""
         tokens = list(_TOKEN.finditer(text))
         words = [self._word(token[0][:_LONGEST_WORD]) for token in tokens]
         present = set(words)
         return [
-            Hit(group, places, tokens[start].start(), tokens[places[-1]].end())
+            PhraseHit(group, places, tokens[start].start(), tokens[places[-1]].end())
             for start, word in enumerate(words)
             for group, slots, last_words in self._by_first.get(word, ())
             if not last_words.isdisjoint(present) and (places := _match(slots, words, (start,)))
@@ -102,7 +102,7 @@ def _match(slots: tuple[_Slot, ...], words: list[str], places: tuple[int, ...]) 
     return _match(slots[1:], words, places) if slot.optional else ()
 
 
-def longest(hits: list[Hit]) -> Iterator[Hit]:
+def longest(hits: list[PhraseHit]) -> Iterator[PhraseHit]:
     """Of hits that overlap, the one that starts first and runs furthest: "previous balance" hides "balance"."""
     end = 0
     for hit in sorted(hits, key=lambda hit: (hit.at, -hit.end)):

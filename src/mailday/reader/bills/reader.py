@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from mailday.core.records import Contact
 from mailday.reader.bills.amounts import OWED, sum_owed, sum_settled
-from mailday.reader.bills.cues import Cues
+from mailday.reader.bills.cues import PaymentCues
 from mailday.reader.bills.deadlines import day_ahead, day_in, labelled_day
-from mailday.reader.bills.kinds import GROUNDS, TO_PAY, BillingKind, Evidence, kind_of
+from mailday.reader.bills.kinds import GROUNDS, TO_PAY, BillingEvidence, BillingKind, kind_of
 from mailday.reader.bills.listing import itemised
 from mailday.reader.bills.model import weighed_kind
 from mailday.reader.bills.numbers import accounts_on, numbers_on
@@ -76,24 +76,31 @@ def _replacement(billing: Billing, subject: str, text: str, numbers: list[str]) 
     return billing
 
 
-def evidence_of(subject: str, text: str, sender: Contact, context: Context) -> Evidence:
+def evidence_of(subject: str, text: str, sender: Contact, context: Context) -> BillingEvidence:
     # The subject goes last, so that the body's own labels win.
     sheet = Sheet(f"{text[:_LONGEST_TEXT]}\n\n{subject}", sender.email.rpartition("@")[2])
-    body = Cues(split_sentences(text[:_LONGEST_PROSE]))
+    body = PaymentCues(split_sentences(text[:_LONGEST_PROSE]))
     deadline, replies = _deadline(sheet, body, context), is_reply(subject)
     last_day = day_in(body.sentences[body.around_sum], context, ("deadline",)) if sheet.figures else None
-    return Evidence(
-        Cues([subject]), body, sheet, bool(numbers_on(sheet)), is_billing_sender(sender), replies, deadline, last_day
+    return BillingEvidence(
+        PaymentCues([subject]),
+        body,
+        sheet,
+        bool(numbers_on(sheet)),
+        is_billing_sender(sender),
+        replies,
+        deadline,
+        last_day,
     )
 
 
 def _speaks_of_paying(subject: str, text: str) -> bool:
-    if Cues([subject]).of("named", "topic", *_ALL_GROUNDS):
+    if PaymentCues([subject]).of("named", "topic", *_ALL_GROUNDS):
         return True
-    return bool(Cues(filter(mentions_billing, split_sentences(text))).of("numbered", *_ALL_GROUNDS))
+    return bool(PaymentCues(filter(mentions_billing, split_sentences(text))).of("numbered", *_ALL_GROUNDS))
 
 
-def _deadline(sheet: Sheet, body: Cues, context: Context) -> Mention | None:
+def _deadline(sheet: Sheet, body: PaymentCues, context: Context) -> Mention | None:
     """The last day for paying. In a long mail, a deadline need have nothing to do with the sum."""
     if len(sheet.text) > OPENING or not any(figure.currency for figure in sheet.figures):
         return None
@@ -102,14 +109,14 @@ def _deadline(sheet: Sheet, body: Cues, context: Context) -> Mention | None:
     return labelled_day(sheet, context, "new_due", "due") or day_in(statements, context, ("deadline",))
 
 
-def _terms(evidence: Evidence, kind: BillingKind) -> int | None:
+def _terms(evidence: BillingEvidence, kind: BillingKind) -> int | None:
     """A reminder's own terms are those that it demands now: the invoice's ran from an earlier day."""
     if kind == "reminder":
-        return Cues(cue.sentence for cue in evidence.says("demands")).terms()
+        return PaymentCues(cue.sentence for cue in evidence.says("demands")).terms()
     return evidence.body.terms() if kind in TO_PAY else None
 
 
-def _due(evidence: Evidence, kind: BillingKind, context: Context) -> Mention | None:
+def _due(evidence: BillingEvidence, kind: BillingKind, context: Context) -> Mention | None:
     sheet, body = evidence.sheet, evidence.body
     sentences = list(dict.fromkeys(cue.sentence for cue in evidence.says(*GROUNDS[kind])))[:_MOST_SENTENCES_FOR_DATES]
     if kind == "autopay":
@@ -128,8 +135,8 @@ def asks_payment(text: str) -> bool:
     text = text[:_LONGEST_PROSE]
     if not (_SOLID_KEYWORD.search(text) or _LOOSE_KEYWORD.search(text)):
         return False
-    cues, sheet = Cues(split_sentences(text)), Sheet(text)
-    kind = kind_of(Evidence(Cues([]), cues, sheet, bool(numbers_on(sheet))))
+    cues, sheet = PaymentCues(split_sentences(text)), Sheet(text)
+    kind = kind_of(BillingEvidence(PaymentCues([]), cues, sheet, bool(numbers_on(sheet))))
     if kind:
         return kind in TO_PAY
     if cues.of("paid", "refund", "autopay", "remittance", "promotion", "elsewhere", "denial", "quote"):
@@ -141,7 +148,7 @@ def asks_payment(text: str) -> bool:
 
 def disowns_bill(subject: str, text: str) -> bool:
     """Whether a mail says that what it carries is not for the reader to pay."""
-    cues = Cues([subject[:LONGEST_SUBJECT], *split_sentences(text[:OPENING])])
+    cues = PaymentCues([subject[:LONGEST_SUBJECT], *split_sentences(text[:OPENING])])
     return bool(cues.of("denial", "elsewhere", "handling", "quote"))
 
 
@@ -152,12 +159,12 @@ def claims_money(text: str) -> bool:
 
 def names_bill(subject: str) -> bool:
     """Whether a subject says that here is a bill."""
-    return not is_reply(subject) and bool(Cues([subject]).of("named"))
+    return not is_reply(subject) and bool(PaymentCues([subject]).of("named"))
 
 
 def payment_terms(text: str) -> int | None:
     """The days allowed for paying: 30 for "net 30", 0 for "due on receipt"."""
-    return Cues(split_sentences(text[:_LONGEST_PROSE])).terms()
+    return PaymentCues(split_sentences(text[:_LONGEST_PROSE])).terms()
 
 
 def invoice_numbers(text: str) -> set[str]:

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations, pairwise
 from math import sqrt
 
-from mailday.reader.bills.kinds import BillingKind, Evidence
+from mailday.reader.bills.kinds import BillingEvidence, BillingKind
 from mailday.reader.bills.phrases import fold
 from mailday.text.datafiles import languages_in, read_toml
 
@@ -51,7 +51,7 @@ def _senses_in(words: list[str]) -> list[str]:
     return found
 
 
-def signs_of(evidence: Evidence, by_phrases: BillingKind | None) -> dict[str, float]:
+def signs_of(evidence: BillingEvidence, by_phrases: BillingKind | None) -> dict[str, float]:
     """Each sign with its strength. `by_phrases` is the kind that the firm phrases give."""
     # The signs of a family share a bounded strength, so that a wordy mail proves no more than a terse one.
     return {
@@ -61,7 +61,7 @@ def signs_of(evidence: Evidence, by_phrases: BillingKind | None) -> dict[str, fl
     }
 
 
-def _families(evidence: Evidence, by_phrases: BillingKind | None) -> Iterator[tuple[str, float, set[str]]]:
+def _families(evidence: BillingEvidence, by_phrases: BillingKind | None) -> Iterator[tuple[str, float, set[str]]]:
     subject = [] if evidence.is_reply else evidence.subject.words
     passage = subject + evidence.body.words[evidence.body.around_sum]
     sentences = [_senses_in(words) for words in passage]
@@ -79,7 +79,7 @@ def _families(evidence: Evidence, by_phrases: BillingKind | None) -> Iterator[tu
     yield "words", 0.8, {" ".join(pair) for words in stems for pair in pairwise(words)}
 
 
-def _stances(evidence: Evidence, sentences: list[list[str]]) -> Iterator[tuple[str, float, set[str]]]:
+def _stances(evidence: BillingEvidence, sentences: list[list[str]]) -> Iterator[tuple[str, float, set[str]]]:
     """How many different senses speak for a bill, and how many against. These hold where single words are too rare."""
     senses = {sense for one in sentences for sense in one}
     counts = {stance: len(senses & members) for stance, members in _STANCES.items()}
@@ -87,13 +87,13 @@ def _stances(evidence: Evidence, sentences: list[list[str]]) -> Iterator[tuple[s
     yield "dated", 0.3, senses if evidence.last_day or evidence.deadline else set()
 
 
-def has_large_sum(evidence: Evidence) -> bool:
+def has_large_sum(evidence: BillingEvidence) -> bool:
     """Such sums are talked about far more often than they are asked for in free words."""
     figures = evidence.sheet.figures
     return any(money.amount >= _LARGE_SUM and money.currency in ("USD", "EUR", "GBP") for money in figures)
 
 
-def _form(evidence: Evidence) -> Iterator[str]:
+def _form(evidence: BillingEvidence) -> Iterator[str]:
     sheet = evidence.sheet
     sums = [money for money in sheet.figures if money.currency]
     holds = {

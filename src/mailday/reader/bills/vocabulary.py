@@ -8,7 +8,7 @@ from mailday.text.datafiles import languages_in, read_toml
 from mailday.text.letters import ONLY_LETTERS
 
 
-class Vocabulary:
+class BillingVocabulary:
     def __init__(self) -> None:
         self._languages = [read_toml(f"billing/{language}.toml") for language in languages_in("billing")]
         self.keywords = frozenset(word.encode("latin-1") for word in self._words("keywords"))
@@ -60,7 +60,7 @@ class Vocabulary:
         return book
 
 
-vocabulary = cache(Vocabulary)
+vocabulary = cache(BillingVocabulary)
 
 
 def listing_cues(text: str) -> set[str]:

@@ -1,6 +1,6 @@
 """Finds the invoices that a mail withdraws. A bill closed in error is a missed bill, so each needs its number."""
 
-from mailday.reader.bills.cues import Cues
+from mailday.reader.bills.cues import PaymentCues
 from mailday.reader.bills.numbers import numbers_on
 from mailday.reader.bills.opening import LONGEST_SUBJECT, OPENING, is_reply
 from mailday.reader.bills.sheet import Sheet
@@ -14,7 +14,7 @@ def voided_invoices(subject: str, text: str) -> tuple[Voided, ...]:
     if not mentions_voiding(f"{subject}\n{text}"):
         return ()
     # A reply repeats its subject, and may well take it back.
-    cues = Cues([*split_sentences(text), *[subject] * (not is_reply(subject))])
+    cues = PaymentCues([*split_sentences(text), *[subject] * (not is_reply(subject))])
     named = numbers_on(Sheet(f"{text}\n\n{subject}"))
     if len(named) == 1 and cues.of("demands", "reissued"):
         return ()  # it is owed again, under the same number

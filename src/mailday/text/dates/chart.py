@@ -15,7 +15,7 @@ Build = TypeVar("Build", bound=Callable[..., object])
 LONGEST = 32  # tokens in one phrase; the bound keeps parsing linear
 
 
-class Entry(NamedTuple):
+class WordMeaning(NamedTuple):
     """What a word or phrase can mean."""
 
     items: tuple[Item, ...] = ()
@@ -28,7 +28,7 @@ class Production(NamedTuple):
     build: Callable[..., object]
 
 
-class Rules(list[Production]):
+class Productions(list[Production]):
     """The productions of one module. An instance is the decorator that adds to it."""
 
     def __call__(self, head: str, *patterns: str) -> Callable[[Build], Build]:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from mailday.text.date_words import listed, read_data
-from mailday.text.dates.chart import Entry, Item
+from mailday.text.dates.chart import Item, WordMeaning
 from mailday.text.dates.grammar import grammar
 from mailday.text.letters import LOWER_LETTERS_AND_ZEROS
 
@@ -17,15 +17,15 @@ _ANCHORS = frozenset(
 )
 
 
-UNKNOWN = Entry()
+UNKNOWN = WordMeaning()
 
 
 class Lexicon:
     """Words and phrases by their tokens, in lower case."""
 
     def __init__(self, language: str) -> None:
-        self.words: dict[str, Entry] = {}
-        self.suffixes: dict[str, Entry] = {}
+        self.words: dict[str, WordMeaning] = {}
+        self.suffixes: dict[str, WordMeaning] = {}
         self.phrases: dict[tuple[str, str], list[tuple[list[str], Item]]] = {}
         self.move_words: set[str] = set()
         self._anchors: set[bytes] = set()
@@ -60,10 +60,10 @@ def lexicon_for(language: str) -> Lexicon:
     return Lexicon(language)
 
 
-def _plus(known: Entry, item: Item) -> Entry:
+def _plus(known: WordMeaning, item: Item) -> WordMeaning:
     """A tag that only tells of the words around a date is kept from the parser, which it would slow."""
     parsed = item[0] in grammar().tags or item[0] == "idiom"
-    return Entry((*known.items, item) if parsed else known.items, known.tags | {item[0]})
+    return WordMeaning((*known.items, item) if parsed else known.items, known.tags | {item[0]})
 
 
 def _meanings(data: dict[str, Any]) -> Iterator[tuple[str, str, object]]:

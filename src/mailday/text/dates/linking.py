@@ -9,7 +9,7 @@ from mailday.text.dates.periods import Period, day_of_month, relative
 from mailday.text.dates.phrases import Phrase
 from mailday.text.dates.plausible import NEEDS_DAY, counts_something, is_free_standing, is_in_code
 from mailday.text.dates.times import Hours, Moment
-from mailday.text.dates.tokens import Tokens
+from mailday.text.dates.tokens import DateTokens
 
 _LINKS = frozenset({"or", "and", "comma", "slash"})
 _BETWEEN_ALTERNATIVES = _LINKS | {"on", "the", "hedge"}
@@ -19,7 +19,7 @@ _APART_IN_FORM = 30  # tokens between a day and the line "Time: ..."
 _APART = 10  # tokens between a day and its time
 
 
-def add_bare_alternatives(tokens: Tokens, chart: Sequence[Sequence[Item]], phrases: list[Phrase]) -> list[Phrase]:
+def add_bare_alternatives(tokens: DateTokens, chart: Sequence[Sequence[Item]], phrases: list[Phrase]) -> list[Phrase]:
     """A bare number counts when it is offered beside a date or time: "at 10 or 2", "3, 4 or 5 May"."""
     found: list[Phrase] = []
     for phrase, limit in zip(phrases, [*(later.start for later in phrases[1:]), len(tokens)], strict=True):
@@ -33,7 +33,7 @@ def add_bare_alternatives(tokens: Tokens, chart: Sequence[Sequence[Item]], phras
     return found
 
 
-def _bare_before(tokens: Tokens, chart: Sequence[Sequence[Item]], phrase: Phrase, limit: int) -> list[Phrase]:
+def _bare_before(tokens: DateTokens, chart: Sequence[Sequence[Item]], phrase: Phrase, limit: int) -> list[Phrase]:
     link = phrase.start - 1
     if link <= limit or not _offers(tokens, link) or "digits" not in tokens.tags[phrase.start]:
         return []
@@ -49,7 +49,7 @@ def _bare_before(tokens: Tokens, chart: Sequence[Sequence[Item]], phrase: Phrase
     return found[::-1]
 
 
-def _unit_left_out(tokens: Tokens, chart: Sequence[Sequence[Item]], phrase: Phrase, limit: int) -> list[Phrase]:
+def _unit_left_out(tokens: DateTokens, chart: Sequence[Sequence[Item]], phrase: Phrase, limit: int) -> list[Phrase]:
     """ "This week or next"."""
     period, place = phrase.moment.period, phrase.end + 1 + ("the" in tokens.tags_at(phrase.end + 1))
     if place >= limit or not period or period.unit not in _SHIFTED or "shift" not in tokens.tags[phrase.start]:
@@ -60,11 +60,11 @@ def _unit_left_out(tokens: Tokens, chart: Sequence[Sequence[Item]], phrase: Phra
     return [Phrase(place, place + 1, Moment(relative(period.unit, count))) for count in counts]
 
 
-def _offers(tokens: Tokens, index: int) -> bool:
+def _offers(tokens: DateTokens, index: int) -> bool:
     return "or" in tokens.tags[index] or "and" in tokens.tags[index]
 
 
-def _lists(tokens: Tokens, index: int) -> bool:
+def _lists(tokens: DateTokens, index: int) -> bool:
     """A comma in "10, 11 or 2"."""
     return "comma" in tokens.tags[index] and not tokens.tags_at(index + 2).isdisjoint({"or", "and", "comma"})
 
@@ -76,7 +76,7 @@ def _closing_kind(moment: Moment) -> str:
     return "dom" if moment.period and moment.period.form in ("date", "full") else ""
 
 
-def _bare_at(tokens: Tokens, chart: Sequence[Sequence[Item]], start: int, limit: int, kind: str) -> list[Phrase]:
+def _bare_at(tokens: DateTokens, chart: Sequence[Sequence[Item]], start: int, limit: int, kind: str) -> list[Phrase]:
     wanted = {"hours": ("hours",), "dom": ("dom", "digit_nth"), "": ()}[kind]
     for tag, size, value in sorted(chart[start], key=lambda item: -item[1]):
         end = start + size
@@ -89,7 +89,7 @@ def _bare_at(tokens: Tokens, chart: Sequence[Sequence[Item]], start: int, limit:
     return []
 
 
-def share_among_alternatives(tokens: Tokens, phrases: list[Phrase], today: date) -> None:
+def share_among_alternatives(tokens: DateTokens, phrases: list[Phrase], today: date) -> None:
     """ "Tue or Wed at 2", "Thursday at 10 or 2", "by Monday or Tuesday"."""
     pairs = [pair for pair in pairwise(phrases) if _are_alternatives(tokens, *pair)]
     for first, second in pairs:
@@ -99,7 +99,7 @@ def share_among_alternatives(tokens: Tokens, phrases: list[Phrase], today: date)
         first.moment = _anticipate(first.moment, second.moment, today)
 
 
-def _are_alternatives(tokens: Tokens, first: Phrase, second: Phrase) -> bool:
+def _are_alternatives(tokens: DateTokens, first: Phrase, second: Phrase) -> bool:
     if not 0 < second.start - first.end <= 4:
         return False
     between = tokens.tags[first.end : second.start]
@@ -165,7 +165,7 @@ def _with_setting(hours: Hours, other: Hours) -> Hours:
     )
 
 
-def join_days_and_times(tokens: Tokens, phrases: list[Phrase]) -> list[Phrase]:
+def join_days_and_times(tokens: DateTokens, phrases: list[Phrase]) -> list[Phrase]:
     """Give each bare time the day beside it. A day that only served for that is absorbed."""
     absorbed: set[int] = set()
     for index, phrase in enumerate(phrases):
@@ -189,7 +189,7 @@ def join_days_and_times(tokens: Tokens, phrases: list[Phrase]) -> list[Phrase]:
     return [phrase for phrase in kept if phrase.moment.doubt not in NEEDS_DAY]
 
 
-def _neighbours(tokens: Tokens, phrases: list[Phrase], index: int) -> list[int]:
+def _neighbours(tokens: DateTokens, phrases: list[Phrase], index: int) -> list[int]:
     """The phrases on either side that are close by in the same sentence, the nearer first."""
     gaps = {}
     if index:

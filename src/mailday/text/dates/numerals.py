@@ -4,7 +4,7 @@ import re
 from datetime import date
 from functools import lru_cache
 
-from mailday.text.dates.chart import Entry, Item
+from mailday.text.dates.chart import Item, WordMeaning
 from mailday.text.dates.periods import Period, calendar_day, is_day_of_year
 from mailday.text.dates.spans import around
 from mailday.text.dates.times import Clock
@@ -15,7 +15,7 @@ _LONGEST = 16
 
 
 @lru_cache(maxsize=2048)
-def read_numeral(token: str, day_first: bool) -> Entry:
+def read_numeral(token: str, day_first: bool) -> WordMeaning:
     parts = _DIGITS.findall(token)
     separator = token[len(parts[0]) :].lstrip()[:1]
     meanings: dict[str, object]
@@ -40,7 +40,7 @@ def read_numeral(token: str, day_first: bool) -> Entry:
     else:
         meanings = {}
     items: list[Item] = [(tag, 1, value) for tag, value in meanings.items() if value is not None]
-    return Entry(tuple(items), frozenset({"digits", *(item[0] for item in items)}))
+    return WordMeaning(tuple(items), frozenset({"digits", *(item[0] for item in items)}))
 
 
 def full_year(short: int) -> int:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from mailday.text.dates.chart import Item
 from mailday.text.dates.plausible import is_plausible
 from mailday.text.dates.times import Moment
-from mailday.text.dates.tokens import Tokens
+from mailday.text.dates.tokens import DateTokens
 
 # Among readings of equal length, the first wins. An idiom hides the date words in it.
 _PREFERENCE = {"idiom": 0, "moment": 1, "period": 2, "hours": 3}
@@ -23,7 +23,7 @@ class Phrase(Struct):
     role: str = ""
 
 
-def choose(tokens: Tokens, chart: Sequence[Sequence[Item]], today: date) -> list[Phrase]:
+def choose(tokens: DateTokens, chart: Sequence[Sequence[Item]], today: date) -> list[Phrase]:
     phrases = []
     free_from = 0
     for start, cell in enumerate(chart):

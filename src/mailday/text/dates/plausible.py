@@ -14,7 +14,7 @@ A reading's `doubt` says what is needed:
 """
 
 from mailday.text.dates.times import Moment
-from mailday.text.dates.tokens import Tokens
+from mailday.text.dates.tokens import DateTokens
 
 NEEDS_DAY = ("loose", "part")
 _DEPENDENT = ("h", "odd", "alone")
@@ -24,7 +24,7 @@ _LED = frozenset({"day_lead"})
 _FREE_STANDING = frozenset({"follower", "stop", "comma", "close", "dash", "or", "and", "at", "to", "on", "pause"})
 
 
-def is_plausible(tokens: Tokens, start: int, end: int, moment: Moment) -> bool:
+def is_plausible(tokens: DateTokens, start: int, end: int, moment: Moment) -> bool:
     doubt = moment.doubt
     if doubt in _DEPENDENT or is_in_code(tokens, start, end, moment) or counts_something(tokens, end):
         return False
@@ -43,7 +43,7 @@ def is_plausible(tokens: Tokens, start: int, end: int, moment: Moment) -> bool:
     return _is_led(tokens, start, moment)
 
 
-def _is_led(tokens: Tokens, start: int, moment: Moment) -> bool:
+def _is_led(tokens: DateTokens, start: int, moment: Moment) -> bool:
     doubt = moment.doubt
     if doubt in NEEDS_DAY and tokens.tags[start].isdisjoint(_TIME_LEADS):
         return False
@@ -57,7 +57,7 @@ def _is_led(tokens: Tokens, start: int, moment: Moment) -> bool:
     return doubt == "noun" or not lead.isdisjoint({"on"} if doubt == "on" else {"throughout", "small_talk"})
 
 
-def _is_recent_year(tokens: Tokens, index: int) -> bool:
+def _is_recent_year(tokens: DateTokens, index: int) -> bool:
     """These numbers are years unless they are part of a name: "the 2027 budget", but not "Office 2016"."""
     word = tokens.words[index]
     if len(word) != 4 or not "1950" <= word <= "2039" or not index or not tokens.words[index - 1].isalpha():
@@ -68,24 +68,24 @@ def _is_recent_year(tokens: Tokens, index: int) -> bool:
     return "determiner" in tokens.tags[index - 1] or not (in_name or tokens.tags_at(index + 1) & _COUNTED)
 
 
-def _is_street_number(tokens: Tokens, end: int, moment: Moment) -> bool:
+def _is_street_number(tokens: DateTokens, end: int, moment: Moment) -> bool:
     """ "Friday at 10 Downing Street"."""
     bare = moment.hours is not None and moment.hours.doubt in ("count", "loose") and "digits" in tokens.tags[end - 1]
     return bare and tokens.capitalised(end) and not tokens.tags[end] and not is_free_standing(tokens, end)
 
 
-def _past_more_ordinals(tokens: Tokens, end: int) -> int:
+def _past_more_ordinals(tokens: DateTokens, end: int) -> int:
     """In "the 3rd and 4th rounds" the noun comes after the last."""
     paired = not tokens.tags_at(end).isdisjoint({"and", "or"}) and "ordinal_suffix" in tokens.tags_at(end + 2)
     return end + 3 if paired and "month" not in tokens.tags_at(end + 3) else end
 
 
-def is_free_standing(tokens: Tokens, end: int) -> bool:
+def is_free_standing(tokens: DateTokens, end: int) -> bool:
     """Whether what comes next cannot be a noun that the phrase describes or counts."""
     return not tokens.tags_at(end).isdisjoint(_FREE_STANDING) or "\n" in tokens.gap_before(end)
 
 
-def counts_something(tokens: Tokens, end: int) -> bool:
+def counts_something(tokens: DateTokens, end: int) -> bool:
     """Whether the phrase's last number belongs to the next word: "in March 5 people came"."""
     last, after = tokens.tags[end - 1], tokens.tags_at(end)
     if "number" in last and "ordinal_suffix" in after and "month" in tokens.tags_at(end + 1):  # "bis 18. März"
@@ -96,7 +96,7 @@ def counts_something(tokens: Tokens, end: int) -> bool:
     return "year" not in last and ":" not in tokens.words[end - 1] and "follower" not in after
 
 
-def is_in_code(tokens: Tokens, start: int, end: int, moment: Moment) -> bool:
+def is_in_code(tokens: DateTokens, start: int, end: int, moment: Moment) -> bool:
     """Whether the phrase is a piece of a longer number, word or address. A whole date may be in a file's name."""
     for edge, outside, step in ((start, start - 1, -1), (end, end, 1)):
         if not tokens.glued(edge):
@@ -114,7 +114,7 @@ def is_in_code(tokens: Tokens, start: int, end: int, moment: Moment) -> bool:
     return False
 
 
-def is_in_address(tokens: Tokens, edge: int, step: int) -> bool:
+def is_in_address(tokens: DateTokens, edge: int, step: int) -> bool:
     """Whether the phrase is tied, at that edge, to a path, a file's name or an identifier."""
     mark = edge if step > 0 else edge - 1
     if not tokens.glued(edge) or not _continues(tokens, edge, step):
@@ -125,7 +125,7 @@ def is_in_address(tokens: Tokens, edge: int, step: int) -> bool:
     return "binder" in tokens.tags[mark] or (numeric and tokens.words[mark] in "-.")
 
 
-def _continues(tokens: Tokens, edge: int, step: int) -> bool:
+def _continues(tokens: DateTokens, edge: int, step: int) -> bool:
     """Whether a mark at the edge has a letter or digit right on its other side."""
     mark = edge if step > 0 else edge - 1
     return tokens.glued(edge + step) and tokens.words[mark + step][0].isalnum() and tokens.words[mark] not in "()'\""
@@ -135,7 +135,7 @@ def _is_whole_date(moment: Moment) -> bool:
     return moment.period is not None and moment.period.form == "date" and not moment.period.cycle
 
 
-def _ambiguous_words_fit(tokens: Tokens, start: int, end: int) -> bool:
+def _ambiguous_words_fit(tokens: DateTokens, start: int, end: int) -> bool:
     """Some date words are also plain words ("may", "sat") or names ("April", "Jan")."""
     if "plain_word" in tokens.tags[start] and "subject" in tokens.tags_at(start - 1) and not tokens.capitalised(start):
         return False
@@ -157,7 +157,7 @@ def _ambiguous_words_fit(tokens: Tokens, start: int, end: int) -> bool:
     return stands and ("day_lead" in before or ("month" in tags and not before.isdisjoint({"in", "of"})))
 
 
-def _opens_list_of_months(tokens: Tokens, index: int) -> bool:
+def _opens_list_of_months(tokens: DateTokens, index: int) -> bool:
     """ "Jan and Feb". "April and June" could be two people."""
     following = tokens.tags_at(index + 2)
     is_linked = not tokens.tags_at(index + 1).isdisjoint({"comma", "and", "or", "slash"})

@@ -10,14 +10,14 @@ from mailday.text.dates.linking import add_bare_alternatives, join_days_and_time
 from mailday.text.dates.phrases import Phrase, choose
 from mailday.text.dates.resolve import resolve
 from mailday.text.dates.roles import hinted_part, offers_room, tense_of, worded_role
-from mailday.text.dates.tokens import Tokens
+from mailday.text.dates.tokens import DateTokens
 from mailday.text.facts import Context, Mention
 
 _PREPOSITIONS = frozenset({"at", "by", "before", "offer", "hedge"})
 
 
 def read_mentions(text: str, lexicon: Lexicon, context: Context) -> list[Mention]:
-    tokens = Tokens(text, lexicon, context.day_first)
+    tokens = DateTokens(text, lexicon, context.day_first)
     chart = grammar().parse(tokens.items)
     today = context.now.date()
     phrases = choose(tokens, chart, today)
@@ -36,7 +36,7 @@ def read_mentions(text: str, lexicon: Lexicon, context: Context) -> list[Mention
     return mentions
 
 
-def _mention(tokens: Tokens, phrase: Phrase, context: Context) -> Mention:
+def _mention(tokens: DateTokens, phrase: Phrase, context: Context) -> Mention:
     moment, tense = phrase.moment, tense_of(tokens, phrase)
     if hours := moment.hours:
         window = hours.window or (hours.end is not None and offers_room(tokens, phrase))
@@ -60,7 +60,7 @@ def _is_ahead(start: When, context: Context) -> bool:
     return start > (context.now if isinstance(start, datetime) else context.now.date())
 
 
-def _trimmed(tokens: Tokens, phrase: Phrase) -> tuple[int, int]:
+def _trimmed(tokens: DateTokens, phrase: Phrase) -> tuple[int, int]:
     """Without the preposition before it, or the sentence's full stop."""
     start, end = phrase.start, phrase.end
     while start < end - 1 and tokens.tags[start] & _PREPOSITIONS and "after" not in tokens.tags[start]:

@@ -3,14 +3,14 @@
 from mailday.text.dates.periods import Tense
 from mailday.text.dates.phrases import Phrase
 from mailday.text.dates.plausible import is_free_standing, is_in_address
-from mailday.text.dates.tokens import Tokens
+from mailday.text.dates.tokens import DateTokens
 
 _REACH = 9  # tokens between a verb and the date whose tense it gives
 _FILLERS = frozenset({"the", "on", "colon", "filler", "about", "at"})
 _DESCRIBING_UNITS = ("month", "quarter", "half", "year", "decade", "century")
 
 
-def worded_role(tokens: Tokens, phrase: Phrase) -> str:
+def worded_role(tokens: DateTokens, phrase: Phrase) -> str:
     """ "deadline", "passing" or "", as far as the words tell."""
     lead = _lead(tokens, phrase.start)
     if "naming" in lead or "small_talk" in lead or "replaced" in lead or "replaced" in tokens.tags[phrase.start]:
@@ -30,7 +30,7 @@ def worded_role(tokens: Tokens, phrase: Phrase) -> str:
     return "deadline" if phrase.moment.due or "deadline_after" in tokens.tags_at(phrase.end) else ""
 
 
-def tense_of(tokens: Tokens, phrase: Phrase) -> Tense:
+def tense_of(tokens: DateTokens, phrase: Phrase) -> Tense:
     """The nearest verb before the date, in the same clause, decides."""
     if any("lapsed" in tags for tags in tokens.tags[max(phrase.start - 3, 0) : phrase.start]):
         return "past"
@@ -50,7 +50,7 @@ def tense_of(tokens: Tokens, phrase: Phrase) -> Tense:
     return ""
 
 
-def hinted_part(tokens: Tokens, phrase: Phrase) -> str:
+def hinted_part(tokens: DateTokens, phrase: Phrase) -> str:
     """The part of the day that a word nearby implies: "dinner at 8"."""
     for index in range(max(phrase.start - _REACH, 0), min(phrase.end + 3, len(tokens))):
         if "evening_hint" in tokens.tags[index]:
@@ -60,12 +60,12 @@ def hinted_part(tokens: Tokens, phrase: Phrase) -> str:
     return ""
 
 
-def offers_room(tokens: Tokens, phrase: Phrase) -> bool:
+def offers_room(tokens: DateTokens, phrase: Phrase) -> bool:
     """ "I am free 2 to 5" offers a window, where "let's meet 2 to 5" sets a time."""
     return any("any_time" in tags or "free" in tags for tags in tokens.tags[max(phrase.start - 4, 0) : phrase.end])
 
 
-def _is_told_afterwards(tokens: Tokens, phrase: Phrase) -> bool:
+def _is_told_afterwards(tokens: DateTokens, phrase: Phrase) -> bool:
     """ "The bank on Monday announced", "On Monday, we spoke"."""
     if "reported" in tokens.tags_at(phrase.end):
         return True
@@ -76,11 +76,11 @@ def _is_told_afterwards(tokens: Tokens, phrase: Phrase) -> bool:
     return opens and "subject" in tokens.tags_at(subject) and is_past and not is_planned
 
 
-def _is_awaited(tokens: Tokens, verb: int) -> bool:
+def _is_awaited(tokens: DateTokens, verb: int) -> bool:
     return any("awaiting" in tags for tags in tokens.tags[max(verb - 3, 0) : verb])
 
 
-def _lead(tokens: Tokens, start: int) -> frozenset[str]:
+def _lead(tokens: DateTokens, start: int) -> frozenset[str]:
     """The tags of the words that lead up to the date, past fillers: "due on the", "deadline is"."""
     lead: frozenset[str] = frozenset()
     for index in range(start - 1, max(start - 5, -1), -1):
@@ -90,7 +90,7 @@ def _lead(tokens: Tokens, start: int) -> frozenset[str]:
     return lead
 
 
-def _describes_noun(tokens: Tokens, phrase: Phrase) -> bool:
+def _describes_noun(tokens: DateTokens, phrase: Phrase) -> bool:
     """ "Friday's notes", "the Q3 forecast", "our March 5 meeting". "The Friday deadline" says when, and does not."""
     after, period = tokens.tags_at(phrase.end), phrase.moment.period
     if "possessive" in after:
@@ -106,7 +106,7 @@ def _describes_noun(tokens: Tokens, phrase: Phrase) -> bool:
     return period.unit in _DESCRIBING_UNITS and by_name and "in" not in before
 
 
-def _is_vague(tokens: Tokens, phrase: Phrase) -> bool:
+def _is_vague(tokens: DateTokens, phrase: Phrase) -> bool:
     """ "My last week", "during the week"."""
     period, before = phrase.moment.period, tokens.tags_at(phrase.start - 1)
     if not period or phrase.moment.hours:

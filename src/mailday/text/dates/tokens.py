@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate, pairwise
 
-from mailday.text.dates.chart import Entry, Item
+from mailday.text.dates.chart import Item, WordMeaning
 from mailday.text.dates.lexicon import UNKNOWN, Lexicon
 from mailday.text.dates.numerals import read_numeral
 
@@ -15,14 +15,14 @@ _NUMERAL = rf"(?=[0-9])(?:(?:{_FULL_DATE}|{_SPACED_DATE}|{_PAIR}|{_THOUSANDS})(?
 _BLANK_LINE = r"\n[ \t\r]*\n"
 _TOKEN = re.compile(rf"([^\W0-9_]+|{_NUMERAL}|\S|{_BLANK_LINE})")
 
-_BREAK = Entry((), frozenset({"stop", "follower"}))
-_MERE_NUMBER = Entry((), frozenset({"digits"}))
+_BREAK = WordMeaning((), frozenset({"stop", "follower"}))
+_MERE_NUMBER = WordMeaning((), frozenset({"digits"}))
 _JOINT: Item = ("joint", 1, True)
 _ABBREVIATED = frozenset({"month", "weekday", "meridiem", "abbreviation"})
 _NOTHING: frozenset[str] = frozenset()
 
 
-class Tokens:
+class DateTokens:
     """Parallel lists, by token: its lower-case `words`, its `items` for the grammar, and its `tags` for the rest."""
 
     def __init__(self, text: str, lexicon: Lexicon, day_first: bool) -> None:
@@ -69,7 +69,7 @@ class Tokens:
         tags = self.tags_at(index)
         return "stop" in tags and tags.isdisjoint(_ABBREVIATED)
 
-    def _set(self, index: int, entry: Entry) -> None:
+    def _set(self, index: int, entry: WordMeaning) -> None:
         self.items[index], self.tags[index] = entry
 
     def _mark_phrases(self, lexicon: Lexicon) -> None:
@@ -94,7 +94,7 @@ class Tokens:
                 self.items[after] += suffix.items
                 self.tags[after] |= suffix.tags
 
-    def _names_something(self, index: int, entry: Entry) -> bool:
+    def _names_something(self, index: int, entry: WordMeaning) -> bool:
         """Whether the numeral is an amount or follows a label: "$5", "room 4", "ref: 10/26/03"."""
         before = self.tags_at(index - 1)
         if "colon" in before or ("dot" in before and "reference" in self.tags_at(index - 2)):

@@ -11,14 +11,14 @@ from mailday.triage.rules.effects import TOP, Bounds, Effect, Exempt, ReadOrigin
 from mailday.triage.rules.predicates import NotUnderstoodError, Predicate, PredicateGrammar, Said
 from mailday.triage.rules.remarks import is_explanation
 from mailday.triage.rules.sentences import sentences
-from mailday.triage.rules.tokens import Cursor, Token, mentions
+from mailday.triage.rules.tokens import Cursor, RuleToken, mentions
 
 MAX_LENGTH = 10_000
 _JOINS = ("but", "and", "while", ",")
 _SUBJECT_WITHIN = 30  # tokens from the start of its sentence
 
 
-class Clause(NamedTuple):
+class RuleClause(NamedTuple):
     condition: Condition
     effects: tuple[Effect, ...]
 
@@ -26,7 +26,7 @@ class Clause(NamedTuple):
 class Meaning(NamedTuple):
     """Where two clauses disagree, the later one is the exception and wins."""
 
-    clauses: tuple[Clause, ...]
+    clauses: tuple[RuleClause, ...]
     hedged: bool
 
 
@@ -56,7 +56,7 @@ def read_bullet(text: str, heading: str | None) -> Meaning:
     return Meaning(tuple(clause for statement in statements for clause in _clauses(statement)), leading.hedged)
 
 
-def _read_sentence(tokens: list[Token], conditions: ConditionGrammar, statements: list[_Statement]) -> None:
+def _read_sentence(tokens: list[RuleToken], conditions: ConditionGrammar, statements: list[_Statement]) -> None:
     """A sentence starts a statement, adds to the last one, or explains. `but` or `and` may join two sentences."""
     try:
         _read_whole(tokens, conditions, statements)
@@ -72,7 +72,7 @@ def _read_sentence(tokens: list[Token], conditions: ConditionGrammar, statements
         _read_whole(tokens[joins[-1] + 1 :], conditions, statements)
 
 
-def _read_whole(tokens: list[Token], conditions: ConditionGrammar, statements: list[_Statement]) -> None:
+def _read_whole(tokens: list[RuleToken], conditions: ConditionGrammar, statements: list[_Statement]) -> None:
     last = statements[-1] if statements else None
     failures: list[NotUnderstoodError] = []
     new = _opening(tokens, conditions, bool(last), failures)
@@ -99,13 +99,13 @@ def _read_whole(tokens: list[Token], conditions: ConditionGrammar, statements: l
         raise NotUnderstoodError([], "It does not say which mail it is about")
 
 
-def _is_preamble(tokens: list[Token]) -> bool:
+def _is_preamble(tokens: list[RuleToken]) -> bool:
     """An explanation may come first: `Dana is our biggest customer.`"""
     return is_explanation(tokens) and not mentions(tokens, "words", "restriction") and not mentions(tokens, "category")
 
 
 def _opening(
-    tokens: list[Token], conditions: ConditionGrammar, later: bool, failures: list[NotUnderstoodError] | None = None
+    tokens: list[RuleToken], conditions: ConditionGrammar, later: bool, failures: list[NotUnderstoodError] | None = None
 ) -> _Statement | None:
     """A sentence with a subject of its own, which may stand inside an effect: `Never treat ... as spam`."""
     cursor = Cursor(tokens)
@@ -116,7 +116,7 @@ def _opening(
         subject = None if _follows_adjective(tokens[:start]) else conditions.subject(cursor)
         if not subject:
             continue
-        marker = Token("subject", "", "", tokens[start].start, tokens[cursor.at - 1].end)
+        marker = RuleToken("subject", "", "", tokens[start].start, tokens[cursor.at - 1].end)
         try:
             found = PredicateGrammar([*tokens[:start], marker, *tokens[cursor.at :]], conditions, None).read()
         except NotUnderstoodError as error:
@@ -128,7 +128,7 @@ def _opening(
     return None
 
 
-def _subject_starts(tokens: list[Token], conditions: ConditionGrammar) -> Iterator[int]:
+def _subject_starts(tokens: list[RuleToken], conditions: ConditionGrammar) -> Iterator[int]:
     cursor = Cursor(tokens)
     if cursor.take("if", "unless"):
         if conditions.clause(cursor) and cursor.literal(",") and cursor.sees("mail"):
@@ -143,7 +143,7 @@ def _subject_starts(tokens: list[Token], conditions: ConditionGrammar) -> Iterat
         yield start
 
 
-def _follows_adjective(before: list[Token]) -> bool:
+def _follows_adjective(before: list[RuleToken]) -> bool:
     """In `Urgent mail from ...`, `urgent` picks out mail and is no effect."""
     words = [token.word for token in before]
     if "as" in words or "prioritize" in words:
@@ -166,7 +166,7 @@ def _extend(statement: _Statement, found: Predicate) -> None:
     statement.latest = found
 
 
-def _clauses(statement: _Statement) -> Iterator[Clause]:
+def _clauses(statement: _Statement) -> Iterator[RuleClause]:
     for guards, group in groupby(statement.said, key=lambda said: said.guards):
         found = _one_category([said.effect for said in group])
         condition = all_of(statement.subject + guards)
@@ -175,12 +175,12 @@ def _clauses(statement: _Statement) -> Iterator[Clause]:
         bounds = [effect for effect in found if isinstance(effect, Bounds)]
         if bounds and max(one.floor for one in bounds) > min(one.ceiling for one in bounds):
             raise NotUnderstoodError([], "It gives the same mail two priorities")
-        yield Clause(condition, found)
+        yield RuleClause(condition, found)
         caps = [effect.ceiling for effect in found if isinstance(effect, Bounds) and not effect.floor]
         lifted = guards[-1].part if guards and isinstance(guards[-1], Not) else None
         only_bounds = not any(isinstance(effect, SetCategory) for effect in found)
         if caps and caps[0] < TOP and lifted and only_bounds and any(isinstance(one, Words) for one in leaves(lifted)):
-            yield Clause(all_of([*statement.subject, *guards[:-1], lifted]), (Exempt(caps[0]),))
+            yield RuleClause(all_of([*statement.subject, *guards[:-1], lifted]), (Exempt(caps[0]),))
 
 
 def _one_category(found: list[Effect]) -> tuple[Effect, ...]:

@@ -11,7 +11,7 @@ from mailday.triage.rules.conditions import Condition, Judged, Trait, Words, all
 from mailday.triage.rules.tokens import Cursor
 from mailday.triage.rules.values import (
     PEOPLE,
-    Target,
+    SearchedField,
     category_of,
     is_address,
     label,
@@ -20,7 +20,7 @@ from mailday.triage.rules.values import (
     word_list,
 )
 
-_TAGS = {"tag": Target("subject"), "prefix": Target("subject", "prefix")}
+_TAGS = {"tag": SearchedField("subject"), "prefix": SearchedField("subject", "prefix")}
 _MAX_DEPTH = 4
 
 
@@ -29,7 +29,7 @@ class ConditionGrammar:
 
     def __init__(self, heading: str | None) -> None:
         self._heading = heading
-        self._last: Target | None = None
+        self._last: SearchedField | None = None
         self._cursor = Cursor([])
         self._in_clause = False
         self._depth = 0
@@ -176,11 +176,11 @@ class ConditionGrammar:
     def _labelled(self) -> Condition | None:
         """`Shipping updates (subject contains "shipped")`, or `Our bank, "bank.example",`."""
         cursor = self._cursor
-        if cursor.sees("appositive") and (found := self._attempt(lambda: self._people(Target("sender")))):
+        if cursor.sees("appositive") and (found := self._attempt(lambda: self._people(SearchedField("sender")))):
             return found
         return self._group() if label(cursor) else None
 
-    def _field(self) -> Target | None:
+    def _field(self) -> SearchedField | None:
         """`the subject`, or `the subject or the body`."""
         cursor = self._cursor
         name = cursor.choose("field")
@@ -190,9 +190,9 @@ class ConditionGrammar:
         if cursor.take("or"):
             cursor.skip("in", "owner")
             if {name, cursor.choose("field")} == {"subject", "body"}:
-                return Target("any")
+                return SearchedField("any")
         cursor.back(end)
-        return _TAGS.get(name, Target(name))
+        return _TAGS.get(name, SearchedField(name))
 
     def _field_test(self) -> Condition | None:
         cursor = self._cursor
@@ -200,7 +200,7 @@ class ConditionGrammar:
         if not target:
             return None
         cursor.take("relative")
-        is_whole = cursor.word == "be" and target == Target("subject")
+        is_whole = cursor.word == "be" and target == SearchedField("subject")
         cursor.skip("auxiliary")
         negative = cursor.take("not")
         cursor.literal("also")
@@ -209,7 +209,7 @@ class ConditionGrammar:
         if place is None and is_whole and cursor.peek("value"):
             place = "whole"
         if place not in (None, "anywhere") and not (place == "whole" and target.field in PEOPLE):
-            target = Target(target.field, place)
+            target = SearchedField(target.field, place)
         if target.field == "sender" and place is None:
             cursor.literal("in", "on")
         found = self._people(target) if target.field in PEOPLE else self._words(target)
@@ -218,12 +218,12 @@ class ConditionGrammar:
     def _from(self) -> Condition | None:
         if not self._cursor.take("from"):
             return None
-        return self._people(Target("sender"))
+        return self._people(SearchedField("sender"))
 
     def _to(self) -> Condition | None:
-        return self._people(Target("recipient"), addresses_only=True) if self._cursor.take("to") else None
+        return self._people(SearchedField("recipient"), addresses_only=True) if self._cursor.take("to") else None
 
-    def _people(self, target: Target, addresses_only: bool = False) -> Condition | None:
+    def _people(self, target: SearchedField, addresses_only: bool = False) -> Condition | None:
         cursor = self._cursor
         if values := people_list(cursor):
             names = [value for [value] in values if not is_address(value)]
@@ -247,10 +247,10 @@ class ConditionGrammar:
         if not place:
             return None
         if about_sender and (value := cursor.peek("value")) and is_address(value.text):
-            return self._people(Target("sender", place))
+            return self._people(SearchedField("sender", place))
         last = self._last.field if self._last and self._last.field not in PEOPLE else None
         field = last or (self._heading if self._heading in ("subject", "body") else None)
-        return self._words(Target(field or ("any" if place == "anywhere" else "subject"), place), named=False)
+        return self._words(SearchedField(field or ("any" if place == "anywhere" else "subject"), place), named=False)
 
     def _bare_values(self) -> Condition | None:
         cursor = self._cursor
@@ -259,10 +259,10 @@ class ConditionGrammar:
         if not values:
             return None
         first = values[0][0]
-        located = self._location(Target("any"))
+        located = self._location(SearchedField("any"))
         cursor.back(start)
         if located:
-            return self._words(Target("any"), named=False)
+            return self._words(SearchedField("any"), named=False)
         if category_of(first) and (self._last or self._in_clause or cursor.tokens[start].code):
             return None
         target = self._unnamed(first)
@@ -270,16 +270,16 @@ class ConditionGrammar:
         cursor.skip("mail")
         return found
 
-    def _unnamed(self, value: str) -> Target:
+    def _unnamed(self, value: str) -> SearchedField:
         if self._last and (self._last.field in PEOPLE) == is_address(value):
             return self._last
         if "@" in value or (is_address(value) and self._heading in (None, "sender")):
-            return Target("sender")
+            return SearchedField("sender")
         if value.startswith("[") and self._heading != "body":
-            return Target("subject")
-        return Target(self._heading or "any")
+            return SearchedField("subject")
+        return SearchedField(self._heading or "any")
 
-    def _words(self, target: Target, named: bool = True) -> Condition | None:
+    def _words(self, target: SearchedField, named: bool = True) -> Condition | None:
         cursor = self._cursor
         start = cursor.at
         cursor.skip("determiner")
@@ -296,7 +296,7 @@ class ConditionGrammar:
         self._last = self._location(target) or target
         return tests(values, self._last)
 
-    def _location(self, target: Target) -> Target | None:
+    def _location(self, target: SearchedField) -> SearchedField | None:
         """What may follow values: `appears in the subject`, `near the top of the body`, `prefix`."""
         cursor = self._cursor
         found = None
@@ -304,12 +304,12 @@ class ConditionGrammar:
             start = cursor.at
             cursor.skip("auxiliary", "appears", "every_value")
             if place := cursor.choose("place"):
-                target = Target("body" if place == "top" and target.field == "any" else target.field, place)
+                target = SearchedField("body" if place == "top" and target.field == "any" else target.field, place)
             elif cursor.sees_in("field") in _TAGS and cursor.at == start:
                 target = _TAGS[cursor.choose("field") or ""]
             elif cursor.take("in"):
                 if field := self._field():
-                    target = field if field.place != "anywhere" else Target(field.field, target.place)
+                    target = field if field.place != "anywhere" else SearchedField(field.field, target.place)
                 elif not (
                     cursor.take("mail") or cursor.literal("it", "them") or cursor.words[cursor.at - 1] == "anywhere"
                 ):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from mailday.triage.verdict import Facts, Verdict
+from mailday.triage.verdict import MailFacts, Verdict
 
 NEAR_THE_TOP = 500
 _FIELDS = {"subject": "the subject", "body": "the body", "any": "the subject or body"}
@@ -24,12 +24,12 @@ _OTHER_PREFIXES = r"(?:\s*+(?:\w{2,4}:|\[[^\]]{0,40}\])){0,8}?"
 _FIRST_UNSPACED_SCRIPT = "\u2e80"  # Chinese and Japanese have no spaces between words
 
 
-class Mail:
+class PreparedMail:
     """One message, prepared once for all tests."""
 
     __slots__ = ("facts", "own", "searched", "texts", "vip")
 
-    def __init__(self, facts: Facts, own: Verdict) -> None:
+    def __init__(self, facts: MailFacts, own: Verdict) -> None:
         self.facts, self.own, self.vip = facts, own, False
         subjects = [subject.lower() for subject in (facts.subject, facts.outer_subject) if subject]
         body = facts.text.lower()
@@ -44,7 +44,7 @@ class Words(Struct, frozen=True):
     place: str
     value: str
 
-    def test(self, mail: Mail) -> str | None:
+    def test(self, mail: PreparedMail) -> str | None:
         clue = _clue(self.value)
         for text in mail.texts[self.field]:
             if clue in text and _found(self.value, self.place, text):
@@ -61,7 +61,7 @@ class Address(Struct, frozen=True):
     role: str
     pattern: str
 
-    def test(self, mail: Mail) -> str | None:
+    def test(self, mail: PreparedMail) -> str | None:
         for address in (mail.facts.sender,) if self.role == "sender" else mail.facts.recipients:
             if self._fits(address):
                 return address
@@ -86,7 +86,7 @@ class Name(Struct, frozen=True):
     place: str = "anywhere"
     shown_only: bool = False
 
-    def test(self, mail: Mail) -> str | None:
+    def test(self, mail: PreparedMail) -> str | None:
         clue, facts = _clue(self.value), mail.facts
         for name in (facts.sender_name,) if self.shown_only else (facts.sender_name, facts.sender.partition("@")[0]):
             if clue in name.lower() and _found(self.value, self.place, name.lower()):
@@ -99,7 +99,7 @@ class Name(Struct, frozen=True):
 
 class _Meaning(NamedTuple):
     reading: str
-    holds: Callable[[Mail], bool]
+    holds: Callable[[PreparedMail], bool]
 
 
 _TRAITS = {
@@ -127,7 +127,7 @@ _TRAITS = {
 class Trait(Struct, frozen=True):
     name: str
 
-    def test(self, mail: Mail) -> str | None:
+    def test(self, mail: PreparedMail) -> str | None:
         return "" if _TRAITS[self.name].holds(mail) else None
 
     def __str__(self) -> str:
@@ -139,7 +139,7 @@ class Judged(Struct, frozen=True):
 
     category: str
 
-    def test(self, mail: Mail) -> str | None:
+    def test(self, mail: PreparedMail) -> str | None:
         return "" if mail.own.category == self.category else None
 
     def __str__(self) -> str:
@@ -149,7 +149,7 @@ class Judged(Struct, frozen=True):
 class Not(Struct, frozen=True):
     part: "Condition"
 
-    def test(self, mail: Mail) -> str | None:
+    def test(self, mail: PreparedMail) -> str | None:
         return "" if self.part.test(mail) is None else None
 
     def __str__(self) -> str:
@@ -165,7 +165,7 @@ class AnyOf(Struct, frozen=True, dict=True):
         places, clues = zip(*map(_place_and_clue, self.parts), strict=True) if self.parts else ((), ())
         return (places[0], re.compile("|".join(map(re.escape, clues)))) if len(set(places)) == 1 and places[0] else None
 
-    def test(self, mail: Mail) -> str | None:
+    def test(self, mail: PreparedMail) -> str | None:
         if (gate := self._gate) and not gate[1].search(mail.searched[gate[0]]):
             return None
         for part in self.parts:
@@ -180,7 +180,7 @@ class AnyOf(Struct, frozen=True, dict=True):
 class AllOf(Struct, frozen=True):
     parts: tuple["Condition", ...]
 
-    def test(self, mail: Mail) -> str | None:
+    def test(self, mail: PreparedMail) -> str | None:
         quotes = []
         for part in self.parts:
             if (found := part.test(mail)) is None:
@@ -230,7 +230,7 @@ def leaves(condition: Condition) -> list[Condition]:
     return [] if isinstance(condition, Not) else [condition]
 
 
-def evidence(condition: Condition, mail: Mail) -> str:
+def evidence(condition: Condition, mail: PreparedMail) -> str:
     """The reading of those parts of a true condition that made it true."""
     if isinstance(condition, AnyOf):
         return evidence(next(part for part in condition.parts if part.test(mail) is not None), mail)

@@ -7,13 +7,13 @@ from mailday.triage.rules.condition_grammar import ConditionGrammar
 from mailday.triage.rules.conditions import Condition, negated
 from mailday.triage.rules.effects import Bounds, Effect, Reply, effects
 from mailday.triage.rules.remarks import is_explanation
-from mailday.triage.rules.tokens import Cursor, Token, mentions
+from mailday.triage.rules.tokens import Cursor, RuleToken, mentions
 
 _BREAKS = ("—", ":", "->", "(", ")")
 
 
 class NotUnderstoodError(Exception):
-    def __init__(self, tokens: list[Token], why: str = "") -> None:
+    def __init__(self, tokens: list[RuleToken], why: str = "") -> None:
         self.tokens, self.why = tokens, why
 
 
@@ -39,7 +39,7 @@ class PredicateGrammar:
     the rest of the sentence.
     """
 
-    def __init__(self, tokens: list[Token], conditions: ConditionGrammar, earlier: Predicate | None) -> None:
+    def __init__(self, tokens: list[RuleToken], conditions: ConditionGrammar, earlier: Predicate | None) -> None:
         self._cursor = Cursor(tokens)
         self._conditions = conditions
         self._follows = earlier is not None
@@ -190,7 +190,7 @@ class PredicateGrammar:
                 return at if len(cursor.tokens) - at > 2 else None
         return None
 
-    def _may_explain(self, remark: list[Token], closer: str) -> bool:
+    def _may_explain(self, remark: list[RuleToken], closer: str) -> bool:
         words = Cursor(remark)
         if any(token.kind == "subject" for token in remark) or self._opener in ("and", "+", "but", "guard", "->"):
             return False

@@ -4,8 +4,8 @@ from mailday.triage.rules.bullets import MAX_LENGTH, Meaning
 from mailday.triage.rules.conditions import AllOf, Condition, Not, all_of
 from mailday.triage.rules.effects import Bounds, Effect, Reply, SetCategory, Shift, effects
 from mailday.triage.rules.predicates import NotUnderstoodError
-from mailday.triage.rules.tokens import Cursor, Token, mentions, tokenize
-from mailday.triage.rules.values import Target, category_of, is_address, tests
+from mailday.triage.rules.tokens import Cursor, RuleToken, mentions, tokenize
+from mailday.triage.rules.values import SearchedField, category_of, is_address, tests
 
 _MAX_QUOTE = 80
 
@@ -37,9 +37,9 @@ def _when(condition: Condition) -> str:
     return f"If {all_of(wanted)}" + (f", unless {exceptions}" if exceptions else "")
 
 
-def _subject(tokens: list[Token], heading: str | None) -> str:
+def _subject(tokens: list[RuleToken], heading: str | None) -> str:
     values = [one.text for one in tokens if one.kind == "value" and not category_of(one.text) and "`" not in one.text]
-    addresses = [f"`{value}`" for value in values if is_address(value) and tests([[value]], Target("sender"))]
+    addresses = [f"`{value}`" for value in values if is_address(value) and tests([[value]], SearchedField("sender"))]
     words = [
         f"`{value}`" for value in values if value.replace(" ", "").isalnum() and not value.lower().startswith("pri")
     ]
@@ -51,7 +51,7 @@ def _subject(tokens: list[Token], heading: str | None) -> str:
     return f"{field} contains {' or '.join(words[:3]) or '`a telling word`'}"
 
 
-def _does(tokens: list[Token]) -> str:
+def _does(tokens: list[RuleToken]) -> str:
     cursor = Cursor(tokens)
     found: dict[type[Effect], str] = {}
     negative = False

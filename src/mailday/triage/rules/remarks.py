@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from mailday.triage.rules.tokens import Cursor, Token, mentions
+from mailday.triage.rules.tokens import Cursor, RuleToken, mentions
 from mailday.triage.rules.values import category_of, is_address
 
 
-def is_explanation(tokens: Sequence[Token]) -> bool:
+def is_explanation(tokens: Sequence[RuleToken]) -> bool:
     cursor = Cursor(tokens)
     if cursor.sees("unless", "if") and not cursor.sees("concession"):
         return False
@@ -30,13 +30,13 @@ def _gives_an_order(cursor: Cursor) -> bool:
     return ((cursor.sees("action") or moves) and not plural) or _has_priority(cursor.tokens)
 
 
-def _has_priority(tokens: Sequence[Token]) -> bool:
+def _has_priority(tokens: Sequence[RuleToken]) -> bool:
     return mentions(tokens, "priority", "noun") and any(token.kind == "number" for token in tokens)
 
 
-def _spells_effect(tokens: Sequence[Token]) -> bool:
+def _spells_effect(tokens: Sequence[RuleToken]) -> bool:
     return any(token.kind == "value" and category_of(token.text) for token in tokens)
 
 
-def _names_effect(tokens: Sequence[Token]) -> bool:
+def _names_effect(tokens: Sequence[RuleToken]) -> bool:
     return _spells_effect(tokens) or mentions(tokens, "category") or mentions(tokens, "priority", "noun")

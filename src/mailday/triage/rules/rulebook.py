@@ -20,7 +20,7 @@ from mailday.triage.rules.readings import advice_reading, enforced_reading
 from mailday.triage.rules.remarks import is_explanation
 from mailday.triage.rules.ruling import Rule, Ruling, rule_on, signal_name
 from mailday.triage.rules.tokens import mentions, tokenize
-from mailday.triage.verdict import Facts, Verdict
+from mailday.triage.verdict import MailFacts, Verdict
 
 MAX_BYTES = 256 * 1024
 _DEFAULT = Path(__file__).with_name("default")
@@ -53,7 +53,7 @@ class Rules:
         self._rules = rules
         self._vips = any_of(_vips(rules))
 
-    def apply(self, facts: Facts, own: Verdict) -> Ruling:
+    def apply(self, facts: MailFacts, own: Verdict) -> Ruling:
         """Mailday's own verdict on a message, as the rules change it."""
         return rule_on(self._rules, self._vips, facts, own)
 

@@ -8,17 +8,17 @@ from msgspec.structs import replace
 
 from mailday.core.records import URGENT, Category
 from mailday.triage.bands import NEEDS_NO_REPLY, band
-from mailday.triage.rules.bullets import Clause
-from mailday.triage.rules.conditions import Condition, Mail, Words, any_of, evidence
+from mailday.triage.rules.bullets import RuleClause
+from mailday.triage.rules.conditions import Condition, PreparedMail, Words, any_of, evidence
 from mailday.triage.rules.effects import TOP, BarCategory, Bounds, Effect, Exempt, Reply, SetCategory, Shift
-from mailday.triage.verdict import Facts, Signal, Verdict
+from mailday.triage.verdict import MailFacts, Signal, Verdict
 
 _SECURITY = any_of(Words("subject", "anywhere", word) for word in ("security", "incident"))
 
 
 class Rule(NamedTuple):
     line: int
-    clauses: tuple[Clause, ...]
+    clauses: tuple[RuleClause, ...]
 
 
 class Ruling(Struct, frozen=True):
@@ -65,11 +65,11 @@ class _Match(Struct):
                 self.reply = needed
 
 
-def rule_on(rules: Sequence[Rule], vips: Condition, facts: Facts, own: Verdict) -> Ruling:
+def rule_on(rules: Sequence[Rule], vips: Condition, facts: MailFacts, own: Verdict) -> Ruling:
     """`rules` come strongest first."""
-    mail = Mail(facts, own)
+    mail = PreparedMail(facts, own)
     mail.vip = not facts.failed_dmarc and vips.test(mail) is not None
-    unproven = Mail(replace(facts, sender="", sender_name=""), own) if facts.failed_dmarc else None
+    unproven = PreparedMail(replace(facts, sender="", sender_name=""), own) if facts.failed_dmarc else None
     matches = _matches(rules, mail, unproven)
     if not matches:
         return Ruling(own)
@@ -99,7 +99,7 @@ def signal_name(line: int) -> str:
     return f"rule on line {line}"
 
 
-def _matches(rules: Sequence[Rule], mail: Mail, unproven: Mail | None) -> list[_Match]:
+def _matches(rules: Sequence[Rule], mail: PreparedMail, unproven: PreparedMail | None) -> list[_Match]:
     matches: list[_Match] = []
     for rule in rules:
         found = None
@@ -125,7 +125,7 @@ def _promotes(effect: Effect) -> bool:
     )
 
 
-def _category(matches: list[_Match], mail: Mail) -> tuple[Category, _Match | None]:
+def _category(matches: list[_Match], mail: PreparedMail) -> tuple[Category, _Match | None]:
     barred: dict[Category, _Match] = {}
     for one in matches:
         if one.category and one.category not in barred:
@@ -143,7 +143,9 @@ def _stands(match: _Match, category: Category) -> bool:
     return match.category in (None, category) and category not in match.barred
 
 
-def _priority(applied: list[_Match], category: Category, decider: _Match | None, mail: Mail) -> tuple[int, int, int]:
+def _priority(
+    applied: list[_Match], category: Category, decider: _Match | None, mail: PreparedMail
+) -> tuple[int, int, int]:
     """The priority and its bounds. Each match is credited with the points that it moved."""
     priority = mail.own.priority
     if decider and category != mail.own.category:
@@ -164,7 +166,7 @@ def _priority(applied: list[_Match], category: Category, decider: _Match | None,
     return priority, floor, ceiling
 
 
-def _usual_range(category: Category, mail: Mail) -> tuple[int, int]:
+def _usual_range(category: Category, mail: PreparedMail) -> tuple[int, int]:
     facts = mail.facts
     if category == "notification" and _SECURITY.test(mail) is not None:
         return 31, 79
@@ -173,7 +175,7 @@ def _usual_range(category: Category, mail: Mail) -> tuple[int, int]:
     return band(category, is_bill=facts.bill, asks=facts.action_required)
 
 
-def _usual_reply(category: Category, mail: Mail) -> bool:
+def _usual_reply(category: Category, mail: PreparedMail) -> bool:
     own, facts = mail.own, mail.facts
     if category == own.category:
         return own.needs_reply

@@ -6,17 +6,17 @@ from mailday.triage.rules.condition_grammar import ConditionGrammar
 from mailday.triage.rules.effects import SetCategory
 from mailday.triage.rules.predicates import NotUnderstoodError, PredicateGrammar
 from mailday.triage.rules.remarks import is_explanation
-from mailday.triage.rules.tokens import Cursor, Token, tokenize
+from mailday.triage.rules.tokens import Cursor, RuleToken, tokenize
 from mailday.triage.rules.values import label, people_list
 
 
-def sentences(text: str) -> Iterator[list[Token]]:
+def sentences(text: str) -> Iterator[list[RuleToken]]:
     return map(_with_list_in_place, _with_senders_named(list(_split(_without_asides(tokenize(text))))))
 
 
-def _without_asides(tokens: list[Token]) -> list[Token]:
+def _without_asides(tokens: list[RuleToken]) -> list[RuleToken]:
     """Brackets that only explain can stand anywhere, so they are taken out first."""
-    kept: list[Token] = []
+    kept: list[RuleToken] = []
     opened = None
     for token in tokens:
         kept.append(token)
@@ -29,7 +29,7 @@ def _without_asides(tokens: list[Token]) -> list[Token]:
     return kept
 
 
-def _is_aside(tokens: list[Token]) -> bool:
+def _is_aside(tokens: list[RuleToken]) -> bool:
     cursor = Cursor(tokens)
     if cursor.take("subdomain") and cursor.done:
         return True
@@ -42,8 +42,8 @@ def _is_aside(tokens: list[Token]) -> bool:
     return not found.hedged and all(isinstance(said.effect, SetCategory) for said in found.said)
 
 
-def _split(tokens: list[Token]) -> Iterator[list[Token]]:
-    sentence: list[Token] = []
+def _split(tokens: list[RuleToken]) -> Iterator[list[RuleToken]]:
+    sentence: list[RuleToken] = []
     depth = 0
     for token in tokens:
         depth = max(0, depth + (token.word == "(") - (token.word == ")"))
@@ -58,7 +58,7 @@ def _split(tokens: list[Token]) -> Iterator[list[Token]]:
         yield sentence
 
 
-def _with_senders_named(found: list[list[Token]]) -> list[list[Token]]:
+def _with_senders_named(found: list[list[RuleToken]]) -> list[list[RuleToken]]:
     """`Our clients are a and b. Mail from them is ...` becomes `Mail from a and b is ...`."""
     if len(found) < 2:
         return found
@@ -72,7 +72,7 @@ def _with_senders_named(found: list[list[Token]]) -> list[list[Token]]:
     return [[*found[1][: second.at - 1], *senders, *found[1][second.at :]], *found[2:]]
 
 
-def _with_list_in_place(tokens: list[Token]) -> list[Token]:
+def _with_list_in_place(tokens: list[RuleToken]) -> list[RuleToken]:
     """`Mail from these domains is spam: a, b` becomes `Mail from these domains a, b is spam`."""
     colon = max((at for at, token in enumerate(tokens) if token.word == ":"), default=0)
     head, values = tokens[:colon], tokens[colon + 1 :]

@@ -34,7 +34,7 @@ _NOT_PLURAL = ("this", "its", "his", "plus", "minus", "bonus", "always", "yes", 
 _CODED_EFFECT = re.compile(r"(?i)needs_reply\b|priority\W*+(?:\d|$)|category\s*+[=:]|(?:true|false)$")
 
 
-class Token(NamedTuple):
+class RuleToken(NamedTuple):
     kind: Literal["word", "number", "mark", "value", "subject"]
     word: str  # as the vocabulary spells it; empty for a value
     text: str  # as written; a value's content
@@ -43,36 +43,36 @@ class Token(NamedTuple):
     code: bool = False  # a value in back-ticks
 
 
-def tokenize(text: str, offset: int = 0) -> list[Token]:
+def tokenize(text: str, offset: int = 0) -> list[RuleToken]:
     return [token for match in _TOKEN.finditer(text) for token in _tokens(match, offset)]
 
 
-def _tokens(match: re.Match[str], offset: int) -> Iterator[Token]:
+def _tokens(match: re.Match[str], offset: int) -> Iterator[RuleToken]:
     kind = match.lastgroup or ""
     text, span = match[kind], (offset + match.start(), offset + match.end())
     if kind == "word":
         if text.lower() == "zero":
-            yield Token("number", "0", text, *span)
+            yield RuleToken("number", "0", text, *span)
         else:
-            yield from (Token("word", word, text, *span) for word in _words(text.lower()))
+            yield from (RuleToken("word", word, text, *span) for word in _words(text.lower()))
     elif kind == "number":
-        yield Token("number", text, text, *span)
+        yield RuleToken("number", text, text, *span)
     elif kind in ("abbreviation", "range", "minus"):
         word = {"range": "to", "minus": "minus"}.get(kind) or _ABBREVIATIONS[text.lower().rstrip(".")]
-        yield Token("word", word, text, *span)
+        yield RuleToken("word", word, text, *span)
     elif kind == "mark":
         if word := _mark(text):
-            yield Token("mark", word, text, *span)
+            yield RuleToken("mark", word, text, *span)
     elif kind == "code" and _CODED_EFFECT.match(text):
         yield from tokenize(text, offset + match.start(kind))
     elif kind in ("quoted", "single") and text[-1:] in (",", ".") and text[-2:-1].isalnum():
         # American style puts the sentence's punctuation inside the quotes.
-        yield Token("value", "", text[:-1], *span)
+        yield RuleToken("value", "", text[:-1], *span)
         if text[-1] == "," or match.string[match.end() : match.end() + 2].strip()[:1].isupper():
-            yield Token("mark", text[-1], text[-1], span[1], span[1])
+            yield RuleToken("mark", text[-1], text[-1], span[1], span[1])
     else:
         emphasised = kind == "address" and text[0] == text[-1] == "*" and "*@" not in text and "@*" not in text
-        yield Token("value", "", text.strip("*") if emphasised else text, *span, code=kind == "code")
+        yield RuleToken("value", "", text.strip("*") if emphasised else text, *span, code=kind == "code")
 
 
 def _mark(text: str) -> str:
@@ -98,7 +98,7 @@ def _words(written: str) -> list[str]:
 class Cursor:
     """A position in some tokens. A production that fails puts `at` back where it found it."""
 
-    def __init__(self, tokens: Sequence[Token]) -> None:
+    def __init__(self, tokens: Sequence[RuleToken]) -> None:
         self.tokens = tokens
         self.words = [token.word for token in tokens]
         self.at = 0
@@ -111,7 +111,7 @@ class Cursor:
     def word(self) -> str:
         return "" if self.done else self.words[self.at]
 
-    def peek(self, kind: str) -> Token | None:
+    def peek(self, kind: str) -> RuleToken | None:
         return self.tokens[self.at] if not self.done and self.tokens[self.at].kind == kind else None
 
     def literal(self, *words: str) -> bool:
@@ -144,6 +144,6 @@ class Cursor:
         self.at = at
 
 
-def mentions(tokens: Sequence[Token], table: str, only: str | None = None) -> bool:
+def mentions(tokens: Sequence[RuleToken], table: str, only: str | None = None) -> bool:
     words = [token.word for token in tokens]
     return any(longest(table, only, words, at)[0] for at in range(len(words)))

@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 
 from mailday.core.records import Category
 from mailday.triage.rules.conditions import Address, Condition, Name, Trait, Words, all_of, any_of
-from mailday.triage.rules.tokens import Cursor, Token, tokenize
+from mailday.triage.rules.tokens import Cursor, RuleToken, tokenize
 
 PEOPLE = ("sender", "name", "recipient")
 _DOMAIN = re.compile(r"(?:\*?@)?(?:\*?\.)?([\w-]+(?:\.[\w-]+)*)")
@@ -16,7 +16,7 @@ _NOT_IN_A_LABEL = ("restriction", "limiting", "negation", "auxiliary", "relative
 Alternatives = list[list[str]]  # any of these, each being all of its values
 
 
-class Target(NamedTuple):
+class SearchedField(NamedTuple):
     field: str
     place: str = "anywhere"
 
@@ -90,7 +90,7 @@ def label(cursor: Cursor) -> bool:
     return cursor.at > start
 
 
-def tests(alternatives: Alternatives, target: Target) -> Condition | None:
+def tests(alternatives: Alternatives, target: SearchedField) -> Condition | None:
     """None if a value cannot be taken at its word."""
     if target.place in ("start", "end", "whole") or target.field in PEOPLE:
         alternatives = [[value] for values in alternatives for value in values]  # only one can hold at a time
@@ -103,7 +103,7 @@ def tests(alternatives: Alternatives, target: Target) -> Condition | None:
     return any_of(groups)
 
 
-def _next_value(cursor: Cursor, first: Token) -> tuple[str, str] | None:
+def _next_value(cursor: Cursor, first: RuleToken) -> tuple[str, str] | None:
     start = cursor.at
     link = "," if cursor.literal(",") else ""
     if cursor.literal("+"):
@@ -132,7 +132,7 @@ def _ending(cursor: Cursor) -> None:
         cursor.back(start)
 
 
-def _person(cursor: Cursor) -> Token | None:
+def _person(cursor: Cursor) -> RuleToken | None:
     start = cursor.at
     cursor.skip("sender_filler")
     if token := cursor.peek("value"):
@@ -155,7 +155,7 @@ def _person(cursor: Cursor) -> Token | None:
     return None
 
 
-def _test(value: str, target: Target) -> Condition | None:
+def _test(value: str, target: SearchedField) -> Condition | None:
     if not value.strip("*@. "):
         return None
     if target.field in ("sender", "recipient") and (is_address(value) or "*" in value or target.place != "anywhere"):
@@ -171,7 +171,7 @@ def _test(value: str, target: Target) -> Condition | None:
     return Words(target.field, target.place, value)
 
 
-def _address(value: str, target: Target) -> Condition | None:
+def _address(value: str, target: SearchedField) -> Condition | None:
     value = value.strip("<>").removeprefix("mailto:")
     if set(value) & set("\\^$|[]()/ "):
         return None

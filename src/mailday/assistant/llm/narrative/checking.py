@@ -7,9 +7,9 @@ from itertools import pairwise, takewhile
 
 from mailday.agenda.planned import RankedDay
 from mailday.assistant.llm.narrative.claims import is_in_prospect, untruths
-from mailday.assistant.llm.narrative.clauses import Clause, sentences_of
+from mailday.assistant.llm.narrative.clauses import NarrativeClause, sentences_of
 from mailday.assistant.llm.narrative.duties import duties
-from mailday.assistant.llm.narrative.facts import Facts, facts_of
+from mailday.assistant.llm.narrative.facts import ItemFacts, facts_of
 from mailday.assistant.llm.narrative.reference import fellow_subjects, headed, is_tally, refers, resolve
 from mailday.assistant.llm.narrative.tallies import adds_up, calls_free, counted, is_free, strays
 from mailday.core.phrasing import printable, shorten
@@ -33,22 +33,22 @@ def faults(text: str, plan: RankedDay, now: datetime) -> list[str]:
 
 
 class _Check:
-    def __init__(self, known: list[Facts], today: date) -> None:
+    def __init__(self, known: list[ItemFacts], today: date) -> None:
         self.known = known
         self.today = today
-        self.named: set[Facts] = set()
-        self.warned_of: set[Facts] = set()
-        self.counted_overdue: set[Facts] = set()
+        self.named: set[ItemFacts] = set()
+        self.warned_of: set[ItemFacts] = set()
+        self.counted_overdue: set[ItemFacts] = set()
 
-    def read(self, sentences: list[list[Clause]]) -> Iterator[str]:
-        before: list[Clause] = []
+    def read(self, sentences: list[list[NarrativeClause]]) -> Iterator[str]:
+        before: list[NarrativeClause] = []
         for sentence in sentences:
             yield from resolve(sentence, before, self.known)
             for at, clause in enumerate(sentence):
                 if not is_tally(clause):
                     yield from self._clause(clause, sentence[:at], before)
                     for member in headed(clause, sentence[at + 1 :]):
-                        yield from self._holds(Clause("", clause.all("claim") + clause.all("day")), member)
+                        yield from self._holds(NarrativeClause("", clause.all("claim") + clause.all("day")), member)
                 elif not clause.all("glue", "other"):
                     yield from self._tally(clause, sentence)
             yield from _relations(sentence)
@@ -69,7 +69,7 @@ class _Check:
             elif facts.item in to_name or (may_be_counted and facts not in self.counted_overdue):
                 yield f"it leaves out “{facts.item.title}”"
 
-    def _tally(self, clause: Clause, sentence: list[Clause]) -> Iterator[str]:
+    def _tally(self, clause: NarrativeClause, sentence: list[NarrativeClause]) -> Iterator[str]:
         if calls_free(clause):
             following = next(iter(sentence[sentence.index(clause) + 1 :]), None)
             if not is_free(clause, following, self.known, self.today):
@@ -83,7 +83,9 @@ class _Check:
                 self.counted_overdue.update(items)
             yield from (f"“{other.text}” is not among “{clause.text}”" for other in strays(clause, sentence))
 
-    def _clause(self, clause: Clause, earlier: list[Clause], before: list[Clause]) -> Iterator[str]:
+    def _clause(
+        self, clause: NarrativeClause, earlier: list[NarrativeClause], before: list[NarrativeClause]
+    ) -> Iterator[str]:
         subject = clause.subject or clause
         clause.about = subject.about
         if not clause.about:
@@ -97,13 +99,13 @@ class _Check:
                 t for t in clause.tokens if t.role != "money" and not t.means("claim", "total")
             ] or clause.tokens
         yield from self._holds(clause, clause)
-        shared = Clause(clause.link, clause.tokens[_predicate_at(clause) :])
+        shared = NarrativeClause(clause.link, clause.tokens[_predicate_at(clause) :])
         for fellow in fellow_subjects(clause, earlier or ([] if refers(clause) else before)):
             yield from self._holds(shared, fellow)
         if earlier and _is_second_object(clause, earlier[-1]):
-            yield from self._holds(Clause("", earlier[-1].all("verb")), clause)
+            yield from self._holds(NarrativeClause("", earlier[-1].all("verb")), clause)
         if earlier and _is_likened(clause):
-            yield from self._holds(Clause("", earlier[-1].all("claim") + earlier[-1].all("day")), clause)
+            yield from self._holds(NarrativeClause("", earlier[-1].all("claim") + earlier[-1].all("day")), clause)
         if refers(clause):
             yield from _number_agrees(clause, earlier, self.known)
         if not is_tally(subject):
@@ -114,7 +116,7 @@ class _Check:
         if clause.all("verb", "check") or clause.all("claim", "flagged", "checked"):
             self.warned_of.update(() if clause.all("negation") else clause.about)
 
-    def _holds(self, said: Clause, subject: Clause) -> Iterator[str]:
+    def _holds(self, said: NarrativeClause, subject: NarrativeClause) -> Iterator[str]:
         """Narrows the subject to the items of which the clause is true."""
         wrong = {facts: untruths(said, facts, self.today) for facts in subject.about}
         true_of = [facts for facts in subject.about if not wrong[facts]]
@@ -124,7 +126,7 @@ class _Check:
             facts = next(facts for facts in wrong if wrong[facts])
             yield f"“{wrong[facts][0]}” is not true of “{facts.item.title}”"
 
-    def _says_nothing(self, clause: Clause) -> bool:
+    def _says_nothing(self, clause: NarrativeClause) -> bool:
         """Whether a clause about no item is mere prose."""
         return not (
             clause.all("time")
@@ -138,18 +140,18 @@ class _Check:
         )
 
 
-def _predicate_at(clause: Clause) -> int:
+def _predicate_at(clause: NarrativeClause) -> int:
     starts = (at for at, t in enumerate(clause.tokens) if t.role in ("claim", "verb") or t.means("glue", "are", "both"))
     return next(starts, 0)
 
 
-def _is_likened(clause: Clause) -> bool:
+def _is_likened(clause: NarrativeClause) -> bool:
     """Whether it borrows what was said before: "and so is the rent", "and the rent too"."""
     is_bare = not (clause.all("claim") or clause.is_advice or clause.has_figures)
     return is_bare and (clause.link == "like" or clause.text.endswith((" too", " as well")))
 
 
-def _is_second_object(clause: Clause, before: Clause) -> bool:
+def _is_second_object(clause: NarrativeClause, before: NarrativeClause) -> bool:
     """In "reply to Ana and Ben" the verb is said of Ben too. In "the reply to Ana and Ben's draft" it is a noun."""
     is_bare = all(token.role in ("name", "kind") or token.stem == "the" for token in clause.tokens[:2])
     is_noun = any(one.stem in ("a", "the", "your") and other.role == "verb" for one, other in pairwise(before.tokens))
@@ -157,7 +159,7 @@ def _is_second_object(clause: Clause, before: Clause) -> bool:
     return clause.link == "and" and is_object and bool(before.all("verb")) and not before.has_figures
 
 
-def _number_agrees(clause: Clause, earlier: list[Clause], known: list[Facts]) -> Iterator[str]:
+def _number_agrees(clause: NarrativeClause, earlier: list[NarrativeClause], known: list[ItemFacts]) -> Iterator[str]:
     """The words "bills", "both bills", "the only bill" and "a meeting and the dentist" all imply a count."""
     for at, token in enumerate(clause.tokens):
         claims = [t.meaning for t in takewhile(lambda t: t.role == "claim", clause.tokens[at + 1 :])]
@@ -175,7 +177,7 @@ def _number_agrees(clause: Clause, earlier: list[Clause], known: list[Facts]) ->
         yield f"“{clause.text}” is not the plan's count"
 
 
-def _relations(sentence: list[Clause]) -> Iterator[str]:
+def _relations(sentence: list[NarrativeClause]) -> Iterator[str]:
     """Meetings have an order of their own, and clash only with those that the plan says."""
     named = [clause for clause in sentence if refers(clause) and len(clause.about) == 1]
     for first, second in pairwise(named):

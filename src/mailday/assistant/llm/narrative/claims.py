@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import pairwise
 
-from mailday.assistant.llm.narrative.clauses import Clause
-from mailday.assistant.llm.narrative.facts import Facts
+from mailday.assistant.llm.narrative.clauses import NarrativeClause
+from mailday.assistant.llm.narrative.facts import ItemFacts
 from mailday.assistant.llm.narrative.reference import refers
-from mailday.assistant.llm.narrative.tokens import Token
+from mailday.assistant.llm.narrative.tokens import NarrativeToken
 
 _DENIABLE = ("overdue", "urgent", "high", "tentative", "clash", "flagged", "done", "checked", "started")
 
 
-def untruths(clause: Clause, facts: Facts, today: date) -> list[str]:
+def untruths(clause: NarrativeClause, facts: ItemFacts, today: date) -> list[str]:
     """The words of the clause that do not hold for the item."""
     wrong = [*_statuses(clause, facts)]
     for at, token in enumerate(clause.tokens):
@@ -21,18 +21,18 @@ def untruths(clause: Clause, facts: Facts, today: date) -> list[str]:
     return [token.text for token in wrong]
 
 
-def is_in_prospect(clause: Clause) -> bool:
+def is_in_prospect(clause: NarrativeClause) -> bool:
     """Advice such as "get it paid" and "once that is done" does not say that anything has been."""
     supposes = clause.text.lower().startswith("with ") and (clause.all("time") or not refers(clause))
     return bool(clause.link in ("once", "until") or clause.all("glue", "be") or supposes)
 
 
-def hours_of(part: Token) -> tuple[int, int]:
+def hours_of(part: NarrativeToken) -> tuple[int, int]:
     first, last = (int(hour) * 60 for hour in part.meaning.split())
     return first, last
 
 
-def _statuses(clause: Clause, facts: Facts) -> Iterator[Token]:
+def _statuses(clause: NarrativeClause, facts: ItemFacts) -> Iterator[NarrativeToken]:
     denial = None
     for token in clause.tokens:
         if token.role == "negation":
@@ -59,18 +59,20 @@ def _statuses(clause: Clause, facts: Facts) -> Iterator[Token]:
             yield last
 
 
-def _may_be_left(verb: str, facts: Facts) -> bool:
+def _may_be_left(verb: str, facts: ItemFacts) -> bool:
     return (verb == "pay" and "flagged" in facts.claims) or (verb == "chase" and {"awaited", "relaxed"} <= facts.claims)
 
 
-def _is_ahead(day: Token, before: list[Token]) -> bool:
+def _is_ahead(day: NarrativeToken, before: list[NarrativeToken]) -> bool:
     """Whether the wording rules out last Friday: "is due Friday", "by Friday"."""
     words = " ".join(token.text for token in before[-3:]).lower().split()
     is_present = "due" in words and bool({"is", "are"} & set(words))
     return day.meaning == "weekday" and (is_present or bool({"by", "until", "before", "this"} & set(words[-1:])))
 
 
-def _figure_holds(token: Token, before: list[Token], clause: Clause, facts: Facts, today: date) -> bool:
+def _figure_holds(
+    token: NarrativeToken, before: list[NarrativeToken], clause: NarrativeClause, facts: ItemFacts, today: date
+) -> bool:
     if token.role == "money":
         return any(token.amount == sum_.amount and token.meaning in ("", sum_.meaning) for sum_ in facts.sums)
     if token.role in ("time", "day") and before and before[-1].means("link", "after"):
@@ -92,7 +94,7 @@ def _figure_holds(token: Token, before: list[Token], clause: Clause, facts: Fact
     return True
 
 
-def _days_meant(clause: Clause, facts: Facts, today: date) -> set[date]:
+def _days_meant(clause: NarrativeClause, facts: ItemFacts, today: date) -> set[date]:
     days = facts.days
     if clause.all("claim", "asked"):
         roles = ["asked"] if facts.item.kind == "followup" else ["when", "due"]

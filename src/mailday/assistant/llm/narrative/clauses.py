@@ -5,22 +5,22 @@ from dataclasses import dataclass, field
 from datetime import date
 from itertools import pairwise, takewhile
 
-from mailday.assistant.llm.narrative.facts import Facts
+from mailday.assistant.llm.narrative.facts import ItemFacts
 from mailday.assistant.llm.narrative.moments import with_moments
-from mailday.assistant.llm.narrative.tokens import Token, pieces, with_roles
+from mailday.assistant.llm.narrative.tokens import NarrativeToken, pieces, with_roles
 
 _RANKS = ("first", "second", "last", "next", "important")  # "the first is" needs no noun
 
 
 @dataclass(eq=False)
-class Clause:
+class NarrativeClause:
     link: str  # what joins it to the clause before; "" at the start of a sentence
-    tokens: list[Token] = field(default_factory=list)
-    about: list[Facts] = field(default_factory=list)  # the items that it may mean
+    tokens: list[NarrativeToken] = field(default_factory=list)
+    about: list[ItemFacts] = field(default_factory=list)  # the items that it may mean
     every: bool = False  # whether it means all of them
-    subject: "Clause | None" = None  # the clause that names them, if this one does not
+    subject: "NarrativeClause | None" = None  # the clause that names them, if this one does not
 
-    def all(self, role: str, *meanings: str) -> list[Token]:
+    def all(self, role: str, *meanings: str) -> list[NarrativeToken]:
         return [token for token in self.tokens if token.means(role, *meanings)]
 
     @property
@@ -40,41 +40,41 @@ class Clause:
         return bool(self.all("do") or self.all("verb"))
 
 
-def sentences_of(text: str, known: list[Facts], today: date) -> list[list[Clause]]:
+def sentences_of(text: str, known: list[ItemFacts], today: date) -> list[list[NarrativeClause]]:
     tokens = list(_without_false_parts(with_moments(with_roles(pieces(text)), today)))
     _mark_names(tokens, known)
     _mark_counts(tokens)
     _mark_other_sending(tokens)
     _mark_things(tokens)
-    sentences: list[list[Clause]] = [[Clause("")]]
-    for token, after in pairwise([*tokens, Token("", "", "stop")]):
+    sentences: list[list[NarrativeClause]] = [[NarrativeClause("")]]
+    for token, after in pairwise([*tokens, NarrativeToken("", "", "stop")]):
         clause = sentences[-1][-1]
         if token.role == "stop":
-            sentences.append([Clause("")])
+            sentences.append([NarrativeClause("")])
         elif (link := _link(token, after, clause)) is None:
             clause.tokens.append(token)
         elif token.stem == "nor":
-            sentences[-1].append(Clause(link, with_roles(pieces("neither not"))))
+            sentences[-1].append(NarrativeClause(link, with_roles(pieces("neither not"))))
         elif token.stem == "or" and clause.all("count", "0"):
-            sentences[-1].append(Clause(link, clause.all("count") + clause.all("glue", "other")))
+            sentences[-1].append(NarrativeClause(link, clause.all("count") + clause.all("glue", "other")))
         elif clause.tokens:
-            sentences[-1].append(Clause(link, [] if token.role == "link" else [token]))
+            sentences[-1].append(NarrativeClause(link, [] if token.role == "link" else [token]))
         else:
             clause.link = "comma and" if (clause.link, link) == ("comma", "and") else link
             clause.tokens += [] if token.role == "link" else [token]
     return [kept for sentence in sentences if (kept := [clause for clause in sentence if clause.tokens])]
 
 
-def _without_false_parts(tokens: list[Token]) -> Iterator[Token]:
+def _without_false_parts(tokens: list[NarrativeToken]) -> Iterator[NarrativeToken]:
     """In "before lunch with Ana", lunch is an event and no time of day."""
-    for token, after in pairwise([*tokens, Token("", "")]):
+    for token, after in pairwise([*tokens, NarrativeToken("", "")]):
         if token.role == "part" and token.stem.endswith(" lunch") and after.stem == "with":
             yield from (role for word in pieces(token.text) for role in with_roles([word]))
         else:
             yield token
 
 
-def _mark_other_sending(tokens: list[Token]) -> None:
+def _mark_other_sending(tokens: list[NarrativeToken]) -> None:
     """Neither "send him a reminder" nor "waiting for Ana to send it" is a task to send something."""
     for at, token in enumerate(tokens):
         if token.means("verb", "send"):
@@ -85,7 +85,7 @@ def _mark_other_sending(tokens: list[Token]) -> None:
                 token.role, token.meaning = "prose", "plain"
 
 
-def _link(token: Token, after: Token, clause: Clause) -> str | None:
+def _link(token: NarrativeToken, after: NarrativeToken, clause: NarrativeClause) -> str | None:
     """How the token opens a new clause, if it does."""
     if token.role == "link":
         is_preposition = token.meaning in ("before", "after") and after.role in ("time", "day")
@@ -103,7 +103,7 @@ def _link(token: Token, after: Token, clause: Clause) -> str | None:
     return None
 
 
-def _mark_names(tokens: list[Token], known: list[Facts]) -> None:
+def _mark_names(tokens: list[NarrativeToken], known: list[ItemFacts]) -> None:
     """A word with a role of its own is a name where it quotes a title, or where it has a name's capital."""
     titles = {stem for facts in known for stem in facts.title}
     pairs = {pair for facts in known for pair in facts.pairs}
@@ -112,12 +112,12 @@ def _mark_names(tokens: list[Token], known: list[Facts]) -> None:
             one.role = other.role = "name"
         elif other.text.istitle() and one.role not in ("stop", "link") and _could_be_name(other):
             other.role = "name"
-    for before, token in pairwise([Token("", ""), *tokens]):
+    for before, token in pairwise([NarrativeToken("", ""), *tokens]):
         if token.role in ("prose", "do") and token.stem in titles:
             token.role = "name" if before.stem in ("the", "your") or before.role == "time" else "hint"
 
 
-def _mark_things(tokens: list[Token]) -> None:
+def _mark_things(tokens: list[NarrativeToken]) -> None:
     """Prose that is used as a thing ("a quick catch up") or a rank ("second meeting") must be an item's name."""
     for at, token in enumerate(tokens):
         if token.stem in ("a", "an", "the", "your"):
@@ -130,11 +130,11 @@ def _mark_things(tokens: list[Token]) -> None:
             tokens[at - 1].role = "name"
 
 
-def _could_be_name(token: Token) -> bool:
+def _could_be_name(token: NarrativeToken) -> bool:
     return token.role in ("prose", "do", "glue", "kind", "verb") and " " not in token.text and len(token.text) > 2
 
 
-def _mark_counts(tokens: list[Token]) -> None:
+def _mark_counts(tokens: list[NarrativeToken]) -> None:
     """A number counts items, or it is part of a name. "One" may also stand for an item."""
     for at, token in enumerate(tokens):
         if token.role != "number":
@@ -151,5 +151,5 @@ def _mark_counts(tokens: list[Token]) -> None:
             token.role = "count"
 
 
-def _past_adjectives(tokens: list[Token]) -> Iterator[Token]:
+def _past_adjectives(tokens: list[NarrativeToken]) -> Iterator[NarrativeToken]:
     return (token for token in tokens if token.role not in ("claim", "prose") and not token.means("glue", "other"))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from mailday.agenda.planned import Planned, RankedDay
 from mailday.assistant.llm.narrative.duties import is_urgent
 from mailday.assistant.llm.narrative.moments import with_moments
-from mailday.assistant.llm.narrative.tokens import Token, pieces, with_roles
+from mailday.assistant.llm.narrative.tokens import NarrativeToken, pieces, with_roles
 from mailday.core.records import Bill, Event, PlanItem, Task
 from mailday.core.times import DEFAULT_LENGTH, day_of, localised
 
@@ -17,14 +17,14 @@ _READ = 400  # characters of a title, a place or a note
 
 
 @dataclass(eq=False)
-class Facts:
+class ItemFacts:
     planned: Planned
     title: set[str] = field(default_factory=set)  # stems
     words: set[str] = field(default_factory=set)  # of all its free text
     pairs: set[tuple[str, str]] = field(default_factory=set)  # neighbours that may be quoted, whatever they mean alone
     verbs: set[str] = field(default_factory=set)
     claims: set[str] = field(default_factory=set)  # those of words.toml that are true
-    sums: list[Token] = field(default_factory=list)
+    sums: list[NarrativeToken] = field(default_factory=list)
     days: dict[str, set[date]] = field(default_factory=dict)  # "when", and perhaps "due", "reply" and "asked"
     start: int | None = None  # minutes from midnight
     end: int | None = None  # of an event with a time; 0 if it names none
@@ -44,7 +44,7 @@ class Facts:
         return start, self.end or start + DEFAULT_LENGTH.seconds // 60
 
 
-def facts_of(plan: RankedDay, now: datetime) -> list[Facts]:
+def facts_of(plan: RankedDay, now: datetime) -> list[ItemFacts]:
     known = [_facts(one, plan, now.tzinfo or UTC) for one in plan.planned]
     meetings = sorted((facts for facts in known if facts.is_meeting), key=lambda facts: facts.span)
     passed = _minutes(now) if now.date() == plan.date else 0
@@ -55,8 +55,8 @@ def facts_of(plan: RankedDay, now: datetime) -> list[Facts]:
     return known
 
 
-def _facts(one: Planned, plan: RankedDay, zone: tzinfo) -> Facts:
-    facts = Facts(one, verbs=set(_VERBS_OF_KIND[one.item.kind]), claims=_claims(one, plan))
+def _facts(one: Planned, plan: RankedDay, zone: tzinfo) -> ItemFacts:
+    facts = ItemFacts(one, verbs=set(_VERBS_OF_KIND[one.item.kind]), claims=_claims(one, plan))
     _add_times(facts, plan.date, zone)
     _add_title(facts, plan.date)
     for text in filter(None, _free_text(one.record)):
@@ -64,7 +64,7 @@ def _facts(one: Planned, plan: RankedDay, zone: tzinfo) -> Facts:
     return facts
 
 
-def _add_times(facts: Facts, today: date, zone: tzinfo) -> None:
+def _add_times(facts: ItemFacts, today: date, zone: tzinfo) -> None:
     when, record = facts.item.when, facts.planned.record
     if when:
         facts.days["when"] = {day_of(when, zone)}
@@ -89,7 +89,7 @@ def _minutes(moment: datetime) -> int:
     return moment.hour * 60 + moment.minute
 
 
-def _add_title(facts: Facts, today: date) -> None:
+def _add_title(facts: ItemFacts, today: date) -> None:
     """The words by which a narrative may call the item."""
     item = facts.item
     title = with_moments(with_roles(words := pieces(item.title[:_READ])), today)
@@ -107,7 +107,7 @@ def _free_text(record: Task | Bill | Event) -> list[str]:
     return [record.location if isinstance(record, Event) else record.wait_for or "", record.note]
 
 
-def _add_quotable(facts: Facts, text: str, today: date) -> None:
+def _add_quotable(facts: ItemFacts, text: str, today: date) -> None:
     """Its words may be repeated. They make no claim true: anyone can write them."""
     words = pieces(text)
     facts.words |= {word.stem for word in words}

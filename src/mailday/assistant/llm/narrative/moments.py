@@ -5,21 +5,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 
-from mailday.assistant.llm.narrative.tokens import Token
+from mailday.assistant.llm.narrative.tokens import NarrativeToken
 from mailday.core.times import DAY, MONTHS, WEEKDAYS
 
 _CLOCK = re.compile(r"(\d{1,2})(?::(\d\d))? ?([ap]m|o'clock)?")
 _DAY_OF_MONTH = re.compile(r"(\d{1,2})(st|nd|rd|th)?")
 _WEEKDAYS = {name.lower(): number for number, name in enumerate(WEEKDAYS)}
 _MONTHS = {form: number for number, name in enumerate(MONTHS, 1) for form in (name, name[:3])}
-_NOTHING = Token("", "", "stop")
+_NOTHING = NarrativeToken("", "", "stop")
 
-_Found = tuple[Token, int] | None  # and how many tokens it takes
+_Found = tuple[NarrativeToken, int] | None  # and how many tokens it takes
 
 
-def with_moments(tokens: list[Token], today: date) -> list[Token]:
+def with_moments(tokens: list[NarrativeToken], today: date) -> list[NarrativeToken]:
     padded = [*tokens, *[_NOTHING] * 4]
-    read: list[Token] = []
+    read: list[NarrativeToken] = []
     at = 0
     while at < len(tokens):
         ahead, before = padded[at : at + 4], read[-1] if read else _NOTHING
@@ -33,9 +33,9 @@ def with_moments(tokens: list[Token], today: date) -> list[Token]:
     return read
 
 
-def _day(tokens: list[Token], days: Iterable[date], meaning: str = "") -> _Found:
+def _day(tokens: list[NarrativeToken], days: Iterable[date], meaning: str = "") -> _Found:
     text = " ".join(token.text for token in tokens)
-    return Token(text, text.lower(), "day", meaning, days=frozenset(days)), len(tokens)
+    return NarrativeToken(text, text.lower(), "day", meaning, days=frozenset(days)), len(tokens)
 
 
 def _around(day: date, first: int, last: int) -> list[date]:
@@ -48,7 +48,7 @@ def _real_days(years: Iterable[int], month: int, day: int) -> Iterator[date]:
             yield date(year, month, day)
 
 
-def _date(ahead: list[Token], today: date) -> _Found:
+def _date(ahead: list[NarrativeToken], today: date) -> _Found:
     one, other = ahead[:2]
     for figure, month in ((one, other), (other, one)):
         if (number := _DAY_OF_MONTH.fullmatch(figure.text)) and month.text in _MONTHS:
@@ -60,7 +60,7 @@ def _date(ahead: list[Token], today: date) -> _Found:
     return None
 
 
-def _named_day(ahead: list[Token], today: date) -> _Found:
+def _named_day(ahead: list[NarrativeToken], today: date) -> _Found:
     token = ahead[0]
     if token.role in ("offset", "week"):
         origin = today - today.weekday() * DAY if token.role == "week" else today
@@ -73,7 +73,7 @@ def _named_day(ahead: list[Token], today: date) -> _Found:
     return _day(ahead[: 1 + bool(reach)], days, "weekday")
 
 
-def _distance(ahead: list[Token], before: Token, today: date) -> _Found:
+def _distance(ahead: list[NarrativeToken], before: NarrativeToken, today: date) -> _Found:
     number, unit, after = ahead[:3]
     if unit.stem != "day" or not (number.role == "number" or number.means("glue", "a")):
         return None
@@ -83,10 +83,10 @@ def _distance(ahead: list[Token], before: Token, today: date) -> _Found:
     return _day(ahead[:2], [today + days * DAY]) if before.stem == "in" else None
 
 
-def _time(ahead: list[Token], read: list[Token]) -> _Found:
+def _time(ahead: list[NarrativeToken], read: list[NarrativeToken]) -> _Found:
     token = ahead[0]
     if token.role == "clock":
-        return Token(token.text, token.stem, "time", minutes=frozenset({int(token.meaning) * 60})), 1
+        return NarrativeToken(token.text, token.stem, "time", minutes=frozenset({int(token.meaning) * 60})), 1
     clock = _CLOCK.fullmatch(token.meaning if token.role == "number" else token.text.lower())
     if not clock or (token.role == "number" and not _is_hour(ahead, read)):
         return None
@@ -96,10 +96,10 @@ def _time(ahead: list[Token], read: list[Token]) -> _Found:
     else:
         hours = {hour, hour + 12} if 1 <= hour < 12 and not clock[1].startswith("0") else {hour}
     minutes = frozenset(hour * 60 + minute for hour in hours if minute < 60)
-    return Token(token.text, token.stem, "time", minutes=minutes), 1
+    return NarrativeToken(token.text, token.stem, "time", minutes=minutes), 1
 
 
-def _is_hour(ahead: list[Token], read: list[Token]) -> bool:
+def _is_hour(ahead: list[NarrativeToken], read: list[NarrativeToken]) -> bool:
     """Whether a bare number tells the time."""
     number, after, third = ahead[:3]
     if number.meaning == "0" or after.role in ("kind", "claim") or after.means("glue", "other"):

@@ -1,32 +1,32 @@
 """Decides which item each clause speaks of."""
 
-from mailday.assistant.llm.narrative.clauses import Clause
-from mailday.assistant.llm.narrative.facts import Facts
-from mailday.assistant.llm.narrative.tokens import Token
+from mailday.assistant.llm.narrative.clauses import NarrativeClause
+from mailday.assistant.llm.narrative.facts import ItemFacts
+from mailday.assistant.llm.narrative.tokens import NarrativeToken
 
 
-def is_tally(clause: Clause) -> bool:
+def is_tally(clause: NarrativeClause) -> bool:
     """Whether it speaks of a number of items, or of free time, and of no item in particular."""
     return bool(clause.all("count") or (clause.all("claim", "free") and not clause.all("name")))
 
 
-def refers(clause: Clause) -> bool:
+def refers(clause: NarrativeClause) -> bool:
     return bool(clause.all("name") or clause.all("kind") or clause.all("claim", "first", "next", "last"))
 
 
-def matching(clause: Clause, known: list[Facts]) -> list[Facts]:
+def matching(clause: NarrativeClause, known: list[ItemFacts]) -> list[ItemFacts]:
     """The items that have every name, kind and verb of the clause."""
     names = {token.stem for token in clause.all("name")}
     verbs = {token.meaning for token in clause.all("verb")}
 
-    def is_kind(kind: Token, facts: Facts) -> bool:
+    def is_kind(kind: NarrativeToken, facts: ItemFacts) -> bool:
         return kind.meaning in ("item", facts.item.kind) or (bool(names) and kind.stem in facts.words)
 
     fitting = (facts for facts in known if names <= facts.words and verbs <= facts.verbs)
     return [facts for facts in fitting if all(is_kind(kind, facts) for kind in clause.all("kind"))]
 
 
-def resolve(sentence: list[Clause], before: list[Clause], known: list[Facts]) -> list[str]:
+def resolve(sentence: list[NarrativeClause], before: list[NarrativeClause], known: list[ItemFacts]) -> list[str]:
     """Fills in what each clause is about. `before` is the last sentence that spoke of an item."""
     faults = []
     for at, clause in enumerate(sentence):
@@ -52,13 +52,13 @@ def resolve(sentence: list[Clause], before: list[Clause], known: list[Facts]) ->
     return faults
 
 
-def _is_hinted(clause: Clause, known: list[Facts]) -> bool:
+def _is_hinted(clause: NarrativeClause, known: list[ItemFacts]) -> bool:
     """A title of ordinary words alone ("Quick catch up") has no name to be known by."""
     hints = {token.stem for token in clause.all("hint")}
     return any(facts.title and facts.title <= hints for facts in known)
 
 
-def _identify(clause: Clause, last: Clause | None, known: list[Facts]) -> None:
+def _identify(clause: NarrativeClause, last: NarrativeClause | None, known: list[ItemFacts]) -> None:
     found = matching(clause, known)
     said = {token.stem for token in clause.all("name") + clause.all("hint")}
     continues = clause.link == "which" or (clause.link == "comma" and clause.tokens[0].stem in ("from", "for", "in"))
@@ -77,7 +77,9 @@ def _identify(clause: Clause, last: Clause | None, known: list[Facts]) -> None:
     clause.every = bool(said) and len(found) > 1 and any(token.is_plural for token in clause.all("kind"))
 
 
-def _inherit(clause: Clause, earlier: list[Clause], before: list[Clause], known: list[Facts]) -> None:
+def _inherit(
+    clause: NarrativeClause, earlier: list[NarrativeClause], before: list[NarrativeClause], known: list[ItemFacts]
+) -> None:
     """A clause that names nothing speaks of the item before it, unless it leads up to the next."""
     has_pronoun = clause.all("glue", "it", "they", "both")
     leads = clause.link in ("and", "comma and", "then", "but") and clause.tokens[0].means("glue", "at")
@@ -96,12 +98,12 @@ def _inherit(clause: Clause, earlier: list[Clause], before: list[Clause], known:
             clause.about, clause.subject = last.about + meetings, None
 
 
-def headed(clause: Clause, later: list[Clause]) -> list[Clause]:
+def headed(clause: NarrativeClause, later: list[NarrativeClause]) -> list[NarrativeClause]:
     """The list that a clause stands at the head of: "Overdue: A and B", "also overdue are A and B"."""
     roles = [token.meaning if token.role == "glue" else token.role for token in clause.tokens]
     is_inverted = "are" in roles and "claim" in roles[: roles.index("are")]
     is_heading = not refers(clause) and clause.link == "" and later and later[0].link == "listing"
-    members: list[Clause] = []
+    members: list[NarrativeClause] = []
     for other in filter(refers, later if is_inverted or is_heading else ()):
         if other.is_statement or is_tally(other) or other.link not in ("listing", "comma", "and", "comma and"):
             break
@@ -109,7 +111,7 @@ def headed(clause: Clause, later: list[Clause]) -> list[Clause]:
     return [member for member in members if member.about]
 
 
-def fellow_subjects(clause: Clause, earlier: list[Clause]) -> list[Clause]:
+def fellow_subjects(clause: NarrativeClause, earlier: list[NarrativeClause]) -> list[NarrativeClause]:
     """The other members of a list that the clause speaks of as a whole: "A, B and C are overdue"."""
     named = [c for c in [*earlier, clause] if refers(c) and c.about]
     if not named:
@@ -121,7 +123,7 @@ def fellow_subjects(clause: Clause, earlier: list[Clause]) -> list[Clause]:
         is_plural = False
     if not (is_plural or clause.all("glue", "both")) or named[-1].link not in ("and", "comma and"):
         return []
-    fellows: list[Clause] = []
+    fellows: list[NarrativeClause] = []
     for other in reversed(named[:-1]):
         if not points_back and (other.is_statement or other.is_advice):
             break

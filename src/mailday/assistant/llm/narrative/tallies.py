@@ -3,16 +3,16 @@
 from datetime import date
 
 from mailday.assistant.llm.narrative.claims import hours_of, untruths
-from mailday.assistant.llm.narrative.clauses import Clause
-from mailday.assistant.llm.narrative.facts import MIDNIGHT, Facts
+from mailday.assistant.llm.narrative.clauses import NarrativeClause
+from mailday.assistant.llm.narrative.facts import MIDNIGHT, ItemFacts
 from mailday.assistant.llm.narrative.reference import matching, refers
 
 _EARLIEST = 7 * 60  # "free until 2" is not about the night
 
 
 def counted(
-    clause: Clause, sentence: list[Clause], known: list[Facts], named: set[Facts], today: date
-) -> list[Facts] | None:
+    clause: NarrativeClause, sentence: list[NarrativeClause], known: list[ItemFacts], named: set[ItemFacts], today: date
+) -> list[ItemFacts] | None:
     """The items that a count stands for, or None if it is wrong."""
     counts, at = clause.all("count"), sentence.index(clause)
     if len(counts) > 1 or clause.all("negation"):
@@ -20,7 +20,7 @@ def counted(
     number = int(counts[0].meaning)
     if number == 0 and not _can_be_denied(clause, today):
         return None
-    test = Clause("", [token for token in clause.tokens if token.role != "money"])
+    test = NarrativeClause("", [token for token in clause.tokens if token.role != "money"])
     pools = [known]
     if not clause.all("kind") and (whole := [c for c in sentence[:at] if c.all("count") and c.about]):
         pools.insert(0, whole[-1].about)
@@ -39,20 +39,20 @@ def counted(
     return None
 
 
-def _can_be_denied(clause: Clause, today: date) -> bool:
+def _can_be_denied(clause: NarrativeClause, today: date) -> bool:
     """A test that no item could meet would make any "no" true."""
     is_of_today = all(day.days == {today} for day in clause.all("day"))
     is_open_ended = clause.all("link") or clause.all("glue", "until") or clause.all("claim", "free", "total")
     return is_of_today and not (is_open_ended or clause.all("name") or clause.all("time") or clause.all("money"))
 
 
-def calls_free(clause: Clause) -> bool:
+def calls_free(clause: NarrativeClause) -> bool:
     """Whether it is about time without meetings, as "no meetings until 2" is."""
     is_timed = clause.all("count", "0") and clause.all("kind", "event") and clause.all("time")
     return bool(is_timed or not clause.all("count"))
 
 
-def adds_up(clause: Clause, items: list[Facts]) -> bool:
+def adds_up(clause: NarrativeClause, items: list[ItemFacts]) -> bool:
     """Whether each sum in the clause is the items' total in its currency."""
     sums = [money for facts in items for money in facts.sums]
     return all(
@@ -61,13 +61,13 @@ def adds_up(clause: Clause, items: list[Facts]) -> bool:
     )
 
 
-def strays(clause: Clause, sentence: list[Clause]) -> list[Clause]:
+def strays(clause: NarrativeClause, sentence: list[NarrativeClause]) -> list[NarrativeClause]:
     """What is listed after "two are overdue:" and is not one of them."""
     rest = sentence[sentence.index(clause) + 1 :]
     if not rest or rest[0].link != "listing" or not clause.about:
         return []
     items = {facts for other in sentence if other.all("count") for facts in other.about}
-    listed: list[Clause] = []
+    listed: list[NarrativeClause] = []
     for other in filter(refers, rest):
         if other.all("count") or other.link not in ("listing", "comma", "and", "comma and"):
             break
@@ -77,7 +77,7 @@ def strays(clause: Clause, sentence: list[Clause]) -> list[Clause]:
     return [other for other in listed if items.isdisjoint(other.about)]
 
 
-def is_free(clause: Clause, following: Clause | None, known: list[Facts], today: date) -> bool:
+def is_free(clause: NarrativeClause, following: NarrativeClause | None, known: list[ItemFacts], today: date) -> bool:
     """Whether no meeting falls in the time that the clause calls free."""
     if clause.all("negation") or clause.all("money") or any(today not in day.days for day in clause.all("day")):
         return False

@@ -21,7 +21,7 @@ _LONGEST_PHRASE = 5
 
 
 @dataclass
-class Token:
+class NarrativeToken:
     text: str
     stem: str
     role: str = "name"
@@ -64,34 +64,34 @@ def _phrases() -> dict[tuple[str, ...], tuple[str, str]]:
     }
 
 
-def pieces(text: str) -> list[Token]:
+def pieces(text: str) -> list[NarrativeToken]:
     """Sums, marks and single words."""
     text = _DOTTED.sub(lambda found: f"{found[1]}m" + "." * (found[2] is not None), text.replace("’", "'"))
-    tokens: list[Token] = []
+    tokens: list[NarrativeToken] = []
     at = 0
     for money in find_figures(text):
         tokens += _words(text[at : money.at])
-        tokens.append(Token(text[money.at : money.end], "", "money", money.currency, money.amount))
+        tokens.append(NarrativeToken(text[money.at : money.end], "", "money", money.currency, money.amount))
         at = money.end
     return [*tokens, *_words(text[at:])]
 
 
-def _words(text: str) -> Iterator[Token]:
+def _words(text: str) -> Iterator[NarrativeToken]:
     for found in _PIECE.finditer(text):
         piece, before, after = found[0], text[found.start() - 1 : found.start()], text[found.end() : found.end() + 2]
         if piece in ("-", "–"):
             if after.strip()[:1].isdigit():
                 if not before.isalpha() or text[: found.start()].lower().endswith(("am", "pm", "noon")):
-                    yield Token(piece, piece, "glue", "to")
+                    yield NarrativeToken(piece, piece, "glue", "to")
             elif piece == "–" or not before.strip():
-                yield Token(piece, piece, "link", "comma")
+                yield NarrativeToken(piece, piece, "link", "comma")
         elif piece in ".!?":
-            yield Token(piece, piece, "stop")
+            yield NarrativeToken(piece, piece, "stop")
         elif piece in _MARKS:
-            yield Token(piece, piece, "link", _MARKS[piece])
+            yield NarrativeToken(piece, piece, "link", _MARKS[piece])
         elif piece not in _SILENT:
             words = _spelled_out(piece).split() if piece[0].isalpha() else [piece]
-            yield from (Token(piece if len(words) == 1 else word, stem_of(word)) for word in words)
+            yield from (NarrativeToken(piece if len(words) == 1 else word, stem_of(word)) for word in words)
 
 
 def _spelled_out(word: str) -> str:
@@ -99,9 +99,9 @@ def _spelled_out(word: str) -> str:
     return next((word.removesuffix(short) + long for short, long in _ENDINGS.items() if word.endswith(short)), word)
 
 
-def with_roles(words: list[Token]) -> list[Token]:
+def with_roles(words: list[NarrativeToken]) -> list[NarrativeToken]:
     """Joins words into the longest phrases known."""
-    tokens: list[Token] = []
+    tokens: list[NarrativeToken] = []
     at = 0
     while at < len(words):
         token, length = words[at], 1
@@ -109,10 +109,13 @@ def with_roles(words: list[Token]) -> list[Token]:
             run = words[at : at + size]
             known = _phrases().get(tuple(word.stem for word in run))
             if known and all(word.role == "name" for word in run):
-                token, length = Token(" ".join(w.text for w in run), " ".join(w.stem for w in run), *known), size
+                token, length = (
+                    NarrativeToken(" ".join(w.text for w in run), " ".join(w.stem for w in run), *known),
+                    size,
+                )
                 break
         if token.role == "name" and token.text.isdecimal():
-            token = Token(token.text, token.stem, "number", token.text[:12])
+            token = NarrativeToken(token.text, token.stem, "number", token.text[:12])
         tokens.append(token)
         at += length
     return tokens

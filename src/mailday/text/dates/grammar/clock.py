@@ -1,9 +1,9 @@
 """Times of day, ranges of them, parts of the day and zones."""
 
-from mailday.text.dates.chart import Rules
+from mailday.text.dates.chart import Productions
 from mailday.text.dates.times import Clock, Hours, Length
 
-rule = Rules()
+rule = Productions()
 
 rule.same("clock", "Hour")
 rule.same("zone", "Place time_word", "zone_lead Place", "open Zone close")

@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from mailday.text.dates.chart import Rules
+from mailday.text.dates.chart import Productions
 from mailday.text.dates.holidays import holiday_in
 from mailday.text.dates.numerals import full_year
 from mailday.text.dates.periods import (
@@ -16,7 +16,7 @@ from mailday.text.dates.periods import (
 )
 from mailday.text.dates.spans import Span, around, one_day, shift, weekday_in_week
 
-rule = Rules()
+rule = Productions()
 
 _SPOKEN = ("weekday", "placed", "named")
 _AGREEING = {("date", "weekday"), ("named", "weekday"), ("weekday", "named"), ("named", "full")}

@@ -2,12 +2,12 @@
 
 from datetime import date, timedelta
 
-from mailday.text.dates.chart import Rules
+from mailday.text.dates.chart import Productions
 from mailday.text.dates.grammar.units import current, decade
 from mailday.text.dates.periods import Period, relative
 from mailday.text.dates.spans import FRIDAY, Span, around, one_day, shift, weekday_in_week
 
-rule = Rules()
+rule = Productions()
 
 # Where "early", "mid" and "late" begin and end, as fractions of a week, a month or a year.
 _SECTIONS: dict[str, dict[str, tuple[float, float]]] = {

@@ -2,13 +2,13 @@
 
 from datetime import date, timedelta
 
-from mailday.text.dates.chart import Rules
+from mailday.text.dates.chart import Productions
 from mailday.text.dates.grammar.clock import part_of_day
 from mailday.text.dates.grammar.units import in_year, weekday_of
 from mailday.text.dates.periods import Period, relative, weekday_period
 from mailday.text.dates.times import Clock, Hours, Length, Moment
 
-rule = Rules()
+rule = Productions()
 
 _ANY_DAY = date(2000, 1, 1)
 

@@ -1,11 +1,11 @@
 """Numbers in words, ordinals, years and lengths of time."""
 
-from mailday.text.dates.chart import Rules
+from mailday.text.dates.chart import Productions
 from mailday.text.dates.numerals import full_year
 from mailday.text.dates.spans import DAYS_IN, MINUTES_IN, MONTHS_IN
 from mailday.text.dates.times import Clock, Length
 
-rule = Rules()
+rule = Productions()
 
 _SIZES = [*MINUTES_IN, "workday", *DAYS_IN, *MONTHS_IN]
 

@@ -2,12 +2,12 @@
 
 from datetime import date, timedelta
 
-from mailday.text.dates.chart import Rules
+from mailday.text.dates.chart import Productions
 from mailday.text.dates.periods import Period, relative, weekday_period
 from mailday.text.dates.spans import MINUTES_IN, MONTHS_IN, Span, around, one_day, shift
 from mailday.text.dates.times import Length, Moment
 
-rule = Rules()
+rule = Productions()
 
 rule.same("period", "Offset_day")
 rule.same("ahead", "in about? Length time_after?", "Length hence", "in? Length from|after now")

@@ -2,13 +2,13 @@
 
 from datetime import date, timedelta
 
-from mailday.text.dates.chart import Rules
+from mailday.text.dates.chart import Productions
 from mailday.text.dates.grammar.units import month
 from mailday.text.dates.periods import Period, relative
 from mailday.text.dates.spans import Span
 from mailday.text.dates.times import Length
 
-rule = Rules()
+rule = Productions()
 
 _WIDTH = {"week": 1, "month": 2, "year": 3, "": 4}
 

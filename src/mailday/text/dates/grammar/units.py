@@ -2,12 +2,12 @@
 
 from datetime import date, timedelta
 
-from mailday.text.dates.chart import Rules
+from mailday.text.dates.chart import Productions
 from mailday.text.dates.numerals import full_year
 from mailday.text.dates.periods import Period, day_of_month, relative, year_period
 from mailday.text.dates.spans import MINUTES_IN, MONTHS_IN, Span, around, nth_unit, nth_weekday, one_day, shift
 
-rule = Rules()
+rule = Productions()
 
 rule.same("whole", "the? Period")
 rule.same("rank", "Nth")
