@@ -1,7 +1,7 @@
 import pytest
 
 from mailday.core.records import Contact
-from mailday.triage.guess import Envelope, guess_addresses
+from mailday.triage.address_guess import Envelope, guess_addresses
 from mailday.triage.identity import Me
 from tests.agenda.scenes import LIV, OMAR
 from tests.mail.builders import read

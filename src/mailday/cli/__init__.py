@@ -21,7 +21,7 @@ _SECTIONS = {
     "Look up": dict.fromkeys(("why", "show", "search"), "lookups"),
     "Mail": dict.fromkeys(("import", "triage", "extract"), "mail") | {"recommend": "recommend"},
     "Accounts": {"init": "welcome", "accounts": "accounts"} | dict.fromkeys(("sync", "watch", "doctor"), "servers"),
-    "Models and assistants": dict.fromkeys(("llm", "mcp", "skill"), "models"),
+    "Models and assistants": dict.fromkeys(("llm", "mcp", "skill"), "assistants"),
     "Set-up": {"rules": "rules"} | dict.fromkeys(("config", "export", "backup", "restore", "reprocess"), "upkeep"),
 }
 _MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}

@@ -9,7 +9,7 @@ import click
 from mailday.app.decisions import deciding
 from mailday.app.queries import decided, lookup
 from mailday.cli.command import Run, command
-from mailday.cli.verbs import report
+from mailday.cli.status_verbs import report
 from mailday.core.phrasing import count, printable, shorten
 from mailday.core.records import Skipped
 

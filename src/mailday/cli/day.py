@@ -6,7 +6,7 @@ from msgspec import to_builtins
 from mailday.agenda.planned import RankedWeek
 from mailday.app.queries import health, views
 from mailday.cli.command import Run, command
-from mailday.cli.plans import show_plan, show_ranked
+from mailday.cli.plan_screen import show_plan, show_ranked
 from mailday.core.times import full_words
 
 _narrative = click.option("--narrative", is_flag=True, help="Let your model word it. Its facts are checked.")

@@ -7,12 +7,12 @@ import click
 from mailday.app.decisions import deciding
 from mailday.app.queries import decided, lookup
 from mailday.app.sync import writing
-from mailday.cli import approvals, listings, verbs
+from mailday.cli import approvals, record_rows, status_verbs
 from mailday.cli.command import Run, command
 from mailday.core.phrasing import sentence
 from mailday.core.records import Category
 
-done, snooze, drop = verbs.of(None, "done", "snooze", "drop")
+done, snooze, drop = status_verbs.of(None, "done", "snooze", "drop")
 
 
 @command("correct", "mailday correct m7d2 --category marketing\nmailday correct t4k9 --no-reply")
@@ -36,7 +36,7 @@ def correct(run: Run, id: str, category: Category | None, priority: int | None, 
     if run.json:
         run.emit([result.triage])
     else:
-        verbs.report(run, (result.decision, []))
+        status_verbs.report(run, (result.decision, []))
     if result.bullet:
         run.remark("You have corrected this sender like this before. To make it a rule:")
         click.echo(f"  mailday rules add '{result.bullet}'", err=True)
@@ -67,7 +67,7 @@ def history(run: Run, everything: bool) -> None:
         return
     for entry in entries if everything else entries[:20]:
         at = entry.at.astimezone(run.settings.tz)
-        cells = [(str(entry.number), 6, "strong"), listings.moment_cell(at, "quiet")]
+        cells = [(str(entry.number), 6, "strong"), record_rows.moment_cell(at, "quiet")]
         run.screen.row(
             cells, "(undone) " * entry.undone + entry.summary, id=entry.ids[0] if len(entry.ids) == 1 else ""
         )

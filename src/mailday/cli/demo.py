@@ -6,7 +6,7 @@ from mailday.app.queries import views
 from mailday.app.setup.demo import demo_workspace
 from mailday.cli import web
 from mailday.cli.command import Run, command
-from mailday.cli.plans import show_plan
+from mailday.cli.plan_screen import show_plan
 
 
 @command("demo", "mailday demo\nmailday demo --web")

@@ -8,7 +8,7 @@ import click
 from mailday.app.decisions import deciding
 from mailday.app.queries import lookup
 from mailday.cli.command import Command, Run, command
-from mailday.cli.verbs import report
+from mailday.cli.status_verbs import report
 
 _words = click.argument("words", nargs=-1, required=True, metavar="WORDS")
 _id = click.argument("id")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mailday.app.queries import lookup, searching
-from mailday.cli import listings
+from mailday.cli import record_rows
 from mailday.cli.command import Run, command
 from mailday.cli.terminal import Screen
 from mailday.core.phrasing import sentence, shorten
@@ -40,20 +40,20 @@ def why(run: Run, id: str) -> None:
         _show_triage(run.screen, reasons)
         run.screen.heading("It made or changed" if reasons.records else "It made nothing")
         for record in reasons.records:
-            listings.show_record(run, record)
+            record_rows.show_record(run, record)
         if reasons.why_not:
             run.screen.paragraph(reasons.why_not, indent=2)
 
 
 def _show_record(run: Run, reasons: "RecordReasons") -> None:
     screen = run.screen
-    listings.show_record(run, reasons.record)
+    record_rows.show_record(run, reasons.record)
     if reasons.changes:
         screen.heading("What happened")
     for change in reasons.changes:
         by = f" ({change.sender})" if change.sender not in ("", "you") else ""
         screen.row(
-            [("", 2, ""), listings.moment_cell(change.at, "strong")], f"{change.what}{by}", _quoted(change.quote)
+            [("", 2, ""), record_rows.moment_cell(change.at, "strong")], f"{change.what}{by}", _quoted(change.quote)
         )
     if reasons.outlook:
         screen.paragraph(reasons.outlook, indent=2)

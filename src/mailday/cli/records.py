@@ -6,7 +6,7 @@ from typing import TypeVar
 import click
 
 from mailday.app.queries import views
-from mailday.cli import approvals, edits, listings, verbs
+from mailday.cli import approvals, edits, record_rows, status_verbs
 from mailday.cli.command import Group, Run
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ def _show(run: Run, records: Sequence[T], show: Callable[[Run, T], None], none: 
 @_all
 def list_tasks(run: Run, everything: bool) -> None:
     """List open tasks, soonest first."""
-    _show(run, views.tasks(run.workspace, everything=everything), listings.show_task, "No open tasks.")
+    _show(run, views.tasks(run.workspace, everything=everything), record_rows.show_task, "No open tasks.")
 
 
 @followups.command("list", example="mailday followups list")
@@ -44,14 +44,14 @@ def list_tasks(run: Run, everything: bool) -> None:
 def list_followups(run: Run, everything: bool) -> None:
     """List the answers and payments that you wait for."""
     found = views.tasks(run.workspace, waiting=True, everything=everything)
-    _show(run, found, listings.show_task, "You are waiting for nobody.")
+    _show(run, found, record_rows.show_task, "You are waiting for nobody.")
 
 
 @bills.command("list", example="mailday bills list")
 @_all
 def list_bills(run: Run, everything: bool) -> None:
     """List open bills and coming automatic payments."""
-    _show(run, views.bills(run.workspace, everything=everything), listings.show_bill, "No open bills.")
+    _show(run, views.bills(run.workspace, everything=everything), record_rows.show_bill, "No open bills.")
 
 
 @events.command("list", example="mailday events list --from monday --to 2026-04-30")
@@ -64,7 +64,7 @@ def list_events(run: Run, first: str | None, last: str | None, everything: bool)
     _show(
         run,
         views.events(run.workspace, start, end, everything=everything),
-        listings.show_event,
+        record_rows.show_event,
         "No events in those days.",
     )
 
@@ -76,26 +76,40 @@ def list_suggestions(run: Run, everything: bool) -> None:
     from mailday.app.queries import suggesting
 
     _show(
-        run, suggesting.suggestions(run.workspace, everything=everything), listings.show_suggestion, "No suggestions."
+        run,
+        suggesting.suggestions(run.workspace, everything=everything),
+        record_rows.show_suggestion,
+        "No suggestions.",
     )
 
 
 for _group, _commands in (
-    (tasks, [edits.add_task, edits.edit_task("task"), *verbs.of("task", "start", "done", "drop", "snooze", "reopen")]),
+    (
+        tasks,
+        [
+            edits.add_task,
+            edits.edit_task("task"),
+            *status_verbs.of("task", "start", "done", "drop", "snooze", "reopen"),
+        ],
+    ),
     (
         followups,
-        [edits.add_followup, edits.edit_task("followup"), *verbs.of("followup", "done", "drop", "snooze", "reopen")],
+        [
+            edits.add_followup,
+            edits.edit_task("followup"),
+            *status_verbs.of("followup", "done", "drop", "snooze", "reopen"),
+        ],
     ),
-    (bills, [edits.add_bill, edits.edit_bill, *verbs.for_bills(), *verbs.of("bill", "snooze", "reopen")]),
-    (events, [edits.add_event, edits.edit_event, approvals.approve_events, *verbs.of("event", "drop")]),
+    (bills, [edits.add_bill, edits.edit_bill, *status_verbs.for_bills(), *status_verbs.of("bill", "snooze", "reopen")]),
+    (events, [edits.add_event, edits.edit_event, approvals.approve_events, *status_verbs.of("event", "drop")]),
     (
         suggestions,
         [
             edits.edit_suggestion,
             edits.redraft,
-            verbs.draft,
+            status_verbs.draft,
             approvals.approve_replies,
-            *verbs.of("suggestion", "dismiss"),
+            *status_verbs.of("suggestion", "dismiss"),
         ],
     ),
 ):

@@ -10,7 +10,7 @@ from mailday.app.queries import connected, lookup, views
 from mailday.cli import servers, signin
 from mailday.cli.accounts import GRAPH
 from mailday.cli.command import Run, command
-from mailday.cli.plans import show_plan
+from mailday.cli.plan_screen import show_plan
 from mailday.core.accounts import Account, WrongPasswordError
 from mailday.core.errors import MaildayError
 from mailday.core.phrasing import count, printable

@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 
+from mailday.text.byte_tables import LOWER_WORDS
 from mailday.text.datafiles import read_text, read_toml
 from mailday.text.facts import Mention
-from mailday.text.letters import LOWER_WORDS
 from mailday.text.phrase_automaton import Automaton
 
 _WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?|%")

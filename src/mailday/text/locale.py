@@ -4,8 +4,8 @@ import re
 from datetime import timedelta, tzinfo
 from functools import cache
 
+from mailday.text.byte_tables import ONLY_LETTERS
 from mailday.text.date_words import languages, listed, read_data
-from mailday.text.letters import ONLY_LETTERS
 
 _SAMPLE = 1_000  # characters that tell the language
 _EVIDENCE = 20_000  # characters searched for dates and currencies

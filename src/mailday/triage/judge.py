@@ -11,10 +11,10 @@ from mailday.reader.reading import Mail, Reading
 from mailday.triage.asks import Ask, is_bill
 from mailday.triage.corrections import Lesson, Lessons, name_of
 from mailday.triage.identity import Me
-from mailday.triage.judgement import Case, judge
 from mailday.triage.learning import History, NoHistory, corrected, drop_signal, habit_signals, shifted
 from mailday.triage.opinions import Opinion, is_open_to_opinion, is_unsure, with_opinion
 from mailday.triage.outages import live_outage
+from mailday.triage.own_verdict import Case, judge
 from mailday.triage.rules import Rules
 from mailday.triage.rules.ruling import Ruling
 from mailday.triage.verdict import MailFacts, Signal, Verdict

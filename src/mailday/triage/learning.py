@@ -9,9 +9,9 @@ from mailday.core.records import URGENT
 from mailday.reader.reading import Reading
 from mailday.text.names import first_name
 from mailday.triage.asks import Ask, is_bill
-from mailday.triage.bands import NEEDS_NO_REPLY, band
 from mailday.triage.corrections import Lesson
 from mailday.triage.habits import Correspondence
+from mailday.triage.priority_bands import NEEDS_NO_REPLY, band
 from mailday.triage.verdict import Signal, Verdict
 
 _LEAST_PERSONAL = 11  # above marketing

@@ -5,7 +5,7 @@ from msgspec import Struct
 from mailday.core.records import Category
 from mailday.text.facts import Intent
 from mailday.triage.asks import Ask
-from mailday.triage.judgement import Case
+from mailday.triage.own_verdict import Case
 from mailday.triage.verdict import Signal, Verdict
 
 _SURE = 0.75

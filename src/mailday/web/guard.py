@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from mailday.web.drawing import refusal
+from mailday.web.rendering import refusal
 
 MOST_BYTES = 2**20
 _POLICY = (

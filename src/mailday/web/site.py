@@ -25,8 +25,8 @@ from mailday.core.records import Category
 from mailday.core.settings import Settings
 from mailday.web import pages
 from mailday.web.actions import ACTIONS, Notice
-from mailday.web.drawing import drawn
 from mailday.web.guard import Guard, Keys, checked_form
+from mailday.web.rendering import drawn
 
 _NOTICES_KEPT = 50
 # These change nothing, but a rules file is too long for an address and a question may cost a model's call.

@@ -20,7 +20,7 @@ from mailday.planner.extract import received_actions, sent_actions
 from mailday.reader.reading import Mail, Reading
 from mailday.store import messages
 from mailday.store.rows import fingerprints
-from mailday.triage.guess import SAMPLE, Envelope, guess_addresses
+from mailday.triage.address_guess import SAMPLE, Envelope, guess_addresses
 from mailday.triage.judge import Judge
 
 OnSkip = Callable[[Skipped], None]

@@ -81,10 +81,10 @@ def ask(workspace: Workspace, question: str, *, use_model: bool | None = None) -
 
 def _with_model(workspace: Workspace, question: str, sources: _Snapshot, own: Answer, *, demanded: bool) -> Answer:
     from mailday.app.mail import modelling
-    from mailday.assistant.agents import loop
+    from mailday.assistant.agents import model_loop
 
     try:
         model = modelling.required_model(workspace) if demanded else modelling.model_for(workspace)
-        return replace(loop.answer(question, sources, model), requests=own.requests) if model else own
+        return replace(model_loop.answer(question, sources, model), requests=own.requests) if model else own
     except ModelError as error:
         return replace(own, warnings=(f"{error.cause}, so this answer is Mailday's own. {error.remedy}.",))

@@ -21,7 +21,7 @@ from mailday.reader.reading import Reading
 from mailday.store import calendars, messages, people
 from mailday.store.intake import Intake
 from mailday.store.rows import MessageRow, bytes_fingerprint, row_of
-from mailday.triage.guess import SAMPLE, Envelope, guess_addresses
+from mailday.triage.address_guess import SAMPLE, Envelope, guess_addresses
 
 Progress = Callable[[int], None]  # told how many more bytes are done
 

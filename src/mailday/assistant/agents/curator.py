@@ -6,9 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mailday.assistant.agents.findings import AgentFinding, AnswerLine, details
-from mailday.assistant.agents.graph import TaskPlan, ToolStep
 from mailday.assistant.agents.periods import AskedPeriod
 from mailday.assistant.agents.router import Request
+from mailday.assistant.agents.step_graph import TaskPlan, ToolStep
 from mailday.core.phrasing import printable, series, shorten
 from mailday.core.times import full_words
 

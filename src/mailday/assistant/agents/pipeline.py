@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from mailday.assistant.agents.changes import how_to
+from mailday.assistant.agents.change_commands import how_to
 from mailday.assistant.agents.curator import Answer, curate, report, shown
-from mailday.assistant.agents.planning import plan_for
 from mailday.assistant.agents.registry import execute
 from mailday.assistant.agents.router import route
 from mailday.assistant.agents.sources import AgentSources
+from mailday.assistant.agents.step_choice import plan_for
 
 
 def answer(question: str, sources: AgentSources) -> Answer:

@@ -4,30 +4,35 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from inspect import signature
 
-from mailday.assistant.agents import calendar, email, finance, planner
+from mailday.assistant.agents import calendar_agent, email_agent, finance_agent, planner_agent
 from mailday.assistant.agents.findings import AgentFinding
-from mailday.assistant.agents.graph import TaskPlan, ToolStep
 from mailday.assistant.agents.sources import AgentSources
+from mailday.assistant.agents.step_graph import TaskPlan, ToolStep
 
 # A tool takes the sources, then typed keywords. A keyword of type `AgentFinding` is another step's result.
 Tool = Callable[..., AgentFinding]
 
 AGENTS: dict[str, tuple[Tool, ...]] = {
     "email": (
-        email.awaited,
-        email.owed_to_user,
-        email.replies_owed,
-        email.asks,
-        email.promises,
-        email.search_mail,
-        email.new_mail,
-        email.worth_reading,
-        email.background,
-        email.read_mail,
+        email_agent.awaited,
+        email_agent.owed_to_user,
+        email_agent.replies_owed,
+        email_agent.asks,
+        email_agent.promises,
+        email_agent.search_mail,
+        email_agent.new_mail,
+        email_agent.worth_reading,
+        email_agent.background,
+        email_agent.read_mail,
     ),
-    "finance": (finance.bills, finance.payments),
-    "calendar": (calendar.meetings, calendar.next_meeting, calendar.clashes, calendar.free_time),
-    "planner": (planner.tasks, planner.priorities, planner.preparation, planner.fit),
+    "finance": (finance_agent.bills, finance_agent.payments),
+    "calendar": (
+        calendar_agent.meetings,
+        calendar_agent.next_meeting,
+        calendar_agent.clashes,
+        calendar_agent.free_time,
+    ),
+    "planner": (planner_agent.tasks, planner_agent.priorities, planner_agent.preparation, planner_agent.fit),
 }
 TOOLS = {f"{agent}.{tool.__name__}": tool for agent, tools in AGENTS.items() for tool in tools}
 

@@ -8,8 +8,8 @@ from mailday.core.records import Contact
 from mailday.reader.bills.amounts import OWED, sum_owed, sum_settled
 from mailday.reader.bills.cues import PaymentCues
 from mailday.reader.bills.deadlines import day_ahead, day_in, labelled_day
+from mailday.reader.bills.itemising import itemised
 from mailday.reader.bills.kinds import GROUNDS, TO_PAY, BillingEvidence, BillingKind, kind_of
-from mailday.reader.bills.listing import itemised
 from mailday.reader.bills.model import weighed_kind
 from mailday.reader.bills.numbers import accounts_on, numbers_on
 from mailday.reader.bills.opening import LONGEST_SUBJECT, OPENING, is_reply

@@ -4,8 +4,8 @@ from functools import cache, cached_property
 from typing import Any
 
 from mailday.reader.bills.phrases import Phrasebook, fold
+from mailday.text.byte_tables import ONLY_LETTERS
 from mailday.text.datafiles import languages_in, read_toml
-from mailday.text.letters import ONLY_LETTERS
 
 
 class BillingVocabulary:

@@ -16,7 +16,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from typing import IO, Any, NamedTuple, TypeVar, cast
 
-from mailday.reader.invoices.memory import memory_in_use
+from mailday.reader.invoices.memory_use import memory_in_use
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mailday.mail.message import Attachment, Message
 from mailday.reader.bills.document import read_document
-from mailday.reader.bills.listing import together
+from mailday.reader.bills.itemising import together
 from mailday.reader.bills.payee import prefer_name, sender_name, tidy_name
 from mailday.reader.bills.reader import disowns_bill, invoice_numbers, names_bill
 from mailday.reader.bills.vocabulary import mentions_billing

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from math import ceil, floor, radians, sin
 
-from mailday.text.dates.spans import around, nth_weekday
+from mailday.text.dates.arithmetic import around, nth_weekday
 
 _LUNATION = 29.530588861  # days
 _NEW_MOON = date(2000, 1, 6).toordinal() + 0.5977

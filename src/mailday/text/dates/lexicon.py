@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from mailday.text.byte_tables import LOWER_LETTERS_AND_ZEROS
 from mailday.text.date_words import listed, read_data
 from mailday.text.dates.chart import Item, WordMeaning
 from mailday.text.dates.grammar import grammar
-from mailday.text.letters import LOWER_LETTERS_AND_ZEROS
 
 # A text with no digit holds a date only if it has a word of one of these kinds.
 _ANCHORS = frozenset(

@@ -4,9 +4,9 @@ import re
 from datetime import date
 from functools import lru_cache
 
+from mailday.text.dates.arithmetic import around
 from mailday.text.dates.chart import Item, WordMeaning
 from mailday.text.dates.periods import Period, calendar_day, is_day_of_year
-from mailday.text.dates.spans import around
 from mailday.text.dates.times import Clock
 
 _DIGITS = re.compile("[0-9]+")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
-from mailday.text.dates.spans import Span, around, one_day, shift, weekday_in_week
+from mailday.text.dates.arithmetic import Span, around, one_day, shift, weekday_in_week
 
 Tense = Literal["past", "future", ""]
 
@@ -19,7 +19,7 @@ class Period(NamedTuple):
     It raises ValueError or OverflowError if there is no such period.
     """
 
-    unit: str  # a unit of spans.py, or "span"
+    unit: str  # a unit of arithmetic.py, or "span"
     place: Callable[[date], Span]
     cycle: str = ""  # what was left unsaid: which "week" for Friday, which "month" for the 5th, which "year" for 5 May
     form: str = ""  # "weekday", "placed" (Friday next week), "date", "named" (today), "full" (Friday 5 May), "range"

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from mailday.core.records import When
+from mailday.text.dates.arithmetic import FRIDAY, weekday_in_week
 from mailday.text.dates.periods import Tense
-from mailday.text.dates.spans import FRIDAY, weekday_in_week
 from mailday.text.dates.times import Hours, Length, Moment
 from mailday.text.facts import Context
 

@@ -3,8 +3,8 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from mailday.text.dates.arithmetic import MINUTES_IN, shift
 from mailday.text.dates.periods import Period
-from mailday.text.dates.spans import MINUTES_IN, shift
 
 NOON, LAST_MINUTE = 12 * 60, 24 * 60 - 1
 PARTS = {

@@ -15,8 +15,8 @@ from mailday.triage.rules.bullets import Meaning, read_bullet
 from mailday.triage.rules.conditions import Address, AnyOf, Condition, Name, Trait, any_of, leaves
 from mailday.triage.rules.effects import SetCategory
 from mailday.triage.rules.markdown import Item, read_items
+from mailday.triage.rules.paraphrase import advice_reading, enforced_reading
 from mailday.triage.rules.predicates import NotUnderstoodError
-from mailday.triage.rules.readings import advice_reading, enforced_reading
 from mailday.triage.rules.remarks import is_explanation
 from mailday.triage.rules.ruling import Rule, Ruling, rule_on, signal_name
 from mailday.triage.rules.tokens import mentions, tokenize

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mailday.core.records import URGENT, Category
-from mailday.triage.bands import NEEDS_NO_REPLY, band
+from mailday.triage.priority_bands import NEEDS_NO_REPLY, band
 from mailday.triage.rules.bullets import RuleClause
 from mailday.triage.rules.conditions import Condition, PreparedMail, Words, any_of, evidence
 from mailday.triage.rules.effects import TOP, BarCategory, Bounds, Effect, Exempt, Reply, SetCategory, Shift

@@ -8,9 +8,9 @@ from itertools import pairwise, takewhile
 from mailday.agenda.planned import RankedDay
 from mailday.assistant.llm.narrative.claims import is_in_prospect, untruths
 from mailday.assistant.llm.narrative.clauses import NarrativeClause, sentences_of
-from mailday.assistant.llm.narrative.duties import duties
 from mailday.assistant.llm.narrative.facts import ItemFacts, facts_of
 from mailday.assistant.llm.narrative.reference import fellow_subjects, headed, is_tally, refers, resolve
+from mailday.assistant.llm.narrative.required_items import duties
 from mailday.assistant.llm.narrative.tallies import adds_up, calls_free, counted, is_free, strays
 from mailday.core.phrasing import printable, shorten
 

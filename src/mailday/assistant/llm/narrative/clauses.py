@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from itertools import pairwise, takewhile
 
+from mailday.assistant.llm.narrative.days_and_times import with_moments
 from mailday.assistant.llm.narrative.facts import ItemFacts
-from mailday.assistant.llm.narrative.moments import with_moments
 from mailday.assistant.llm.narrative.tokens import NarrativeToken, pieces, with_roles
 
 _RANKS = ("first", "second", "last", "next", "important")  # "the first is" needs no noun

@@ -5,8 +5,8 @@ from datetime import UTC, date, datetime, tzinfo
 from itertools import pairwise
 
 from mailday.agenda.planned import Planned, RankedDay
-from mailday.assistant.llm.narrative.duties import is_urgent
-from mailday.assistant.llm.narrative.moments import with_moments
+from mailday.assistant.llm.narrative.days_and_times import with_moments
+from mailday.assistant.llm.narrative.required_items import is_urgent
 from mailday.assistant.llm.narrative.tokens import NarrativeToken, pieces, with_roles
 from mailday.core.records import Bill, Event, PlanItem, Task
 from mailday.core.times import DEFAULT_LENGTH, day_of, localised

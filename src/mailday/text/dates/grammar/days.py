@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+from mailday.text.dates.arithmetic import Span, around, one_day, shift, weekday_in_week
 from mailday.text.dates.chart import Productions
 from mailday.text.dates.holidays import holiday_in
 from mailday.text.dates.numerals import full_year
@@ -14,7 +15,6 @@ from mailday.text.dates.periods import (
     weekday_period,
     year_period,
 )
-from mailday.text.dates.spans import Span, around, one_day, shift, weekday_in_week
 
 rule = Productions()
 

@@ -2,10 +2,10 @@
 
 from datetime import date, timedelta
 
+from mailday.text.dates.arithmetic import FRIDAY, Span, around, one_day, shift, weekday_in_week
 from mailday.text.dates.chart import Productions
 from mailday.text.dates.grammar.units import current, decade
 from mailday.text.dates.periods import Period, relative
-from mailday.text.dates.spans import FRIDAY, Span, around, one_day, shift, weekday_in_week
 
 rule = Productions()
 

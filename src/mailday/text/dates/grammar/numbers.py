@@ -1,8 +1,8 @@
 """Numbers in words, ordinals, years and lengths of time."""
 
+from mailday.text.dates.arithmetic import DAYS_IN, MINUTES_IN, MONTHS_IN
 from mailday.text.dates.chart import Productions
 from mailday.text.dates.numerals import full_year
-from mailday.text.dates.spans import DAYS_IN, MINUTES_IN, MONTHS_IN
 from mailday.text.dates.times import Clock, Length
 
 rule = Productions()

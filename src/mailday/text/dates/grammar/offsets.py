@@ -2,9 +2,9 @@
 
 from datetime import date, timedelta
 
+from mailday.text.dates.arithmetic import MINUTES_IN, MONTHS_IN, Span, around, one_day, shift
 from mailday.text.dates.chart import Productions
 from mailday.text.dates.periods import Period, relative, weekday_period
-from mailday.text.dates.spans import MINUTES_IN, MONTHS_IN, Span, around, one_day, shift
 from mailday.text.dates.times import Length, Moment
 
 rule = Productions()

@@ -2,10 +2,10 @@
 
 from datetime import date, timedelta
 
+from mailday.text.dates.arithmetic import Span
 from mailday.text.dates.chart import Productions
 from mailday.text.dates.grammar.units import month
 from mailday.text.dates.periods import Period, relative
-from mailday.text.dates.spans import Span
 from mailday.text.dates.times import Length
 
 rule = Productions()

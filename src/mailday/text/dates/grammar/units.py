@@ -2,10 +2,10 @@
 
 from datetime import date, timedelta
 
+from mailday.text.dates.arithmetic import MINUTES_IN, MONTHS_IN, Span, around, nth_unit, nth_weekday, one_day, shift
 from mailday.text.dates.chart import Productions
 from mailday.text.dates.numerals import full_year
 from mailday.text.dates.periods import Period, day_of_month, relative, year_period
-from mailday.text.dates.spans import MINUTES_IN, MONTHS_IN, Span, around, nth_unit, nth_weekday, one_day, shift
 
 rule = Productions()
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from mailday.reader.bills.amounts import OWED, labelled_sum, sum_owed
 from mailday.reader.bills.cues import PaymentCues
 from mailday.reader.bills.deadlines import day_in, labelled_day
-from mailday.reader.bills.entries import InvoiceStretch, entries_on
 from mailday.reader.bills.kinds import TO_PAY, BillingKind
 from mailday.reader.bills.sheet import Sheet
+from mailday.reader.bills.stretches import InvoiceStretch, entries_on
 from mailday.reader.bills.vocabulary import listing_cues
 from mailday.text.dates import find_mentions
 from mailday.text.facts import Billing, Context, Mention

@@ -11,9 +11,9 @@ from mailday.mail.subjects import reply_depth
 from mailday.reader.reading import Mail, Passage, Reading
 from mailday.text.cues import Cue, cue_names
 from mailday.triage.asks import Ask, asks_of, is_bill, is_mass_mail, is_notice
-from mailday.triage.bands import NEEDS_NO_REPLY
 from mailday.triage.identity import SMALL_GROUP, Me, Place
 from mailday.triage.outages import live_outage
+from mailday.triage.priority_bands import NEEDS_NO_REPLY
 from mailday.triage.strangers import is_pitch, is_scam, tally, tells_news
 from mailday.triage.verdict import Signal, Verdict
 

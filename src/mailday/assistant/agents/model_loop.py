@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from mailday.assistant.agents.curator import Answer, AnswerPart, plain
-from mailday.assistant.agents.grounding import cited_in, invention_in
+from mailday.assistant.agents.model_grounding import cited_in, invention_in
+from mailday.assistant.agents.model_toolbox import Toolbox
 from mailday.assistant.agents.sources import AgentSources
-from mailday.assistant.agents.toolbox import Toolbox
 from mailday.assistant.llm.client import Model
 from mailday.assistant.llm.errors import BadAnswerError
 from mailday.core.phrasing import printable

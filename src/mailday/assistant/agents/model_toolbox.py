@@ -9,10 +9,10 @@ from msgspec import Meta
 
 from mailday.assistant.agents.curator import StepReport, line_words, report
 from mailday.assistant.agents.findings import AgentFinding, AnswerLine
-from mailday.assistant.agents.graph import ToolStep
 from mailday.assistant.agents.periods import mentions_in, periods_in
 from mailday.assistant.agents.registry import TOOLS, keywords_of
 from mailday.assistant.agents.sources import AgentSources
+from mailday.assistant.agents.step_graph import ToolStep
 from mailday.core.errors import MaildayError
 from mailday.core.phrasing import printable
 

@@ -5,7 +5,7 @@ import pytest
 from mailday.app.queries.asking import ask
 from mailday.assistant.agents import registry
 from mailday.assistant.agents.findings import AgentFinding
-from mailday.assistant.agents.graph import TaskPlan, ToolStep
+from mailday.assistant.agents.step_graph import TaskPlan, ToolStep
 
 
 def test_a_step_is_in_the_first_group_after_all_that_it_needs():

@@ -5,10 +5,10 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from mailday.assistant.agents.graph import Shown, TaskPlan, ToolStep
 from mailday.assistant.agents.periods import coming
 from mailday.assistant.agents.registry import keywords_of
 from mailday.assistant.agents.router import Request
+from mailday.assistant.agents.step_graph import Shown, TaskPlan, ToolStep
 from mailday.core.settings import Settings
 
 # By intent, or by intent and facet.

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from mailday.agenda.brief import is_worth_reading, recent_mail
 from mailday.agenda.tracked import MailNote, Tracked
-from mailday.assistant.agents.finance import totals
+from mailday.assistant.agents.finance_agent import totals
 from mailday.assistant.agents.findings import (
     AgentFinding,
     AnswerLine,

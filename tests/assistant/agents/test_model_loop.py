@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mailday.assistant.agents.loop import MOST_REQUESTS
+from mailday.assistant.agents.model_loop import MOST_REQUESTS
 from tests.assistant.llm import scripted
 
 model = scripted.model

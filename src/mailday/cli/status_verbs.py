@@ -8,7 +8,7 @@ import click
 
 from mailday.app.decisions import deciding
 from mailday.app.queries import decided, lookup
-from mailday.cli import listings
+from mailday.cli import record_rows
 from mailday.cli.command import Command, Run, command, output_options
 from mailday.core.phrasing import sentence
 from mailday.core.times import DAY, day_of, full_words
@@ -33,7 +33,7 @@ def report(run: Run, outcome: deciding.Outcome) -> None:
         return
     if decision.verb in ("add", "edit") or len(records) > 3:
         for record in records:
-            listings.show_record(run, record)
+            record_rows.show_record(run, record)
     run.screen.paragraph(f"{sentence(decision.summary)} `mailday undo` takes it back.")
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from mailday.agenda.plan import folded
 from mailday.agenda.planned import KINDS, RankedDay
-from mailday.assistant.llm.narrative.duties import duties
+from mailday.assistant.llm.narrative.required_items import duties
 from mailday.core.phrasing import count, printable, shorten
 from mailday.core.records import PlanItem
 from mailday.core.times import full_words, when_words
