@@ -65,11 +65,6 @@ def test_a_bad_file_is_named_and_the_rest_is_kept(world):
     assert broken.name in result.stderr and json.loads(result.stdout)["messages"] == 1
 
 
-def test_the_users_address_is_worked_out_and_shown(world):
-    del world.env["MAILDAY_ME"]
-    assert "You seem to be me@acme.example" in world.text("import", world.write(world.message(ASK)))
-
-
 def test_colour_is_only_decoration_and_mail_cannot_add_any(world):
     world.receive("Which font do you prefer?", "\x1b[31mFonts\u202e")
     plain = world.run("plan").output

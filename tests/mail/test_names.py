@@ -16,6 +16,7 @@ from mailday.mail.subjects import is_forward, reply_depth, topic
         (Flag.DELETED, ["deleted_items", "Trash.mbox", "Trash.sbd", ".Trash.2025", "Corbeille"]),
         (Flag.JUNK, ["Junk E-mail", "SPAM", "Bulk"]),
         (Flag.DRAFT, ["Drafts", ".Entw&APw-rfe"]),
+        (Flag.NONE, [".Projects.Concept", "INBOX.Quotes.Sent", "Orders/Bulk", "[Gmail]/Old/Trash", "Contracts.Drafts"]),
         (Flag.NONE, ["INBOX", "Consent", "Sent to legal", "spam.eml", "R&-D", "&x-", ""]),
     ],
 )

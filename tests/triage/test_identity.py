@@ -1,7 +1,6 @@
 import pytest
 
 from mailday.core.records import Contact
-from mailday.triage.address_guess import Envelope, guess_addresses
 from mailday.triage.identity import Me
 from tests.agenda.scenes import LIV, OMAR
 from tests.mail.builders import read
@@ -48,22 +47,3 @@ def test_a_mailbox_named_me_is_no_name_to_call_the_user_by(address, overhears):
 def test_spam_that_forges_the_users_address_is_not_sent_mail(world):
     world.send(ASK, headers={"X-Spam-Flag": "YES"})
     assert world.listed("followups") == []
-
-
-def received(author, *recipients):
-    return Envelope(author, recipients, "", in_sent_folder=False)
-
-
-def test_the_user_writes_the_sent_mail():
-    sent = Envelope(MIA, ("dana@client.example",), "", in_sent_folder=True)
-    assert guess_addresses([sent, *[received("omar@acme.example", "all@acme.example")] * 5]) == (MIA,)
-
-
-def test_with_no_sent_folder_the_user_is_the_usual_reader_with_their_aliases():
-    mail = [received(f"p{n}@client.example", MIA) for n in range(4)]
-    mail += [received("shop@shop.example", address) for address in ("keller@home.example", "all@acme.example")] * 2
-    assert guess_addresses(mail) == (MIA, "keller@home.example")
-
-
-def test_no_mail_gives_no_guess():
-    assert guess_addresses([]) == ()

@@ -34,7 +34,9 @@ def _paths(*, required: bool) -> Callable[[Any], Any]:
 
 
 def _say_who(run: Run, addresses: tuple[str, ...]) -> None:
-    if addresses and not run.settings.me:
+    if not addresses:
+        run.remark("The mail does not show which address is yours. Set MAILDAY_ME or `me` in config.toml.")
+    elif not run.settings.me:
         run.remark(f"You seem to be {series(addresses)}. If not, set MAILDAY_ME or `me` in config.toml.")
 
 

@@ -12,7 +12,6 @@ from mailday.core.records import Skipped
 from mailday.mail import limits, mbox
 from mailday.mail.emlx import BYTE_COUNT, read_emlx
 from mailday.mail.flags import flags_in_headers, flags_in_name
-from mailday.mail.folders import role_of
 from mailday.mail.headers import starts_like_mail
 from mailday.mail.message import CalendarFile, Copy, Unreadable
 from mailday.mail.timestamps import epoch_time, header_time
@@ -77,7 +76,7 @@ def _read(file: File) -> Iterator[Found]:
 
 def _read_mbox(file: File, head: bytes, stream: BinaryIO) -> Iterator[Found]:
     path, file_name = shown_path(file.path), os.path.basename(file.path)
-    role = file.role | role_of(file_name)
+    role = file.level.role_of(file_name)
     place = os.path.join(file.place, shown_path(file_name))
     for number, (envelope, data, is_last) in enumerate(mbox.messages(head, stream), 1):
         is_alone = number == 1 and is_last
@@ -101,16 +100,16 @@ def _read_single(file: File, head: bytes, stream: BinaryIO) -> Copy | CalendarFi
         from mailday.mail.outlook import read_msg
 
         data, flags = read_msg(_whole(head, stream))
-        return Copy(data, file.place, name, file.role | flags)
+        return Copy(data, file.place, name, file.level.role | flags)
     if (count := BYTE_COUNT.match(head)) and starts_like_mail(head[count.end() :]):
         data, flags, filed = read_emlx(_whole(head, stream), Path(file.path))
-        return Copy(data, file.place, name, file.role | flags, filed)
+        return Copy(data, file.place, name, file.level.role | flags, filed)
     if not starts_like_mail(start):
         known = (why for signature, why in _OTHER_FORMATS.items() if head.startswith(signature))
         raise Unreadable(next(known, _NOT_MAIL) if head.strip() else "it is empty")
     data = decode(_whole(head, stream)).encode() if is_wide else _whole(head, stream)
     delivered = _MAILDIR_TIME.match(file_name)
-    flags = file.role | flags_in_name(file_name) | flags_in_headers(data)
+    flags = file.level.role | flags_in_name(file_name) | flags_in_headers(data)
     return Copy(data, file.place, name, flags, epoch_time(int(delivered[1])) if delivered else None)
 
 

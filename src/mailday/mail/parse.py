@@ -1,7 +1,6 @@
 """One message's bytes to a `Message`."""
 
 import hashlib
-import re
 from contextlib import suppress
 from datetime import datetime
 
@@ -10,6 +9,7 @@ from mailday.mail import limits, marks, subjects
 from mailday.mail.contacts import author_of, contacts, delivered_to, recipients, sender_of
 from mailday.mail.content import Content
 from mailday.mail.headers import Headers
+from mailday.mail.ids import ids_in, references_of, thread_index_of
 from mailday.mail.message import Attachment, Forward, Message, Unreadable
 from mailday.mail.mime import read_tree
 from mailday.mail.origin import origin_of
@@ -18,7 +18,6 @@ from mailday.mail.reports import report_of
 from mailday.mail.signatures import split_signature
 from mailday.mail.timestamps import header_time, received_time
 
-_BRACKETED = re.compile(r"<([^<>]++)>")
 _IDENTIFYING_FIELDS = ("from", "to", "cc", "date", "subject", "received")
 
 
@@ -28,12 +27,15 @@ def parse(data: bytes) -> Message:
 
 
 def parse_addresses(data: bytes) -> tuple[Contact, tuple[Contact, ...], str]:
-    """The sender, To and Delivered-To, from the headers alone. All are empty for an unreadable message."""
+    """The author, To and Cc (none on a discussion list), and Delivered-To. All are empty if it is unreadable."""
     try:
         headers = Headers(_with_line_feeds(data))
     except Unreadable:
         return Contact(), (), ""
-    return sender_of(headers), recipients(headers, "to"), delivered_to(headers)
+    sender = sender_of(headers)
+    on_list = origin_of(headers, sender, headers.text("subject")[: limits.SUBJECT_CHARS], "") == "list"
+    named = () if on_list else recipients(headers, "to") + recipients(headers, "cc")
+    return author_of(headers, sender), named, delivered_to(headers)
 
 
 def _parse(data: bytes, depth: int) -> Message:
@@ -49,7 +51,8 @@ def _parse(data: bytes, depth: int) -> Message:
     subject = headers.text("subject")[: limits.SUBJECT_CHARS]
     received = _received(headers)
     date = header_time(headers.raw("date")) or received
-    references = _references(headers)
+    to, cc = recipients(headers, "to"), recipients(headers, "cc")
+    references = references_of(headers, {contact.email for contact in (sender, *to, *cc)})
 
     layers = split_layers(content.text, subject, date, is_reply=bool(references))
     report = report_of(headers, root, sender, subject, content.text)
@@ -64,7 +67,7 @@ def _parse(data: bytes, depth: int) -> Message:
         attachments += attached.attachments
 
     return Message(
-        id=next(iter(_ids(headers.raw("message-id"))), "") or _content_hash(headers, content.text, attachments),
+        id=next(iter(ids_in(headers.raw("message-id"))), "") or _content_hash(headers, content.text, attachments),
         date=date,
         sender=sender,
         author=author,
@@ -73,13 +76,13 @@ def _parse(data: bytes, depth: int) -> Message:
         signature=signature,
         history=layers.history,
         forward=forward,
-        to=recipients(headers, "to"),
-        cc=recipients(headers, "cc"),
+        to=to,
+        cc=cc,
         reply_to=next((contact for contact in contacts(headers.raw("reply-to")) if contact.email), None),
         delivered_to=delivered_to(headers),
         received=received,
         references=references,
-        thread_index=headers.raw("thread-index").replace(" ", ""),
+        thread_index=thread_index_of(headers),
         origin=origin,
         failed_recipient=report.failed_recipient if report else "",
         marked_spam=marks.marked_spam(headers, subject),
@@ -98,21 +101,6 @@ def _received(headers: Headers) -> datetime | None:
     return received_time(headers.raw("received")) or next(
         filter(None, map(received_time, headers.every("received"))), None
     )
-
-
-def _ids(value: str) -> list[str]:
-    if "<" in value:
-        return [found.replace(" ", "") for found in _BRACKETED.findall(value) or [value.strip("<>")] if found.strip()]
-    return [word for word in value.split() if "@" in word or word == value]
-
-
-def _references(headers: Headers) -> tuple[str, ...]:
-    earlier = _ids(headers.raw("references"))
-    in_reply_to = headers.raw("in-reply-to")
-    replied = _ids(in_reply_to)
-    # Old programs write "Message from Kim <kim@x.example> of Monday <the-id@x.example>".
-    parent = replied[:1] if in_reply_to.startswith("<") else replied[-1:]
-    return tuple([found for found in dict.fromkeys(earlier) if found not in parent] + parent)
 
 
 def _attached_message(content: Content, subject: str, depth: int) -> Message | None:

@@ -4,14 +4,15 @@ import fnmatch
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
 
 from mailday.core.errors import MaildayError
 from mailday.core.records import Skipped
-from mailday.mail.folders import role_of
-from mailday.mail.message import Flag
+from mailday.mail.folders import Level, is_plainly_a_mailbox
 from mailday.mail.wordlists import words
 
 _HOUSEKEEPING = re.compile("|".join(map(fnmatch.translate, words("folders", "housekeeping"))))
@@ -22,7 +23,7 @@ _MAILDIR_PARTS = ("cur", "new")
 class File(Struct, frozen=True):
     path: str
     place: str  # the mail folder that holds it
-    role: Flag = Flag.NONE
+    level: Level  # of that folder
     given: bool = False  # named by the user, and so never passed over in silence
 
     @property
@@ -55,17 +56,39 @@ def cannot_open(path: str, error: OSError) -> Skipped:
 
 def _walk(paths: list[Path]) -> Iterator[File | Skipped]:
     visited: set[str] = set()
+    around = cache(_around)
     for path in paths:
-        if os.path.isdir(path):
-            yield from _walk_folder(str(path), visited)
-        else:
-            yield File(str(path), _place(os.path.realpath(path.parent)), given=True)
+        parent, name = os.path.split(os.path.abspath(path))
+        level = around(parent)
+        if not os.path.isdir(path):
+            yield File(str(path), _place(os.path.realpath(path.parent)), level, given=True)
+        elif level.in_mailbox:
+            yield from _walk_folder(str(path), level.below(name), visited)
+        else:  # it may be a mailbox, or one of its folders
+            yield from _walk_folder(str(path), Level(level.role_of(name)), visited)
 
 
-def _walk_folder(top: str, visited: set[str]) -> Iterator[File | Skipped]:
-    pending = [(top, role_of(os.path.basename(os.path.abspath(top))))]
+def _around(folder: str) -> Level:
+    """Of the folder that holds a given path. It gives no role itself, but may show that the path is a subfolder."""
+    top = Level(in_mailbox=True)
+    if is_plainly_a_mailbox(_names(folder)):
+        return top
+    parent, name = os.path.split(folder)
+    if is_plainly_a_mailbox(_names(parent)):
+        return Level(names_count=top.below(name).names_count, in_mailbox=True)
+    return Level()
+
+
+def _names(folder: str) -> list[str]:
+    with suppress(OSError):
+        return os.listdir(folder)
+    return []
+
+
+def _walk_folder(top: str, level: Level, visited: set[str]) -> Iterator[File | Skipped]:
+    pending = [(top, level)]
     while pending:
-        folder, role = pending.pop()
+        folder, level = pending.pop()
         real = os.path.realpath(folder)
         if real in visited:
             continue
@@ -75,10 +98,11 @@ def _walk_folder(top: str, visited: set[str]) -> Iterator[File | Skipped]:
         except OSError as error:
             yield cannot_open(folder, error)
             continue
-        place = _place(real)
+        names = folders if os.path.basename(folder) in _MAILDIR_PARTS else files + folders
+        place, level = _place(real), level.holding(names)
         for name in files:
-            yield File(os.path.join(folder, name), place, role)
-        pending += [(os.path.join(folder, name), role | role_of(name)) for name in reversed(folders)]
+            yield File(os.path.join(folder, name), place, level)
+        pending += [(os.path.join(folder, name), level.below(name)) for name in reversed(folders)]
 
 
 def _listing(folder: str) -> tuple[list[str], list[str]]:

@@ -134,6 +134,46 @@ def test_folders_are_known_by_name_without_special_use(world, mail, relay):
     assert [kind for kind, _ in world.outline()] == ["followup"]
 
 
+def test_a_subfolder_is_ordinary_whatever_its_name(world, dovecot):
+    del world.env["MAILDAY_ME"]
+    folders = ("Projects/Concept", "Contracts/Drafts", "Orders/Bulk", "Quotes/Sent", "Parts/Bin", "Bulk", "INBOX/Draft")
+    for folder in folders:
+        dovecot.deliver(*questions(world, folder.replace("/", "").lower()), folder=folder)
+    dovecot.deliver(*questions(world, "gone"), folder="Trash/Old project")
+    world.run("accounts", "add", "mail", *dovecot.options(), "--address", "me@acme.example")
+    assert len(titles(world)) == len(folders)
+    assert "other.example" not in world.text("config")
+
+
+@pytest.mark.parametrize("prefix", ["", "INBOX/", "Mail/"])
+def test_without_marks_names_count_only_at_the_top(world, mail, relay, prefix):
+    def unmarked(line):
+        line = line.replace(b'NAMESPACE (("" "/"))', b'NAMESPACE (("%s" "/"))' % prefix.encode())
+        return b"" if re.search(rb"\\(Sent|Junk|Drafts|Trash)\)", line) else line
+
+    relay.on_answer = unmarked
+    for folder in ("Draft", "Bulk", "Deleted Items", "Contracts/Drafts", "Orders/Bulk"):
+        mail.deliver(*questions(world, "kept" * ("/" in folder) + folder[:3]), folder=prefix + folder)
+    assert ["kept" in title for title in titles(world)] == [True, True]
+
+
+def test_a_shared_mailbox_has_its_own_special_folders(world, dovecot):
+    for folder in ("Team/Support", "Team/Support/Deleted Items", "Team/Support/Orders/Bulk"):
+        dovecot.deliver(*questions(world, "gone" if "Deleted" in folder else f"kept{len(folder)}"), folder=folder)
+    world.run("accounts", "add", "mail", *dovecot.options(), "--shared", "Team/Support")
+    assert ["kept" in title for title in titles(world)] == [True, True]
+
+
+def test_junk_with_a_placeholder_id_marks_no_other_mail(world, mail):
+    mail.deliver(world.message(ASK, headers={"Message-ID": "<null@localhost>"}))
+    world.run("sync")
+    mail.deliver(*questions(world, "prize", headers={"Message-ID": "<null@localhost>"}), folder="Junk")
+    with mail.client("INBOX") as client:
+        client.delete_messages([1])
+        client.expunge()
+    assert len(titles(world)) == 1
+
+
 def test_shared_mailboxes_and_roles_are_as_the_user_names_them(world, dovecot):
     for folder in ("Team/Support", "Team/Sales", "Old", "Out"):
         dovecot.deliver(*questions(world, folder[-3:]), folder=folder)

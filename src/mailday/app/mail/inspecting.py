@@ -83,8 +83,8 @@ def judge_for_files(workspace: Workspace, paths: Sequence[Path]) -> Judge:
         return workspace.judge(addresses)
     envelopes = []
     for copy in islice((item for item in find(paths) if isinstance(item, Copy)), SAMPLE):
-        sender, to, delivered_to = parse_addresses(copy.data)
-        envelopes.append(Envelope(sender.email, tuple(c.email for c in to[:10]), delivered_to, Flag.SENT in copy.flags))
+        author, to, delivered_to = parse_addresses(copy.data)
+        envelopes.append(Envelope(author.email, tuple(c.email for c in to[:10]), delivered_to, Flag.SENT in copy.flags))
     return workspace.judge(guess_addresses(envelopes))
 
 

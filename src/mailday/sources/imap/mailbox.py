@@ -1,6 +1,7 @@
 """Reading an IMAP account. Folders are opened with EXAMINE and bodies fetched with PEEK, so nothing changes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
 from typing import Any
@@ -10,7 +11,8 @@ from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 from msgspec import Struct
 
 from mailday.core.accounts import Account
-from mailday.mail.folders import role_of
+from mailday.mail.folders import roles_on_server
+from mailday.mail.ids import is_placeholder
 from mailday.mail.message import Flag
 from mailday.sources.imap.connection import server_words
 
@@ -37,6 +39,14 @@ _MESSAGE_ID = re.compile(rb"<([^<>]+)>")
 class Folder(Struct, frozen=True):
     name: str
     role: Flag = Flag.NONE
+
+
+class _Listed(Struct, frozen=True):
+    name: str
+    attributes: set[str]
+    mark: Flag  # the role that SPECIAL-USE gives it
+    shared: str  # the shared mailbox that it belongs to, if any
+    path: tuple[str, ...]  # from the top of its mailbox
 
 
 class Opened(Struct, frozen=True):
@@ -71,31 +81,46 @@ class Mailbox:
     def folders(self) -> list[Folder]:
         """The inbox first. Roles come from the user's settings, else SPECIAL-USE, else well-known names."""
         account, found, everything = self._account, [], None
-        others = self._other_peoples()
-        for raw_attributes, raw_separator, name in self.client.list_folders():
-            attributes = {attribute.decode().lower().lstrip("\\") for attribute in raw_attributes}
-            separator, chosen = (raw_separator or b"/").decode(), account.folders.get(name)
-            shared = any(name == one or name.startswith(one + separator) for one in account.shared)
-            if chosen == "skip" or attributes & {"noselect", "nonexistent"} or (name.startswith(others) and not shared):
+        listed = list(self._listed())
+        marks: dict[str, dict[tuple[str, ...], Flag]] = defaultdict(dict)
+        for one in listed:
+            marks[one.shared][one.path] = one.mark
+        roles = {shared: roles_on_server(paths) for shared, paths in marks.items()}
+        for one in listed:
+            chosen = account.folders.get(one.name, "")
+            if chosen == "skip" or one.attributes & {"noselect", "nonexistent"}:
                 continue
-            marked = ROLES.get(chosen or next(iter(attributes & ROLES.keys()), ""))
-            role = marked or role_of(name.replace(separator, "/"))
-            if "all" in attributes:
-                everything = Folder(name)
-            elif attributes.isdisjoint({"flagged", "important"}):
+            role = ROLES.get(chosen) or one.mark or roles[one.shared][one.path]
+            if "all" in one.attributes:
+                everything = Folder(one.name)
+            elif one.attributes.isdisjoint({"flagged", "important"}):
                 # What colleagues send from a shared mailbox is not the user's own mail.
-                found.append((not marked, Folder(name, role & ~Flag.SENT if shared else role)))
+                found.append((not (chosen or one.mark), Folder(one.name, role & ~Flag.SENT if one.shared else role)))
         folders = [folder for _, folder in sorted(found, key=lambda pair: (pair[1].name.upper() != "INBOX", pair[0]))]
         if self.gmail and everything:
             # Each label repeats All Mail, which lacks only spam and trash.
             return [everything, *(folder for folder in folders if folder.role & ~Flag.SENT)]
         return folders
 
-    def _other_peoples(self) -> tuple[str, ...]:
+    def _listed(self) -> Iterator[_Listed]:
+        """The user's own folders, and those of the shared mailboxes that they named."""
+        own, others = self._namespaces()
+        for raw_attributes, raw_separator, name in self.client.list_folders():
+            separator = (raw_separator or b"/").decode()
+            shared = next((one for one in self._account.shared if f"{name}{separator}".startswith(one + separator)), "")
+            if shared or not name.startswith(others):
+                prefix = shared + separator if shared else next(filter(name.startswith, own), "")
+                attributes = {attribute.decode().lower().lstrip("\\") for attribute in raw_attributes}
+                mark = ROLES.get(next(iter(attributes & ROLES.keys()), ""), Flag.NONE)
+                yield _Listed(name, attributes, mark, shared, tuple(name.removeprefix(prefix).split(separator)))
+
+    def _namespaces(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The prefixes of the user's own folders, and those of other people's."""
         if not self.client.has_capability("NAMESPACE"):
-            return ()
+            return (), ()
         spaces = self.client.namespace()
-        return tuple(prefix for space in (spaces.other, spaces.shared) for prefix, _ in space or () if prefix)
+        own, other, shared = (tuple(prefix for prefix, _ in space or () if prefix) for space in spaces)
+        return own, other + shared
 
     def open(self, folder: Folder) -> Opened:
         answer = self.client.select_folder(folder.name, readonly=True)
@@ -132,7 +157,8 @@ class Mailbox:
         """For junk, whose bodies are never fetched."""
         answers = self.client.fetch(uids, ["BODY.PEEK[HEADER.FIELDS (MESSAGE-ID)]"])
         found = {uid: _MESSAGE_ID.search(_body(item)) for uid, item in answers.items()}
-        return {uid: match[1].decode(errors="replace") if match else "" for uid, match in found.items()}
+        ids = {uid: match[1].decode(errors="replace") if match else "" for uid, match in found.items()}
+        return {uid: "" if is_placeholder(name) else name for uid, name in ids.items()}
 
     def fetch(self, uids: Sequence[int], most_bytes: int) -> Iterator[Fetched]:
         """One batch, a few megabytes at a time. A server's sizes are a hint only: some overstate them."""
