@@ -10,6 +10,7 @@ from training.labelling.collect import save
 
 _LANGUAGES = ("en", "de", "fr", "es", "nl")
 _MARK = re.compile(r"\[\[(.*?)\]\]|\{\{(.*?)\}\}", re.DOTALL)
+_BETWEEN = re.compile(r";|(?<=>),")
 _HEADER = re.compile(r"(From|To|Cc|Date|Subject|Quoted): ?(.*)")
 
 
@@ -39,7 +40,9 @@ def _message(draft: str) -> dict[str, Any]:
     body, spans, replying = _unmarked("\n".join(line for line in lines if not line.startswith("@ ")).strip())
     if len(spans) != len(notes) or re.search(r"\[\[|\]\]|\{\{|\}\}", body):
         raise ValueError("each [[span]] needs one `@` line, and only {{…}} may stand inside it")
-    to, cc = ([name.strip() for name in headers.get(field, "").split(";") if name.strip()] for field in ("To", "Cc"))
+    to, cc = (
+        [name.strip() for name in _BETWEEN.split(headers.get(field, "")) if name.strip()] for field in ("To", "Cc")
+    )
     if sum(name.startswith("*") for name in (headers["From"], *to, *cc)) != 1:
         raise ValueError("exactly one person is marked with * as the owner")
     label = {
