@@ -1,6 +1,6 @@
 """Calendar servers on loopback: the real Radicale, and a scripted one for what Radicale never does.
 
-Import a fixture into a test module to use it: `from tests.remote.radicale_server import radicale`.
+Import a fixture into a test module to use it: `from tests.sources.radicale_server import radicale`.
 """
 
 import atexit

@@ -8,7 +8,7 @@ import trustme
 from mailday.core.accounts import Account, RemoteError, SignInError
 from mailday.core.errors import MaildayError
 from mailday.sources import writes
-from mailday.sources.caldav import dav
+from mailday.sources.caldav import dav, writers
 from mailday.sources.network import hosts, http, transfer
 from tests.sources import radicale_server
 from tests.sources.radicale_server import PASSWORD, PASSWORD_ENV, ical, occurrences
@@ -337,11 +337,11 @@ def test_a_web_page_in_place_of_the_own_calendar_is_an_error_with_a_remedy(serve
     monkeypatch.setenv(PASSWORD_ENV, PASSWORD)
     url = serve(lambda _: (200, {}, "<html><p>Down for maintenance</html>")).url
     with dav.connect(at(url)) as session, pytest.raises(RemoteError, match="broken or incomplete listing"):
-        writes.OwnCalendar(session).find(url + "/mailday/", b"")
+        writers.OwnCalendar(session).find(url + "/mailday/", b"")
 
 
 def test_the_own_calendar_is_not_removed_on_a_listing_that_leaves_it_out(serve, monkeypatch):
     monkeypatch.setenv(PASSWORD_ENV, PASSWORD)
     url = serve(lambda _: multistatus(status_of("/mailday/theirs.ics", 200))).url
     with dav.connect(at(url)) as session, pytest.raises(writes.ChangedElsewhere):
-        writes.OwnCalendar(session).remove(url + "/mailday/", b"", "made")
+        writers.OwnCalendar(session).remove(url + "/mailday/", b"", "made")

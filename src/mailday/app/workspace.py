@@ -63,7 +63,7 @@ class Workspace:
         return tuple(dict.fromkeys([*stated, *self.account_addresses()]))
 
     def account_addresses(self) -> list[str]:
-        mail = (source.account for source in accounts.sources(self.database()) if source.account.kind == "imap")
+        mail = (one.account for one in accounts.sources(self.database()) if one.account.source_kind.holds == "mail")
         return [address.lower() for account in mail if "@" in (address := account.address or account.user)]
 
     @cached_property

@@ -1,7 +1,7 @@
 """Commands for accounts."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
@@ -11,11 +11,11 @@ from mailday.app.queries import connected
 from mailday.app.setup import accounts as app
 from mailday.cli import approvals, signin
 from mailday.cli.command import Command, Group, Run
-from mailday.core.accounts import Account, AccountKind
+from mailday.core.accounts import KINDS, Account
 from mailday.core.errors import MaildayError
+from mailday.core.phrasing import series
 from mailday.core.times import when_words
 
-GRAPH = "https://graph.microsoft.com/v1.0"
 _ROLES = ("sent", "drafts", "trash", "junk", "skip")
 
 accounts = Group("accounts", help="Your mail and calendar accounts.", example="mailday accounts list")
@@ -29,17 +29,22 @@ def _roles(pairs: Sequence[str]) -> dict[str, str]:
     return {name: role.lower() for role, _, name in split}
 
 
+def _kind_options(function: Callable[..., None]) -> Callable[..., None]:
+    for name, kind in reversed(KINDS.items()):
+        value: dict[str, Any] = {"metavar": "URL" if kind.schemes else "FOLDER"}
+        if kind.usual_url:
+            value = {"metavar": "[URL]", "is_flag": False, "flag_value": kind.usual_url}
+        function = click.option(f"--{name}", help=kind.about, **value)(function)
+    return function
+
+
 @accounts.command(
     "add",
     example="mailday accounts add work --imap imaps://imap.example.com:993 \\\n"
     "  --user me@example.com --password-env WORK_PASSWORD",
 )
 @_name
-@click.option("--imap", metavar="URL", help="imaps://HOST:PORT, or imap:// for STARTTLS.")
-@click.option("--caldav", metavar="URL", help="A CalDAV server, or one calendar on it.")
-@click.option("--ics", metavar="URL", help="An https or webcal calendar link.")
-@click.option("--graph", metavar="[URL]", is_flag=False, flag_value=GRAPH, help="A Microsoft calendar, read-only.")
-@click.option("--vdir", metavar="FOLDER", help="A local folder of .ics files.")
+@_kind_options
 @click.option("--user", metavar="ADDRESS", default="", help="Who signs in.")
 @click.option("--address", metavar="ADDRESS", default="", help="Your own address, if --user is not that.")
 @signin.options
@@ -60,10 +65,9 @@ def add(
 
     With no password option, it asks and uses the system keyring. Adding an account again changes its options.
     """
-    kinds: tuple[AccountKind, ...] = ("imap", "caldav", "ics", "graph", "vdir")
-    given = [(kind, url) for kind in kinds if (url := rest.pop(kind))]
+    given = [(kind, url) for kind in KINDS if (url := rest.pop(kind.replace("-", "_")))]
     if len(given) != 1:
-        raise click.UsageError("Give one of --imap, --caldav, --ics, --graph and --vdir.", click.get_current_context())
+        raise click.UsageError(f"Give one of {series([f'--{kind}' for kind in KINDS])}.", click.get_current_context())
     way = signin.SignIn(**rest)
     account = Account(
         name, *given[0], user, address, calendars=tuple(calendar), shared=tuple(shared), folders=_roles(folder)

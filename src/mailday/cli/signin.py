@@ -94,8 +94,9 @@ def obtain_secret(account: Account, way: SignIn, *, may_ask: bool, known: str = 
         except oauth.ConsentBlockedError as error:
             click.echo(oauth.admin_request(account), err=True)
             raise SignInError(error.cause, "Send the request above to your administrator") from None
-    elif account.kind == "graph" and not account.token_command:
-        raise MaildayError("Graph takes no password", "Add --oauth microsoft and --client-id")
+    elif not (account.source_kind.takes_password or account.token_command):
+        provider = " or ".join(account.source_kind.scopes)
+        raise MaildayError(f"{account.kind.capitalize()} takes no password", f"Add --oauth {provider} and --client-id")
     elif account.user and not (account.password_env or account.password_command or account.token_command):
         secrets.require_keyring()
         if not (known or may_ask):
@@ -119,7 +120,7 @@ def connect(
     except MaildayError:
         if is_new:
             secrets.forget(account)
-        if account.kind == "imap" and account.oauth and account.oauth.provider == "microsoft":
+        if account.source_kind.holds == "mail" and account.oauth and account.oauth.provider == "microsoft":
             from mailday.sources.signin.oauth import admin_request
 
             click.echo(admin_request(account), err=True)

@@ -8,10 +8,9 @@ from msgspec.structs import replace
 from mailday.app.decisions import deciding
 from mailday.app.queries import connected, lookup, views
 from mailday.cli import servers, signin
-from mailday.cli.accounts import GRAPH
 from mailday.cli.command import Run, command
 from mailday.cli.plan_screen import show_plan
-from mailday.core.accounts import Account, WrongPasswordError
+from mailday.core.accounts import KINDS, Account, WrongPasswordError
 from mailday.core.errors import MaildayError
 from mailday.core.phrasing import count, printable
 from mailday.core.times import day_of, full_words
@@ -120,7 +119,9 @@ def _connect_calendar(run: Run, provider: Provider, way: signin.SignIn, account:
         if not click.confirm("Read your calendar too?", default=True, err=True):
             return []
         account = (
-            replace(account, url=provider.caldav) if provider.caldav else replace(account, kind="graph", url=GRAPH)
+            replace(account, url=provider.caldav)
+            if provider.caldav
+            else replace(account, kind="graph", url=KINDS["graph"].usual_url)
         )
     else:
         _advise(run, provider.calendar_help)

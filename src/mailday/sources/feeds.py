@@ -10,10 +10,10 @@ from msgspec import Struct
 from mailday.calendars.components import split_calendars
 from mailday.core.accounts import Account, RemoteError, SignInError
 from mailday.sources import progress
-from mailday.sources.changes import Changes
-from mailday.sources.network import http
+from mailday.sources.calendar_source import Changes
+from mailday.sources.network import http, transfer
 from mailday.sources.network.hosts import host_of
-from mailday.sources.network.transfer import basic, check, open_session, send
+from mailday.sources.network.transfer import basic, open_session, send
 from mailday.sources.signin import secrets
 
 _ITEM = "calendar.ics"
@@ -24,6 +24,11 @@ _NEW_LINK = "Copy the calendar's current iCalendar (.ics) link, and add the acco
 class _Known(Struct, frozen=True):
     link_digest: str
     validators: dict[str, str]
+
+
+def check(account: Account, today: date) -> str:
+    read(account, "", today)
+    return "the calendar can be read"
 
 
 def read(account: Account, state: str, today: date) -> Changes:
@@ -71,7 +76,7 @@ def _calendar(response: requests.Response, host: str) -> bytes:
         raise SignInError(f"{host} wants a sign-in for the calendar link", _NEW_LINK)
     if response.status_code in (403, 404, 410):
         raise RemoteError(f"{host} does not serve the calendar link (HTTP {response.status_code})", _NEW_LINK)
-    check(response)
+    transfer.check(response)
     content = response.content or b""
     calendars = split_calendars(content)
     if not calendars:

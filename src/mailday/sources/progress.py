@@ -1,4 +1,4 @@
-"""What calendar sources remember between reads, and which of their calendars they read."""
+"""What sources remember between reads, and which of an account's calendars they read."""
 
 from collections.abc import Mapping
 from typing import TypeVar

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mailday.core.accounts import OAuthClient
+from mailday.core.accounts import KINDS, OAuthClient
 from mailday.core.errors import MaildayError
 from mailday.sources import autoconfig
 
@@ -78,8 +78,9 @@ def _listing(name: str, under: str) -> Provider | None:
 def oauth_client(provider: str, kind: str, client_id: str, *, tenant: str = "common") -> OAuthClient:
     if (server := _DATA["oauth"].get(provider)) is None:
         raise MaildayError(f"Mailday has no OAuth sign-in for {provider}", "Use google, microsoft or --token-command")
-    if kind not in server["scopes"]:
-        ways = " or ".join(f"--{way}" for way in server["scopes"])
+    scopes = {name: one.scopes[provider] for name, one in KINDS.items() if provider in one.scopes}
+    if kind not in scopes:
+        ways = " or ".join(f"--{way}" for way in scopes)
         raise MaildayError(f"{provider.title()} has no OAuth sign-in for --{kind}", f"Use {ways}")
     if not client_id.strip():
         raise MaildayError("OAuth needs a client id", "Give it with --client-id")
@@ -91,5 +92,5 @@ def oauth_client(provider: str, kind: str, client_id: str, *, tenant: str = "com
         authorize_url=server["authorize_url"].format(tenant=tenant),
         token_url=server["token_url"].format(tenant=tenant),
         device_url=server.get("device_url", "").format(tenant=tenant),
-        scopes=tuple(server["scopes"][kind]),
+        scopes=scopes[kind],
     )

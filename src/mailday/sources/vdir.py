@@ -9,9 +9,14 @@ from pathlib import Path
 from mailday.core.accounts import Account, RemoteError
 from mailday.core.records import Skipped
 from mailday.sources import progress
-from mailday.sources.changes import Changes
+from mailday.sources.calendar_source import Changes
 
 MAX_BYTES = 64 * 2**20
+
+
+def check(account: Account, today: date) -> str:
+    read(account, "", today)
+    return "the calendar can be read"
 
 
 def read(account: Account, state: str, today: date) -> Changes:

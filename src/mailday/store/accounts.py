@@ -5,19 +5,19 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from mailday.core.accounts import Account
+from mailday.core.accounts import Account, WriteKind
 from mailday.core.codec import decode, encode
 from mailday.store.database import Database
 
-WriteKind = Literal["draft", "event", "calendar", "mirror", "label"]
 
+class StoredAccount(Struct, frozen=True):
+    """An account, and how far its sync has come."""
 
-class Source(Struct, frozen=True):
     account: Account
     added: datetime  # its first import
     synced: datetime | None
     fault: str
-    state: str
+    state: str  # a calendar source's own
 
 
 class Write(NamedTuple):
@@ -29,9 +29,11 @@ class Write(NamedTuple):
     receipt: str | None = None
 
 
-def sources(database: Database) -> list[Source]:
+def sources(database: Database) -> list[StoredAccount]:
     return [
-        Source(decode(data, Account), datetime.fromisoformat(added), synced and datetime.fromisoformat(synced), *rest)
+        StoredAccount(
+            decode(data, Account), datetime.fromisoformat(added), synced and datetime.fromisoformat(synced), *rest
+        )
         for data, added, synced, *rest in database.rows(
             "SELECT data, added, synced, fault, state FROM accounts ORDER BY name"
         )

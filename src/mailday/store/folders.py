@@ -1,6 +1,10 @@
-"""What is known of each IMAP folder: a UID is listed first and fetched later, so a sync resumes anywhere."""
+"""What is known of each folder of a mail account: a uid is listed first and fetched later, so a sync resumes anywhere.
+
+The terms are those of `sources.mail_source`.
+"""
 
 import json
+import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
@@ -8,40 +12,42 @@ from mailday.mail.message import Flag
 from mailday.store.database import Database
 from mailday.store.intake import Intake
 
+# A cursor is kept as a blob in `modseq`. Format 1 had two numbers in its place, which read as IMAP's cursor.
+_CURSOR = "CAST(iif(typeof(modseq) = 'blob', modseq, json_array(next_uid, modseq)) AS TEXT)"
+_NUMBER = re.compile(r"[1-9][0-9]{0,17}")
+
 
 class Known(NamedTuple):
     key: int
     validity: int
-    next_uid: int
-    modseq: int | None
+    cursor: str
     messages: int
     role: int
 
 
+def stored_uid(uid: str) -> int | bytes:
+    """Numbers sort as numbers. Anything else is a blob, since the column would turn the text "007" into 7."""
+    return int(uid) if _NUMBER.fullmatch(uid) else uid.encode()
+
+
 def known(database: Database, account: str) -> dict[str, Known]:
-    sql = "SELECT name, key, validity, next_uid, modseq, messages, role FROM folders WHERE account = ?"
+    sql = f"SELECT name, key, validity, {_CURSOR}, messages, role FROM folders WHERE account = ?"
     return {name: Known(*rest) for name, *rest in database.rows(sql, account)}
 
 
 def create(database: Database, account: str, name: str, validity: int, role: Flag) -> Known:
-    sql = "INSERT INTO folders (account, name, validity, role) VALUES (?, ?, ?, ?) RETURNING key"
-    return Known(database.value(sql, account, name, validity, int(role)), validity, 1, None, 0, role)
+    sql = "INSERT INTO folders (account, name, validity, role, modseq) VALUES (?, ?, ?, ?, x'') RETURNING key"
+    return Known(database.value(sql, account, name, validity, int(role)), validity, "", 0, role)
 
 
 def forget(database: Database, folder: int) -> None:
     with database.writing():
-        _unlist(database, folder, uids(database, folder))
+        _settle(database, database.rows("DELETE FROM uids WHERE folder = ? RETURNING message", folder))
         database.rows("DELETE FROM folders WHERE key = ?", folder)
 
 
-def uids(database: Database, folder: int, *, recent: bool = False) -> set[int]:
-    sql = "SELECT uid FROM uids WHERE folder = ?" + " AND recent" * recent
-    return {uid for (uid,) in database.rows(sql, folder)}
-
-
-def _unlist(database: Database, folder: int, gone: Collection[int]) -> None:
-    sql = "DELETE FROM uids WHERE folder = ? AND uid IN (SELECT value FROM json_each(?)) RETURNING message"
-    _settle(database, database.rows(sql, folder, json.dumps(list(gone))))
+def uids(database: Database, folder: int) -> set[str]:
+    return {uid for (uid,) in database.rows("SELECT CAST(uid AS TEXT) FROM uids WHERE folder = ?", folder)}
 
 
 def _settle(database: Database, messages: Iterable[tuple[int | None]]) -> None:
@@ -51,27 +57,32 @@ def _settle(database: Database, messages: Iterable[tuple[int | None]]) -> None:
 
 
 def update(
-    database: Database, now: Known, new: Mapping[int, bool], gone: Collection[int], flags: Mapping[int, Flag]
+    database: Database,
+    folder: int,
+    cursor: str,
+    new: Mapping[str, bool],
+    gone: Collection[str],
+    flags: Mapping[str, Flag],
 ) -> None:
-    """One look at the folder, whole or not at all. `new` says of each UID whether it is recent."""
+    """One look at the folder, whole or not at all. `new` says of each uid whether it is recent."""
     with database.writing() as connection:
-        rows = [(now.key, uid, recent) for uid, recent in new.items()]
-        connection.executemany("INSERT OR IGNORE INTO uids (folder, uid, recent) VALUES (?, ?, ?)", rows)
-        _unlist(database, now.key, gone)
+        rows = [(folder, stored_uid(uid), recent) for uid, recent in new.items()]
+        added = connection.executemany("INSERT OR IGNORE INTO uids (folder, uid, recent) VALUES (?, ?, ?)", rows)
+        sql = "DELETE FROM uids WHERE folder = ? AND uid = ? RETURNING message"
+        removed = [row for uid in gone for row in connection.execute(sql, (folder, stored_uid(uid)))]
         sql = "UPDATE uids SET flags = ?1 WHERE folder = ?2 AND uid = ?3 AND flags != ?1 RETURNING message"
-        _settle(database, [row for uid, one in flags.items() for row in database.rows(sql, int(one), now.key, uid)])
-        database.rows(
-            "UPDATE folders SET next_uid = ?2, modseq = ?3, messages = messages + ?4 WHERE key = ?1",
-            now.key,
-            now.next_uid,
-            now.modseq,
-            len(new) - len(gone),
-        )
+        flagged = [row for uid, one in flags.items() for row in database.rows(sql, int(one), folder, stored_uid(uid))]
+        _settle(database, removed + flagged)
+        sql = "UPDATE folders SET modseq = ?, messages = messages + ? WHERE key = ?"
+        database.rows(sql, cursor.encode(), added.rowcount - len(removed), folder)
 
 
-def waiting(database: Database, folder: int, *, recent: bool) -> list[int]:
-    """Newest first."""
-    sql = "SELECT uid FROM uids INDEXED BY waiting_uids WHERE folder = ? AND waiting AND recent = ? ORDER BY uid DESC"
+def waiting(database: Database, folder: int, *, recent: bool) -> list[str]:
+    """The highest first."""
+    sql = (
+        "SELECT CAST(uid AS TEXT) FROM uids INDEXED BY waiting_uids"
+        " WHERE folder = ? AND waiting AND recent = ? ORDER BY uid DESC"
+    )
     return [uid for (uid,) in database.rows(sql, folder, recent)]
 
 
@@ -80,7 +91,7 @@ def count_waiting(database: Database, account: str) -> int:
     return int(database.value(sql, account))
 
 
-def match_by_id(database: Database, folder: int, ids: Mapping[int, str], flags: Flag) -> None:
+def match_by_id(database: Database, folder: int, ids: Mapping[str, str], flags: Flag) -> None:
     """Note copies that are known by their Message-ID alone."""
     with database.writing():
         sql = (
@@ -88,14 +99,15 @@ def match_by_id(database: Database, folder: int, ids: Mapping[int, str], flags: 
             " WHERE folder = ? AND uid = ? RETURNING message"
         )
         _settle(
-            database, [row for uid, name in ids.items() for row in database.rows(sql, int(flags), name, folder, uid)]
+            database,
+            [row for uid, name in ids.items() for row in database.rows(sql, int(flags), name, folder, stored_uid(uid))],
         )
 
 
-def copies(database: Database, keys: Iterable[int]) -> list[tuple[int, str, str, int, int, int]]:
-    """Message, account, folder, UIDVALIDITY, UID and flags of each copy on a server."""
+def copies(database: Database, keys: Iterable[int]) -> list[tuple[int, str, str, int, str, int]]:
+    """Message, account, folder, validity, uid and flags of each copy on a server."""
     return database.rows(
-        "SELECT message, account, name, validity, uid, flags FROM uids JOIN folders ON folder = key"
+        "SELECT message, account, name, validity, CAST(uid AS TEXT), flags FROM uids JOIN folders ON folder = key"
         " WHERE message IN (SELECT value FROM json_each(?)) ORDER BY account, name, uid",
         json.dumps(list(keys)),
     )

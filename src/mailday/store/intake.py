@@ -101,7 +101,7 @@ class Intake:
         self._execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?)", (key, where, int(here), self._run))
         self.settle_flags(key)
 
-    def note_uid(self, bytes_fingerprint: int | None, folder: int, uid: int, flags: Flag) -> None:
+    def note_uid(self, bytes_fingerprint: int | None, folder: int, uid: int | bytes, flags: Flag) -> None:
         """A copy on a server has been fetched. With no fingerprint, nothing is kept of it."""
         key = None if bytes_fingerprint is None else self._seen(bytes_fingerprint)
         sql = "UPDATE uids SET waiting = 0, message = ?, flags = ? WHERE folder = ? AND uid = ?"

@@ -1,9 +1,11 @@
 import os
 import random
 import re
+import sqlite3
 import subprocess
 import sys
 import threading
+from contextlib import closing
 
 import pytest
 
@@ -33,6 +35,30 @@ def test_a_sync_changes_nothing_and_a_second_fetches_nothing(world, mail, relay)
     assert world.rows("sync")[0]["messages"] == 0
     assert not relay.sent("FETCH", "SEARCH")
     assert mail.contents()[1][0] == set()
+
+
+def test_a_sync_goes_on_from_the_numbers_that_format_1_kept(world, mail, relay):
+    mail.deliver(*questions(world, "one", "two"))
+    world.run("sync")
+    with closing(sqlite3.connect(world.home / "mailday.db")) as store, store:
+        number = "json_extract(CAST(modseq AS TEXT), '$[{}]')".format
+        store.execute(f"UPDATE folders SET next_uid = {number(0)}, modseq = {number(1)}")
+    relay.commands.clear()
+    assert len(titles(world)) == 2 and not relay.sent("FETCH", "SEARCH")
+    mail.deliver(*questions(world, "three"))
+    assert len(titles(world)) == 3 and not relay.sent("SEARCH ALL")
+
+
+@pytest.mark.parametrize("allowed", [0, 1], ids=["to list", "to fetch"])
+def test_a_folder_that_will_not_open_is_named_and_tried_again(world, mail, relay, allowed):
+    mail.deliver(*questions(world, "one"))
+    mail.deliver(*questions(world, "two"), folder="Work")
+    relay.on_command = lambda tag, rest: (
+        f"{tag} NO busy".encode() if rest == 'EXAMINE "Work"' and len(relay.sent(rest)) > allowed else None
+    )
+    assert "mail/Work: the server would not open it" in world.text("sync", status=3) and len(world.plan()) == 1
+    relay.on_command = lambda _tag, _rest: None
+    assert len(titles(world)) == 2
 
 
 def test_a_new_uidvalidity_finds_new_mail_under_old_uids(world, mail):
@@ -268,7 +294,7 @@ def test_a_sync_killed_at_random_points_ends_as_a_clean_one(world, mail, relay, 
     relay.commands.clear()
     clean.run("sync")
     env = os.environ | world.env | {"MAILDAY_HOME": str(world.home), "MAILDAY_NOW": world.now}
-    script = "from mailday.remote import mailbox; mailbox.BATCH = 2; from mailday.cli import main; main()"
+    script = "from mailday.sources.imap import mailbox; mailbox.BATCH = 2; from mailday.cli import main; main()"
     killed = 0
     for point in sorted(random.Random(5).sample(range(5, len(relay.commands)), 5)):
         relay.commands.clear()

@@ -9,6 +9,7 @@ import pytest
 
 from mailday.app.sync import notices, watching
 from mailday.core.settings import load_settings
+from mailday.sources import backoff
 from mailday.sources.imap import connection, idle
 from tests.world import ASK
 
@@ -18,7 +19,7 @@ OUTAGE = "Production is down and our customers cannot log in."
 @pytest.fixture(autouse=True)
 def _quickly(monkeypatch):
     monkeypatch.setattr(watching, "TICK_SECONDS", 0.02)
-    monkeypatch.setattr(idle, "FIRST_DELAY_SECONDS", 0.05)
+    monkeypatch.setattr(backoff, "FIRST_DELAY_SECONDS", 0.05)
 
 
 @contextmanager
@@ -91,7 +92,7 @@ def test_a_desktop_notice_is_text(world, monkeypatch):
 
 
 def test_back_off_doubles_up_to_a_limit():
-    delays = [idle.delay(failures) for failures in (1, 2, 3, 5000)]
+    delays = [backoff.delay(failures) for failures in (1, 2, 3, 5000)]
     assert delays == [0.05, 0.1, 0.2, 900]
 
 

@@ -15,7 +15,7 @@ from mailday.core.errors import MaildayError
 from mailday.core.phrasing import series
 from mailday.core.records import Event, Suggestion
 from mailday.store import accounts, folders, journal
-from mailday.store.accounts import Source
+from mailday.store.accounts import StoredAccount as Source
 
 
 def replies(

@@ -14,7 +14,7 @@ from mailday.app.workspace import Workspace
 from mailday.core.errors import MaildayError
 from mailday.core.phrasing import count, series
 from mailday.core.settings import load_settings
-from mailday.store import accounts as stored
+from mailday.store import accounts as stored_accounts
 from mailday.store import folders, messages
 
 
@@ -43,9 +43,9 @@ def examine(given: Mapping[str, object]) -> Iterator[Diagnosis]:
         if not finding.ok:
             return
         yield _tried("you", partial(_addresses, workspace))
-        for source in stored.sources(workspace.database()):
-            account = source.account
-            finding = _tried(f"account {account.name}", partial(_account, workspace, source))
+        for stored in stored_accounts.sources(workspace.database()):
+            account = stored.account
+            finding = _tried(f"account {account.name}", partial(_account, workspace, stored))
             if not finding.ok and account.oauth and account.oauth.provider == "microsoft":
                 from mailday.sources.signin.oauth import admin_request
 
@@ -77,14 +77,14 @@ def _addresses(workspace: Workspace) -> str:
     return series(workspace.addresses()) or "not known yet"
 
 
-def _account(workspace: Workspace, source: stored.Source) -> str:
-    database, name = workspace.database(), source.account.name
-    found = accounts.check(source.account, workspace)
-    if source.fault or health.is_stale(source, workspace.settings):
+def _account(workspace: Workspace, stored: stored_accounts.StoredAccount) -> str:
+    database, name = workspace.database(), stored.account.name
+    found = accounts.check(stored.account, workspace)
+    if stored.fault or health.is_stale(stored, workspace.settings):
         raise MaildayError(f"It works now ({found}), but is not up to date", "Run `mailday sync`, or `mailday watch`")
-    if fault := stored.writing_fault(database, name):
+    if fault := stored_accounts.writing_fault(database, name):
         raise MaildayError("Something that you approved has not been written", fault.rstrip("."))
     waiting = folders.count_waiting(database, name)
-    unmade = sum(write.account == name and write.state == "begun" for write in stored.writes(database))
+    unmade = sum(write.account == name and write.state == "begun" for write in stored_accounts.writes(database))
     rest = [count(number, noun) for number, noun in ((waiting, "message"), (unmade, "write")) if number]
     return found + f"; {series(rest)} left for the next sync" * bool(rest)

@@ -18,7 +18,7 @@ from mailday.mail.files import find
 from mailday.mail.message import CalendarFile, Copy, Flag
 from mailday.mail.slim import slim
 from mailday.reader.reading import Reading
-from mailday.store import calendars, messages, people
+from mailday.store import calendars, folders, messages, people
 from mailday.store.intake import Intake
 from mailday.store.rows import MessageRow, bytes_fingerprint, row_of
 from mailday.triage.address_guess import SAMPLE, Envelope, guess_addresses
@@ -29,14 +29,14 @@ Progress = Callable[[int], None]  # told how many more bytes are done
 class ServerCopy(Struct, frozen=True):
     copy: Copy
     folder: int
-    uid: int
+    uid: str
 
 
 class _Arrival(Struct, frozen=True):
     copy: Copy  # its bytes travel only to a worker, and only if they are new
     fingerprint: int
     size: int
-    uid: tuple[int, int] | None = None  # with its folder
+    uid: tuple[int, str] | None = None  # after its folder
     row: MessageRow | None = None
     skipped: tuple[Skipped, ...] = ()
     readable: bool = True
@@ -142,7 +142,8 @@ class Import:
                     self.new += new
                     self._known += not new
                 if arrival.uid:
-                    intake.note_uid(arrival.fingerprint if arrival.readable else None, *arrival.uid, arrival.copy.flags)
+                    (folder, uid), fingerprint = arrival.uid, arrival.fingerprint if arrival.readable else None
+                    intake.note_uid(fingerprint, folder, folders.stored_uid(uid), arrival.copy.flags)
                 elif arrival.readable:
                     intake.note_copy(arrival.fingerprint, arrival.copy.place, arrival.copy.flags)
             database.changed()

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from importlib import import_module
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -11,22 +9,19 @@ from mailday.app.mail.inspecting import assist_recent
 from mailday.app.queries.connected import chosen
 from mailday.app.sync import writing
 from mailday.app.sync.importing import Import
+from mailday.app.sync.mail_sync import MailSync
 from mailday.app.workspace import Workspace
 from mailday.calendars.entries import Entry
 from mailday.core.accounts import RemoteError, SignInError
 from mailday.core.records import Skipped
 from mailday.reader.reader import Reader
-from mailday.sources.changes import Changes
+from mailday.sources.calendar_source import calendar_source
+from mailday.sources.mail_source import mail_source
 from mailday.store import accounts, calendars, folders, locks
-from mailday.store.accounts import Source
-
-if TYPE_CHECKING:
-    from mailday.app.sync.mail_sync import MailSync
+from mailday.store.accounts import StoredAccount
 
 # Given a label and a number of messages, gives a function that is told how many more are done.
 Meter = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
-
-CALENDAR_READERS = {"caldav": "caldav.dav", "ics": "feeds", "graph": "microsoft.graph", "vdir": "vdir"}
 
 
 class SyncReport(Struct):
@@ -53,16 +48,16 @@ class Sync:
         self, names: Sequence[str] = (), *, older_at_most: int | None = None, dry_run: bool = False
     ) -> list[SyncReport]:
         """Every account's recent mail and calendars come before any older mail, so the plan is right early."""
-        workspace, sources = self._workspace, chosen(self._workspace, names)
+        workspace, connected = self._workspace, chosen(self._workspace, names)
         _ = workspace.rules
-        reports = {source.account.name: SyncReport(source.account.name) for source in sources}
+        reports = {stored.account.name: SyncReport(stored.account.name) for stored in connected}
         with locks.exclusive(workspace.path.parent, "sync"):
-            for source in sources:
-                self._attempt(source, reports[source.account.name], recent=True)
-            for source in sources:
-                report = reports[source.account.name]
+            for stored in connected:
+                self._attempt(stored, reports[stored.account.name], recent=True)
+            for stored in connected:
+                report = reports[stored.account.name]
                 if older_at_most != 0 and report.waiting > len(report.skipped) and not report.fault:
-                    self._attempt(source, report, recent=False, most=older_at_most)
+                    self._attempt(stored, report, recent=False, most=older_at_most)
         assist_recent(workspace)
         for step in writing.reconcile(
             workspace, [name for name in reports if not reports[name].fault], dry_run=dry_run
@@ -71,24 +66,25 @@ class Sync:
         workspace.agenda()
         return list(reports.values())
 
-    def _attempt(self, source: Source, report: SyncReport, *, recent: bool, most: int | None = None) -> None:
-        database, name = self._workspace.database(), source.account.name
+    def _attempt(self, stored: StoredAccount, report: SyncReport, *, recent: bool, most: int | None = None) -> None:
+        database, name = self._workspace.database(), stored.account.name
         try:
-            if source.account.kind == "imap":
-                self._mail(source, report, recent, most)
+            if stored.account.source_kind.holds == "mail":
+                self._mail(stored, report, recent, most)
             else:
-                self._calendar(source, report)
+                self._calendar(stored, report)
         except RemoteError as fault:
             report.fault, report.needs_you = str(fault), isinstance(fault, SignInError)
         report.waiting = folders.count_waiting(database, name)
         accounts.note_sync(database, name, self._workspace.settings.clock(), report.fault or "")
 
-    def _mail(self, source: Source, report: SyncReport, recent: bool, most: int | None) -> None:
-        importer = Import(self._workspace, workers=self._workers, first_import=source.added)
+    def _mail(self, stored: StoredAccount, report: SyncReport, recent: bool, most: int | None) -> None:
+        importer = Import(self._workspace, workers=self._workers, first_import=stored.added)
         try:
-            with self._opened(source, importer) as sync:
+            with mail_source(stored.account).connect(stored.account) as session:
+                sync = MailSync(self._workspace, stored.account.name, session, importer)
                 sync.look()
-                label = f"{source.account.name}: {'recent' if recent else 'older'} mail"
+                label = f"{stored.account.name}: {'recent' if recent else 'older'} mail"
                 with self._meter(label, sync.count(recent=recent)) as advance:
                     sync.fetch(advance, recent=recent, most=most)
         finally:
@@ -97,22 +93,11 @@ class Sync:
             if importer.new:
                 importer.guess_user()
 
-    @contextmanager
-    def _opened(self, source: Source, importer: Import) -> Iterator["MailSync"]:
-        from mailday.app.sync.mail_sync import MailSync
-        from mailday.sources.imap import connection
-        from mailday.sources.imap.mailbox import Mailbox
-
-        with connection.connected(source.account) as client:
-            with connection.explained(source.account):
-                mailbox = Mailbox(client, source.account)
-            yield MailSync(self._workspace, source, mailbox, importer)
-
-    def _calendar(self, source: Source, report: SyncReport) -> None:
+    def _calendar(self, stored: StoredAccount, report: SyncReport) -> None:
         from mailday.calendars.read import read_calendar
 
-        settings, database, name = self._workspace.settings, self._workspace.database(), source.account.name
-        changes = read_changes(source, self._workspace)
+        settings, database, name = self._workspace.settings, self._workspace.database(), stored.account.name
+        changes = calendar_source(stored.account).read(stored.account, stored.state, settings.clock().date())
         items: dict[str, list[Entry]] = {item: [] for item in changes.removed}
         report.skipped += changes.skipped
         for item, data in changes.updated.items():
@@ -122,9 +107,3 @@ class Sync:
         with database.writing():
             calendars.put_items(database, name, items, Reader.of(settings).stamp, whole=changes.whole)
             accounts.set_state(database, name, changes.state)
-
-
-def read_changes(source: Source, workspace: Workspace) -> Changes:
-    reader = import_module(f"mailday.sources.{CALENDAR_READERS[source.account.kind]}")
-    changes: Changes = reader.read(source.account, source.state, workspace.settings.clock().date())
-    return changes

@@ -16,9 +16,10 @@ from mailday.core.errors import MaildayError
 from mailday.core.phrasing import count
 from mailday.core.records import URGENT
 from mailday.core.settings import Settings
-from mailday.sources.imap import idle
+from mailday.sources import backoff
+from mailday.sources.mail_source import listening_source
 from mailday.store import accounts
-from mailday.store.accounts import Source
+from mailday.store.accounts import StoredAccount
 
 TICK_SECONDS = 1.0
 
@@ -28,8 +29,8 @@ _FAILURES_BEFORE_NOTICE = 5
 
 
 class _Watched:
-    def __init__(self, source: Source) -> None:
-        self.account = source.account
+    def __init__(self, stored: StoredAccount) -> None:
+        self.account = stored.account
         self.news, self.stop = threading.Event(), threading.Event()
         self.due = 0.0
         self.failures = 0
@@ -37,9 +38,9 @@ class _Watched:
         self._listener: threading.Thread | None = None
 
     def listen(self) -> None:
-        if self.account.kind == "imap" and self._listener is None:
+        if self._listener is None and (listening := listening_source(self.account)):
             self._listener = threading.Thread(
-                target=idle.listen, args=(self.account, self.news, self.stop), daemon=True
+                target=listening.listen, args=(self.account, self.news, self.stop), daemon=True
             )
             self._listener.start()
 
@@ -79,18 +80,18 @@ class Watch:
 
     def _follow_accounts(self, workspace: Workspace) -> None:
         """Accounts may be added, mended and removed while this runs."""
-        sources = {source.account.name: source for source in accounts.sources(workspace.database())}
+        connected = {stored.account.name: stored for stored in accounts.sources(workspace.database())}
         for name, watched in list(self._watched.items()):
-            source = sources.get(name)
-            if source is None or source.account != watched.account or (watched.parked and not source.fault):
+            stored = connected.get(name)
+            if stored is None or stored.account != watched.account or (watched.parked and not stored.fault):
                 self._watched.pop(name).stop.set()
-        for name in sources.keys() - self._watched.keys():
-            self._watched[name] = _Watched(sources[name])
+        for name in connected.keys() - self._watched.keys():
+            self._watched[name] = _Watched(connected[name])
 
     def _sync(self, workspace: Workspace, names: list[str]) -> None:
         for name in names:
             self._watched[name].news.clear()
-            self._watched[name].due = time.time() + idle.delay(self._watched[name].failures + 4)
+            self._watched[name].due = time.time() + backoff.delay(self._watched[name].failures + 4)
         workspace.forget_rules()
         for report in Sync(workspace).run(names, older_at_most=2000):
             self._note(self._watched[report.account], report)
@@ -101,7 +102,9 @@ class Watch:
         watched.failures = watched.failures + 1 if report.fault else 0
         watched.parked = report.needs_you
         catching_up = report.waiting > len(report.skipped) and report.messages
-        pause = idle.delay(watched.failures) if report.fault else 0 if catching_up else self._settings.sync_minutes * 60
+        pause = (
+            backoff.delay(watched.failures) if report.fault else 0 if catching_up else self._settings.sync_minutes * 60
+        )
         watched.due = time.time() + pause
         if not report.fault:
             watched.listen()

@@ -6,7 +6,7 @@ difference is carried out, so a retry, an update and an undo are all the same st
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import groupby
 from typing import Literal
 
@@ -15,11 +15,11 @@ from msgspec import Struct
 from mailday.agenda.decisions import Decision
 from mailday.app.queries.connected import meant_for, switched_on
 from mailday.app.workspace import Workspace
-from mailday.core.accounts import Account, RemoteError, SignInError
+from mailday.core.accounts import Account, RemoteError, SignInError, WriteKind
 from mailday.mail.message import Flag
 from mailday.sources import writes
 from mailday.store import accounts, folders, journal, locks
-from mailday.store.accounts import Source, Write, WriteKind
+from mailday.store.accounts import StoredAccount, Write
 from mailday.store.database import Database
 
 _ORDER: tuple[WriteKind, ...] = ("calendar", "draft", "event", "mirror", "label")
@@ -37,10 +37,10 @@ class Step(Struct, frozen=True):
     fault: str | None = None
 
 
-def _wanted(workspace: Workspace, source: Source, decisions: Sequence[Decision]) -> Iterator[Write]:
-    name, on = source.account.name, switched_on(source, decisions)
+def _wanted(workspace: Workspace, stored: StoredAccount, decisions: Sequence[Decision]) -> Iterator[Write]:
+    name, on = stored.account.name, switched_on(stored, decisions)
     for decision in decisions:
-        for target in (target for target in decision.targets if meant_for(target, source)):
+        for target in (target for target in decision.targets if meant_for(target, stored)):
             if target.kind == "draft":
                 data = target.values["message"].encode()
                 yield Write(name, "draft", f"{target.values['name']} {decision.at.isoformat()}", data)
@@ -81,13 +81,13 @@ def _title(write: Write) -> str:
     return "Mailday"
 
 
-def _differences(workspace: Workspace, source: Source, extra: Decision | None) -> list[_Difference]:
+def _differences(workspace: Workspace, stored: StoredAccount, extra: Decision | None) -> list[_Difference]:
     """Removals come first, a calendar's after its events."""
-    name, database = source.account.name, workspace.database()
+    name, database = stored.account.name, workspace.database()
     decisions = journal.standing(database) + ([extra] if extra else [])
-    wanted = {(write.kind, write.name): write for write in _wanted(workspace, source, decisions)}
+    wanted = {(write.kind, write.name): write for write in _wanted(workspace, stored, decisions)}
     made = {(write.kind, write.name): write for write in accounts.writes(database) if write.account == name}
-    labelling = "labels" in switched_on(source, decisions)
+    labelling = "labels" in switched_on(stored, decisions)
     # While labels are on, older mail keeps the one that it was given.
     unwanted = [old for key, old in made.items() if key not in wanted and not (old.kind == "label" and labelling)]
     due = [
@@ -104,18 +104,18 @@ def reconcile(
 ) -> list[Step]:
     """`extra` is a decision not yet made, for a dry run. A step that fails stays journalled for the next sync."""
     database = workspace.database()
-    sources = [source for source in accounts.sources(database) if names is None or source.account.name in names]
-    if not sources:
+    connected = [stored for stored in accounts.sources(database) if names is None or stored.account.name in names]
+    if not connected:
         return []
     with locks.exclusive(workspace.path.parent, "write"):
         steps = []
-        for source in sources:
+        for stored in connected:
             if dry_run:
-                steps += [_step(*pair, "planned") for pair in _differences(workspace, source, extra)]
+                steps += [_step(*pair, "planned") for pair in _differences(workspace, stored, extra)]
                 continue
-            _forget_lost_calendar(database, source.account)
-            made = _carry_out(database, source.account, _differences(workspace, source, None))
-            accounts.note_writing(database, source.account.name, next((step.fault for step in made if step.fault), ""))
+            _forget_lost_calendar(database, stored.account)
+            made = _carry_out(database, stored.account, _differences(workspace, stored, None))
+            accounts.note_writing(database, stored.account.name, next((step.fault for step in made if step.fault), ""))
             steps += made
         return steps
 
@@ -140,7 +140,7 @@ def _carry_out(database: Database, account: Account, pairs: list[_Difference]) -
         try:
             if refused:
                 raise refused
-            with _writer(account, kind) as writer:
+            with writes.writer(account, kind) as writer:
                 while rest:
                     made = _apply(database, writer, *rest[0])
                     steps.append(_step(*rest.popleft(), "done" if made else "left"))
@@ -176,26 +176,11 @@ def _apply(database: Database, writer: writes.Writer, old: Write | None, new: Wr
     return True
 
 
-@contextmanager
-def _writer(account: Account, kind: WriteKind) -> Iterator[writes.Writer]:
-    if account.kind == "imap":
-        from mailday.sources.imap import connection
-        from mailday.sources.imap.mailbox import Mailbox
-
-        with connection.connected(account) as client, connection.explained(account):
-            yield (writes.Drafts if kind == "draft" else writes.Labels)(Mailbox(client, account))
-    else:
-        from mailday.sources.caldav import dav
-
-        with dav.connect(account) as session:
-            yield (writes.OwnCalendar if kind == "calendar" else writes.Events)(session)
-
-
 def _forget_lost_calendar(database: Database, account: Account) -> None:
     """If another program deleted the mirrors' calendar, it is made again with all that it held."""
     own = [w for w in accounts.writes(database) if w.account == account.name and w.kind in ("calendar", "mirror")]
     for calendar in (write for write in own if write.kind == "calendar" and write.state == "made"):
-        with suppress(RemoteError), _writer(account, "calendar") as writer:
+        with suppress(RemoteError), writes.writer(account, "calendar") as writer:
             if writer.find(calendar.name, calendar.data) is None:
                 with database.writing():
                     for write in own:
@@ -204,8 +189,8 @@ def _forget_lost_calendar(database: Database, account: Account) -> None:
 
 def after_undo(workspace: Workspace, decision: Decision) -> list[Step]:
     """Takes back what the decision had written, or says that it cannot."""
-    sources = accounts.sources(workspace.database())
+    connected = accounts.sources(workspace.database())
     for target in decision.targets:
-        if "account" in target.values and not any(meant_for(target, source) for source in sources):
+        if "account" in target.values and not any(meant_for(target, stored) for stored in connected):
             workspace.warn(f"What it wrote stays on the server, as the account {target.values['account']} was removed.")
     return reconcile(workspace) if decision.verb in ("approve", "switch", "add") else []

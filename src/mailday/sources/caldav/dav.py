@@ -13,7 +13,7 @@ from mailday.sources import progress
 from mailday.sources.caldav import dav_xml
 from mailday.sources.caldav.dav_discovery import Collection, discover, offered
 from mailday.sources.caldav.dav_xml import DATA, ETAG, Resource, name_of
-from mailday.sources.changes import Changes
+from mailday.sources.calendar_source import Changes
 from mailday.sources.network import http
 from mailday.sources.network.transfer import TooLargeError, basic, bearer, check, open_session, resolve, send
 from mailday.sources.signin import oauth, secrets

@@ -3,18 +3,13 @@
 import threading
 
 from mailday.core.accounts import Account, RemoteError, SignInError
+from mailday.sources.backoff import delay
 from mailday.sources.imap import connection
 from mailday.sources.imap.mailbox import Mailbox
 
 # Links die in silence, and only a command that goes unanswered shows it.
 RENEW_SECONDS = 120.0
-FIRST_DELAY_SECONDS = 5.0
-_LONGEST_DELAY_SECONDS = 900.0
 _NEWS = (b"EXISTS", b"EXPUNGE", b"FETCH")
-
-
-def delay(failures: int) -> float:
-    return float(min(FIRST_DELAY_SECONDS * 2 ** min(failures - 1, 20), _LONGEST_DELAY_SECONDS))
 
 
 def listen(account: Account, news: threading.Event, stop: threading.Event) -> None:

@@ -15,6 +15,7 @@ from mailday.mail.folders import roles_on_server
 from mailday.mail.ids import is_placeholder
 from mailday.mail.message import Flag
 from mailday.sources.imap.connection import server_words
+from mailday.sources.mail_source import Fetched, Folder
 
 # Some servers take no command over 1,000 bytes, and imaplib no answer line over a million.
 BATCH = 100
@@ -36,11 +37,6 @@ _NOT_JUNK = {b"$notjunk", b"nonjunk", b"notjunk"}
 _MESSAGE_ID = re.compile(rb"<([^<>]+)>")
 
 
-class Folder(Struct, frozen=True):
-    name: str
-    role: Flag = Flag.NONE
-
-
 class _Listed(Struct, frozen=True):
     name: str
     attributes: set[str]
@@ -54,14 +50,6 @@ class Opened(Struct, frozen=True):
     messages: int
     next_uid: int | None
     modseq: int | None  # None without CONDSTORE
-
-
-class Fetched(Struct, frozen=True):
-    uid: int
-    data: bytes = b""
-    flags: Flag = Flag.NONE
-    arrived: datetime | None = None
-    fault: str = ""
 
 
 def in_batches(uids: Sequence[int]) -> Iterator[Sequence[int]]:
@@ -173,7 +161,7 @@ class Mailbox:
         group: list[int] = []
         for uid in uids:
             if sizes.get(uid, 0) > 2 * most_bytes:
-                yield Fetched(uid, fault="it is too large to read")
+                yield Fetched(str(uid), fault="it is too large to read")
                 continue
             if group and sum(sizes.get(one, 0) for one in (*group, uid)) > _BATCH_BYTES:
                 yield from self._bodies(group)
@@ -188,7 +176,7 @@ class Mailbox:
             raise
         except IMAPClientError as error:
             if len(uids) == 1:
-                yield Fetched(uids[0], fault=f"the server would not give it ({server_words(error)})")
+                yield Fetched(str(uids[0]), fault=f"the server would not give it ({server_words(error)})")
             else:
                 # One message can fail every time, and must not cost the others.
                 yield from self._bodies(uids[: len(uids) // 2])
@@ -197,7 +185,9 @@ class Mailbox:
         for uid in uids:
             item = answers.get(uid, {})
             data = _body(item)
-            yield Fetched(uid, data, _flags(item), _arrival(item), "" if data else "the server gave no text for it")
+            yield Fetched(
+                str(uid), data, _flags(item), _arrival(item), "" if data else "the server gave no text for it"
+            )
 
 
 def _body(item: dict[bytes, Any]) -> bytes:

@@ -14,11 +14,11 @@ from msgspec import Struct, field
 from mailday.core.accounts import Account, RemoteError, SignInError
 from mailday.core.records import Skipped
 from mailday.sources import progress
-from mailday.sources.changes import Changes
+from mailday.sources.calendar_source import Changes
 from mailday.sources.microsoft import graph_events
-from mailday.sources.network import http
+from mailday.sources.network import http, transfer
 from mailday.sources.network.hosts import host_of
-from mailday.sources.network.transfer import bearer, check, open_session, resolve, send
+from mailday.sources.network.transfer import bearer, open_session, resolve, send
 from mailday.sources.signin import oauth
 
 _BACK, _AHEAD = timedelta(days=14), timedelta(days=366)
@@ -31,6 +31,11 @@ _PREFER = 'outlook.timezone="UTC", outlook.body-content-type="text", IdType="Imm
 class _Page(Struct):
     value: list[dict[str, Any]]
     next_link: str | None = field(default=None, name="@odata.nextLink")
+
+
+def check(account: Account, today: date) -> str:
+    read(account, "", today)
+    return "the calendar can be read"
 
 
 def read(account: Account, state: str, today: date) -> Changes:
@@ -106,5 +111,5 @@ def _get(session: requests.Session, url: str) -> bytes:
             f"{host_of(url)} does not let Mailday read the calendar",
             "Sign in again and allow Calendars.Read; at work, your administrator may have to consent to it",
         )
-    check(response)
+    transfer.check(response)
     return response.content or b""

@@ -84,7 +84,7 @@ def explain(refusal: Refusal, account: Account, provider: str) -> RemoteError:
 
 def admin_request(account: Account) -> str:
     """For a Microsoft tenant that blocks consent or IMAP."""
-    user = account.user or account.address
+    user, holds = account.user or account.address, account.source_kind.holds
     steps = []
     if account.oauth:
         steps.append(
@@ -95,6 +95,7 @@ def admin_request(account: Account) -> str:
         )
     if account.kind == "imap":
         steps.append(f"Turn on IMAP for my mailbox:\n    Set-CASMailbox -Identity {user} -ImapEnabled $true")
+    if holds == "mail":
         does = (
             "It reads my mail, and writes only what I approve or turn on: reply drafts and category keywords.\n"
             "It never sends mail, never deletes my mail, and asks for no permission to send."
@@ -109,7 +110,7 @@ def admin_request(account: Account) -> str:
             does,
             "It signs in as me, reaches only what I can, and keeps its data on my computer. Could you please:",
             "",
-            *(f"- {step}" for step in steps or ["Allow me to read my calendar through Microsoft Graph."]),
+            *(f"- {step}" for step in steps or [f"Allow me to read my {holds} through Microsoft Graph."]),
             "",
             "Until then, if your organisation allows it, save mail from Outlook as .eml or .msg files and your",
             "calendar as an .ics file, and run `mailday import FOLDER`.",
