@@ -7,6 +7,7 @@ import click
 
 from mailday.cli.command import Run, command, output_options
 from mailday.cli.terminal import progress
+from mailday.core import setting_values
 from mailday.core.phrasing import count, printable
 from mailday.core.settings import OPTIONS, config_folder, load_settings, written_form
 
@@ -63,9 +64,9 @@ def export(run: Run, what: str | None, output: Path | None, force: bool) -> None
 @click.argument("file", type=_file)
 def backup(run: Run, file: Path) -> None:
     """Copy mail, decisions, settings and rules into one file."""
-    from mailday.app.setup import upkeep
+    from mailday.app.setup import backing_up
 
-    written = upkeep.back_up(run.workspace, file)
+    written = backing_up.back_up(run.workspace, file)
     run.tell({"backup": str(written)}, f"Saved {written}. It holds your mail: keep it private.")
 
 
@@ -73,10 +74,11 @@ def backup(run: Run, file: Path) -> None:
 @click.argument("file", type=_file)
 def restore(run: Run, file: Path) -> None:
     """Put a backup in place. What it replaces is kept."""
-    from mailday.app.setup import upkeep
+    from mailday.app.setup import backing_up
 
-    home = run.given.get("home") or os.environ.get("MAILDAY_HOME")
-    kept = list(map(str, upkeep.restore(file, Path(str(home)).expanduser() if home else None)))
+    given = (run.given.get(name) or os.environ.get(f"MAILDAY_{name.upper()}") for name in ("home", "rules"))
+    home, rules = (setting_values.path(value) if value else None for value in given)
+    kept = list(map(str, backing_up.restore(file, home, rules, run.remark)))
     run.tell(
         {"restored": str(file), "kept": kept},
         f"Restored {file}." + f" What it replaced is in {', '.join(kept)}." * bool(kept),

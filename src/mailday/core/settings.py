@@ -145,6 +145,14 @@ def written_form(name: str, value: object) -> object:
     return value if value is None or isinstance(value, int) else str(value)
 
 
+def parse_config(data: bytes) -> dict[str, object]:
+    """The values of a config.toml by setting, unchecked."""
+    import tomllib
+
+    table = tomllib.loads(decode(data).translate(str.maketrans("“”‘’\xa0", "\"\"'' ")))
+    return {key.lower().replace("-", "_"): value for key, value in table.items()}
+
+
 def _read_config(path: Path) -> dict[str, object]:
     try:
         with path.open("rb") as file:
@@ -157,13 +165,10 @@ def _read_config(path: Path) -> dict[str, object]:
         raise MaildayError(
             f"{path} is larger than the limit of {_MOST_CONFIG_BYTES // 1024} KB", "Keep only settings in it"
         )
-    import tomllib
-
     try:
-        table = tomllib.loads(decode(data).translate(str.maketrans("“”‘’\xa0", "\"\"'' ")))
+        values = parse_config(data)
     except (ValueError, RecursionError) as error:
         raise MaildayError(f"{path} is not valid TOML: {error}", 'Write each line as key = "value"') from None
-    values = {key.lower().replace("-", "_"): value for key, value in table.items()}
     _check_names(values, [name for name in OPTIONS if name not in _NOT_IN_FILE], str(path))
     if "rules" in values:
         values["rules"] = path.parent / read.path(values["rules"])
