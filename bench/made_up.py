@@ -12,7 +12,7 @@ ME = "me@acme.example"
 PER_DAY = 60
 
 _NAMES = ["Ada", "Bo", "Cy", "Dana", "Eli", "Fay", "Gus", "Hal", "Ida", "Jo", "Kai", "Lea", "Max", "Nia", "Oz", "Pia"]
-_THINGS = ["budget", "roadmap", "contract", "forecast", "slides", "invoice list", "test plan", "brochure", "survey"]
+THINGS = ["budget", "roadmap", "contract", "forecast", "slides", "invoice list", "test plan", "brochure", "survey"]
 _PROSE = (
     "the team looked at our numbers for this quarter and most of them hold up well although shipping costs rose again"
     " while support tickets fell after the new release which customers seem to like more than we expected at first"
@@ -21,7 +21,7 @@ _WORDS = _PROSE.split()
 _ASKS = ["Could you send me the {} by Friday?", "What do you think of the {}?", "Can we meet on Thursday at 2pm?"]
 
 
-def _prose(dice: random.Random, sentences: int) -> str:
+def prose(dice: random.Random, sentences: int) -> str:
     return " ".join(" ".join(dice.choices(_WORDS, k=14)).capitalize() + "." for _ in range(sentences))
 
 
@@ -29,16 +29,16 @@ def message(number: int) -> bytes:
     """The newest is number 0. Four in a row share a subject: a newsletter, a robot's notices or a conversation."""
     thread, place = divmod(number, 4)
     shared, dice = random.Random(thread), random.Random(f"message {number}")
-    name, thing, kind = shared.choice(_NAMES), shared.choice(_THINGS), shared.random()
+    name, thing, kind = shared.choice(_NAMES), shared.choice(THINGS), shared.random()
     person = f"{name} Lind <{name.lower()}@firm{shared.randrange(40)}.example>"
     headers = {"From": person, "To": ME, "Subject": f"The {thing}, part {thread}", "Content-Type": "text/plain"}
     if kind < 0.35:
         headers |= {"From": f"news@shop{thread % 30}.example", "List-Unsubscribe": "<mailto:stop@shop.example>"}
         headers["Content-Type"] = "text/html"
-        body = "".join(f"<table><tr><td style='padding:8px'>{_prose(dice, 3)}</td></tr></table>\n" for _ in range(25))
+        body = "".join(f"<table><tr><td style='padding:8px'>{prose(dice, 3)}</td></tr></table>\n" for _ in range(25))
     elif kind < 0.6:
         headers |= {"From": "noreply@builds.example", "Subject": f"Build {number} passed"}
-        body = _prose(dice, 4)
+        body = prose(dice, 4)
     elif kind < 0.61:
         paid = place < 2
         headers |= {"From": f"billing@supplier{thread % 9}.example", "Subject": f"Invoice {thread}"}
@@ -47,10 +47,10 @@ def message(number: int) -> bytes:
         ).format(thread)
     else:
         ask = dice.choice(_ASKS).format(thing) if dice.random() < 0.25 else ""
-        body = f"Hi,\n\n{_prose(dice, 4)} {ask}\n\nBest,\n{name}\n"
+        body = f"Hi,\n\n{prose(dice, 4)} {ask}\n\nBest,\n{name}\n"
         if place < 3:
             headers |= {"Subject": f"Re: {headers['Subject']}", "In-Reply-To": f"<{number + 1}@bench.example>"}
-            body += f"\nOn Monday, someone wrote:\n> {_prose(dice, 8)}\n"
+            body += f"\nOn Monday, someone wrote:\n> {prose(dice, 8)}\n"
         if place == 2:
             headers |= {"From": ME, "To": person}
     headers |= {"Message-ID": f"<{number}@bench.example>", "Date": format_datetime(written(number))}

@@ -20,12 +20,12 @@ def environment(home: Path) -> dict[str, str]:
     }
 
 
-def seconds(home: Path, *args: object, runs: int = 1) -> float:
+def seconds(home: Path, *args: object, runs: int = 1, program: str = MAILDAY) -> float:
     """The best of the runs."""
 
     def once() -> float:
         start = time.perf_counter()
-        subprocess.run([MAILDAY, *map(str, args)], env=environment(home), check=True, stdout=subprocess.DEVNULL)
+        subprocess.run([program, *map(str, args)], env=environment(home), check=True, stdout=subprocess.DEVNULL)
         return time.perf_counter() - start
 
     return min(once() for _ in range(runs))

@@ -69,7 +69,7 @@ class World:
     def run(self, *args, status=0, stdin=None):
         env = {"MAILDAY_HOME": str(self.home), "MAILDAY_NOW": self.now, "COLUMNS": "80", **self.env}
         result = CliRunner().invoke(cli, list(map(str, args)), input=stdin, env=env, catch_exceptions=False)
-        assert result.exit_code == status, result.output
+        assert status in (None, result.exit_code), result.output
         return result
 
     def text(self, *args, **options):

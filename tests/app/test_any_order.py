@@ -54,7 +54,7 @@ def rebuilt(world, mails):
     with closing(sqlite3.connect(fresh.home / "mailday.db")) as database, database:
         database.execute("ATTACH ? AS old", (str(world.home / "mailday.db"),))
         database.execute("INSERT INTO decisions SELECT * FROM old.decisions")
-        database.execute("DELETE FROM cache")
+        database.execute("DELETE FROM meta WHERE name = 'fold'")
     fresh.now = world.now
     return fresh
 

@@ -37,6 +37,8 @@ def test_a_short_or_odd_id_is_an_id(name):
     "shared",
     [
         {"references": "null"},
+        {"message_id": "<null>"},
+        {"message_id": "<@mx.example>"},
         {"in_reply_to": "<null>"},
         {"references": "NIL", "in_reply_to": "0"},
         {"in_reply_to": "Message from Dana <dana@client.example>"},

@@ -49,8 +49,13 @@ def test_all_that_is_derived_can_be_thrown_away(world):
     world.receive(ASK)
     before = world.plan()
     sql(world, "UPDATE readings SET reader = 'an older one', data = x'00'")
-    sql(world, "UPDATE cache SET data = x'00'")
+    sql(world, "UPDATE records SET data = x'00'")
     assert world.plan() == before
+    sql(world, "UPDATE versions SET data = x'00'")
+    world.run("snooze", before[0]["id"], "friday")
+    world.run("undo")
+    world.run("tasks", "start", before[0]["id"])
+    assert [item["id"] for item in world.plan()] == [before[0]["id"]]
 
 
 def test_a_newer_store_is_refused_untouched(world):

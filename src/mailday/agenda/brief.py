@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
 
-from mailday.agenda.plan import bill_title, when_of
-from mailday.agenda.tracked import PENDING, Agenda, MailNote, Tracked, is_snoozed, task_as_of
+from mailday.agenda.agenda import Agenda, MailNote
+from mailday.agenda.kinds import kind_of
+from mailday.agenda.kinds.bills import TrackedBill
+from mailday.agenda.kinds.tasks import EXPIRY_MENTIONED, TrackedTask, is_snoozed
+from mailday.agenda.plan import when_of
+from mailday.agenda.tracked import PENDING
 from mailday.core.records import Bill, DailyPlan, Suggestion, Task
 from mailday.core.settings import Settings
 from mailday.core.times import DAY, day_of, day_words, instant, local, when_words
 
 _WORTH_READING = 50
 _NOTABLE_ALERT = 40  # routine notifications stay at or under 30
-_EXPIRY_MENTIONED = timedelta(days=7)
 
 
 class BriefMail(Struct, frozen=True):
@@ -125,19 +128,20 @@ def build_brief(
 def _left_out(agenda: Agenda, listed: set[str], settings: Settings, now: datetime) -> Iterator[LeftOut]:
     today, zone = now.date(), settings.tz
     later: list[tuple[datetime, LeftOut]] = []
-    everything: list[Tracked[Any]] = [*agenda.bills, *agenda.tasks]
+    everything: list[TrackedBill | TrackedTask] = [*agenda.bills, *agenda.tasks]
     for tracked in everything:
-        record: Task | Bill = task_as_of(tracked, now) if tracked.kind == "task" else tracked.record
-        title = bill_title(record) if isinstance(record, Bill) else record.title
+        task = tracked if isinstance(tracked, TrackedTask) else None
+        record = task.as_of(now) if task else tracked.record
+        title = kind_of(record).title_of(record)
         if record.id in listed:
             continue
-        if record.status == "expired" and tracked.expires and now - _EXPIRY_MENTIONED < tracked.expires <= now:
-            if not tracked.ends or tracked.ends > tracked.expires:
+        if task and record.status == "expired" and task.expires and now - EXPIRY_MENTIONED < task.expires <= now:
+            if not task.ends or task.ends > task.expires:
                 last = day_words(day_of(tracked.heard or now, zone), today)
                 yield LeftOut(record.id, title, "expired", f"expired: nothing has happened since {last}")
         elif record.status in PENDING and record.snoozed_until and is_snoozed(record, now, zone):
             yield LeftOut(record.id, title, "snoozed", f"snoozed until {when_words(record.snoozed_until, today)}")
-        elif record.status in PENDING and record.due and tracked.role != "preparation":
+        elif record.status in PENDING and record.due and not (task and task.role == "preparation"):
             why = f"not due until {when_words(record.due, today)}"
             later.append((instant(record.due, zone), LeftOut(record.id, title, "later", why)))
     yield from (entry for _, entry in sorted(later, key=lambda pair: (pair[0], pair[1].id)))

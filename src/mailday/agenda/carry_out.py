@@ -5,14 +5,20 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from mailday.agenda import bills, suggestions, tasks
-from mailday.agenda.index import LONG_EVENTS, days_of
-from mailday.agenda.ledger import Ledger, Turn
-from mailday.agenda.meetings import Meetings
+from mailday.agenda.kinds.bills import from_mail as bills
+from mailday.agenda.kinds.events import LONG_EVENTS, TrackedEvent, days_of
+from mailday.agenda.kinds.events.meetings import Meetings, events_under
+from mailday.agenda.kinds.suggestions import from_mail as suggestions
+from mailday.agenda.kinds.tasks import TrackedTask
+from mailday.agenda.kinds.tasks import from_mail as tasks
+from mailday.agenda.kinds.tasks.matching import pending
+from mailday.agenda.ledger import Ledger
 from mailday.agenda.plan import takes_time
-from mailday.agenda.tracked import PENDING, Tracked
+from mailday.agenda.threaded_mail import ThreadedMail
+from mailday.agenda.tracked import PENDING
 from mailday.core.phrasing import shorten
-from mailday.core.records import Event, Task, ToolCall
+from mailday.core.records import Task
+from mailday.planner.calls import ComposeReply, CreateTask, NotifyUser, ScheduleEvent
 from mailday.planner.extract import Found
 from mailday.planner.five_rules import Planner, deadline_of
 from mailday.planner.memory import KnownEvent, KnownTask, Memory
@@ -21,9 +27,9 @@ from mailday.planner.memory import KnownEvent, KnownTask, Memory
 _BEFORE, _AFTER = timedelta(days=1), timedelta(days=7)
 
 
-def busy_memory(events: Iterable[Tracked[Event]], pending: Iterable[Tracked[Task]]) -> Memory:
+def busy_memory(events: Iterable[TrackedEvent], unfinished: Iterable[TrackedTask]) -> Memory:
     """All that takes the user's time."""
-    timed = (t.record for t in pending if isinstance(t.record.due, datetime) and t.role != "preparation")
+    timed = (t.record for t in unfinished if isinstance(t.record.due, datetime) and t.role != "preparation")
     return Memory(
         tuple(KnownTask(t.id, t.title, due=t.due) for t in timed if t.status in PENDING and not t.wait_for),
         tuple(
@@ -34,68 +40,64 @@ def busy_memory(events: Iterable[Tracked[Event]], pending: Iterable[Tracked[Task
     )
 
 
-def carry_out(ledger: Ledger, meetings: Meetings, turn: Turn, found: Found) -> Tracked[Task] | None:
+def carry_out(ledger: Ledger, meetings: Meetings, mail: ThreadedMail, found: Found) -> TrackedTask | None:
     """Returns the task that the action made or repeated, if any."""
     if found.role == "info":
-        if not _may_owe(ledger, turn, found):
+        if not _may_owe(ledger, mail, found):
             return None
-        title = f"Check the payment in “{shorten(turn.reading.topic or found.action.description, 50)}”"
+        title = f"Check the payment in “{shorten(mail.reading.topic or found.action.description, 50)}”"
         found = replace(found, action=replace(found.action, title=title))
-    if meetings.has_taken(turn, found):
+    if meetings.has_taken(found):
         return None
     if found.role == "proposal":
-        found = meetings.hear_proposal(turn, found)
-    related = {t.record.id: t for t in (*ledger.pending(turn), *ledger.pending_with(turn, found.who.email))}
-    memory = _memory(ledger, turn, found, related.values())
-    call = Planner(found.action, memory, ledger.settings, turn.at).recommend().tool_call
-    if call is None:
-        return None
-    match call.name:
-        case "create_task" if found.role == "bill":
-            bills.take_bill(ledger, turn, found, call.args["due"])
-        case "create_task":
-            return tasks.take_task(
-                ledger, turn, found, Task("", **{k: call.args[k] for k in ("title", "due", "priority")})
-            )
-        case "schedule_event" if found.role == "proposal":
-            meetings.pencil_in(turn, call.args["start"], call.args["end"])
-        case "compose_reply" if not turn.sent:
-            return _compose_reply(ledger, turn, found, call)
-        case "notify_user":
-            task = related[call.args["task_id"]]
-            tasks.repeat(ledger, turn, task, found, deadline_of(found.action, ledger.settings))
-            suggestions.notify(ledger, turn, found, call)
+        found = meetings.hear_proposal(found)
+    related = {t.record.id: t for t in (*pending(ledger, mail), *pending(ledger, mail, found.who.email))}
+    memory = _memory(ledger, mail, found, related.values())
+    call = Planner(found.action, memory, ledger.settings, mail.at).advise().call
+    match call:
+        case CreateTask() if found.role == "bill" and call.due:
+            bills.take_bill(ledger, mail, found, call.due)
+        case CreateTask():
+            return tasks.take_task(ledger, mail, found, Task("", call.title, due=call.due, priority=call.priority))
+        case ScheduleEvent() if found.role == "proposal":
+            meetings.pencil_in(call.start, call.end)
+        case ComposeReply() if not mail.sent:
+            return _compose_reply(ledger, mail, found, call)
+        case NotifyUser():
+            task = related[call.task_id]
+            tasks.repeat(ledger, mail, task, found, deadline_of(found.action, ledger.settings))
+            suggestions.notify(ledger, mail, found, call)
             return task
     return None
 
 
-def _may_owe(ledger: Ledger, turn: Turn, found: Found) -> bool:
+def _may_owe(ledger: Ledger, mail: ThreadedMail, found: Found) -> bool:
     """Talk of payments in sent mail, noise and circulars is no debt of the user's."""
     is_literal = ledger.settings.invoice_keywords == "literal"
-    return bool(found.action.body) and (is_literal or ledger.me.is_alone(turn.reading))
+    return bool(found.action.body) and (is_literal or mail.me.is_alone(mail.reading))
 
 
-def _memory(ledger: Ledger, turn: Turn, found: Found, related: Iterable[Tracked[Task]]) -> Memory:
+def _memory(ledger: Ledger, mail: ThreadedMail, found: Found, related: Iterable[TrackedTask]) -> Memory:
     if found.action.type == "schedule":
-        asked = [date.start for date in found.action.dates if date.start] or [turn.at]
-        days = {day for start in asked for day in days_of(start - _BEFORE, start + _AFTER, ledger.zone)}
+        asked = [date.start for date in found.action.dates if date.start] or [mail.at]
+        days = sorted({day for start in asked for day in days_of(start - _BEFORE, start + _AFTER, ledger.zone)})
         # A meeting does not conflict with itself, nor with the one that it replaces.
-        others = (event for event in ledger.find(Event, [*days, LONG_EVENTS]) if event.thread != turn.thread)
-        return busy_memory(others, ledger.find(Task, days))
+        others = (event for event in events_under(ledger, mail, [*days, LONG_EVENTS]) if event.thread != mail.thread)
+        return busy_memory(others, ledger.find(TrackedTask, days))
     if found.role in ("bill", "promise"):
         return Memory()
-    return Memory(tuple(KnownTask(t.record.id, t.record.title, t.quote, created_at=t.trail[0].at) for t in related))
+    return Memory(tuple(KnownTask(t.record.id, t.record.title, t.quote, created_at=t.opened_at) for t in related))
 
 
-def _compose_reply(ledger: Ledger, turn: Turn, found: Found, call: ToolCall) -> Tracked[Task] | None:
+def _compose_reply(ledger: Ledger, mail: ThreadedMail, found: Found, call: ComposeReply) -> TrackedTask | None:
     action = found.action
     if action.type != "delegate":
-        if found.role == "proposal" or call.args["intent"] == "propose_alternatives":
-            suggestions.reply(ledger, turn, found, call)
+        if found.role == "proposal" or call.intent == "propose_alternatives":
+            suggestions.reply(ledger, mail, found, call)
         return None
     # Passing something on is work with a deadline, whether or not the suggested text is used.
     wanted = Task("", action.title, due=deadline_of(action, ledger.settings), priority=action.priority)
-    task = tasks.take_task(ledger, turn, found, wanted)
+    task = tasks.take_task(ledger, mail, found, wanted)
     if task:
-        suggestions.reply(ledger, turn, replace(found, who=action.contacts[0]), call, task)
+        suggestions.reply(ledger, mail, replace(found, who=action.contacts[0]), call, task)
     return task

@@ -12,6 +12,7 @@ class Target(Struct, frozen=True, omit_defaults=True):
     values: dict[str, Any]  # the fields that were set, as JSON
     snapshot: dict[str, Any] = field(default_factory=dict)  # the record as it stood, shown if no anchor survives
     messages: tuple[int, ...] = ()
+    uid: str = ""  # of an event from iCalendar
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):

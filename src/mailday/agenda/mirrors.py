@@ -2,8 +2,10 @@
 
 from datetime import datetime
 
-from mailday.agenda.plan import MIRRORS, bill_title
-from mailday.agenda.tracked import PENDING, Agenda
+from mailday.agenda.agenda import Agenda
+from mailday.agenda.kinds.bills import TrackedBill
+from mailday.agenda.plan import MIRRORS
+from mailday.agenda.tracked import PENDING
 from mailday.core.records import Event
 
 
@@ -16,4 +18,6 @@ def calendar_of(agenda: Agenda, now: datetime) -> list[Event]:
         if task.due and task.status in PENDING and not task.wait_for
     ]
     bills = (tracked.record for tracked in agenda.bills if tracked.record.status == "open")
-    return events + [Event(b.id, bill_title(b), b.due, source="bill", email_id=b.email_id, busy=False) for b in bills]
+    return events + [
+        Event(b.id, TrackedBill.title_of(b), b.due, source="bill", email_id=b.email_id, busy=False) for b in bills
+    ]

@@ -1,6 +1,8 @@
 """When two notices speak of one payee, or of one invoice."""
 
 import re
+from collections.abc import Hashable
+from decimal import Decimal
 from functools import lru_cache
 
 from mailday.text.invoice_numbers import bare_number
@@ -28,3 +30,9 @@ def payee_keys(payee: str) -> list[str]:
 def same_number(one: str | None, other: str | None) -> bool:
     """`INV-0042` and `#42` are one invoice."""
     return bool(bare_number(one)) and bare_number(one) == bare_number(other)
+
+
+def invoice_keys(number: str | None, amount: Decimal | None) -> list[Hashable]:
+    """Notices of the same invoice have one of these in common."""
+    keys: list[Hashable] = [f"number {bare_number(number)}"] if bare_number(number) else []
+    return keys if amount is None else [*keys, f"sum {amount.normalize():f}"]

@@ -6,9 +6,12 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 
 from msgspec.structs import replace
 
-from mailday.agenda.planned import KINDS, Planned, RankedDay, TaskOrigin
-from mailday.agenda.tracked import PENDING, Tracked
-from mailday.core.phrasing import count, money, series
+from mailday.agenda.kinds import NOUNS
+from mailday.agenda.kinds.bills import TrackedBill
+from mailday.agenda.kinds.tasks import TrackedTask
+from mailday.agenda.planned import Planned, RankedDay, TaskOrigin
+from mailday.agenda.tracked import PENDING
+from mailday.core.phrasing import count, series
 from mailday.core.records import Bill, DailyPlan, Event, PlanItem, Task, When
 from mailday.core.times import DAY, day_of, day_words, instant, localised, span, when_words
 
@@ -50,7 +53,7 @@ def rank_day(
     tasks: Iterable[Task] = (),
     bill_horizon_days: int = 7,
     task_window_days: int = 0,
-    tracked_tasks: Mapping[str, Tracked[Task]] | None = None,
+    tracked_tasks: Mapping[str, TrackedTask] | None = None,
 ) -> RankedDay:
     """`build_daily_plan`, with each item's record. `tracked_tasks` tells, by id, where the tasks came from."""
     if now.utcoffset() is None:
@@ -155,9 +158,9 @@ def when_of(task: Task, zone: tzinfo) -> When | None:
     return min((when for when in (task.due, task.reply_by) if when), key=lambda w: instant(w, zone), default=None)
 
 
-def _origin_of(tracked: Tracked[Task], zone: tzinfo) -> TaskOrigin:
+def _origin_of(tracked: TrackedTask, zone: tzinfo) -> TaskOrigin:
     if tracked.role in ("promise", "preparation"):
-        return TaskOrigin(promised=tracked.role == "promise", prepares_for=tracked.uid)
+        return TaskOrigin(promised=tracked.role == "promise", prepares_for=tracked.event)
     mails = [change for change in tracked.trail if change.email_id]
     # Whoever asked first may have asked again.
     return TaskOrigin(asked_on=tuple(day_of(c.at, zone) for c in mails if c.sender == mails[0].sender))
@@ -177,7 +180,7 @@ def _placed(one: Planned, day: date, now: datetime, zone: tzinfo) -> Planned:
 
 def _rank(item: PlanItem, zone: tzinfo) -> tuple[bool, float, int, str, str]:
     moment = instant(item.when, zone).timestamp() if item.when else 0
-    return item.when is None, moment, list(KINDS).index(item.kind), item.title.casefold(), item.id
+    return item.when is None, moment, list(NOUNS).index(item.kind), item.title.casefold(), item.id
 
 
 def _detail(*parts: str | None) -> str:
@@ -206,11 +209,6 @@ def _event_item(event: Event, others: list[Event], day: date, zone: tzinfo) -> P
     return Planned(item, event, tuple(others))
 
 
-def bill_title(bill: Bill) -> str:
-    amount = money(bill.amount, bill.currency)
-    return f"Pay {bill.payee} " + (f"({amount})" if bill.amount is None else amount)
-
-
 def _bill_item(bill: Bill, day: date, zone: tzinfo) -> Planned:
     detail = _detail(
         warning_of(bill),
@@ -219,7 +217,7 @@ def _bill_item(bill: Bill, day: date, zone: tzinfo) -> Planned:
         f"invoice {bill.number}" if bill.number else None,
         bill.note,
     )
-    return Planned(PlanItem("bill", bill_title(bill), bill.due, detail, False, bill.id, bill.email_id), bill)
+    return Planned(PlanItem("bill", TrackedBill.title_of(bill), bill.due, detail, False, bill.id, bill.email_id), bill)
 
 
 def _task_item(task: Task, origin: TaskOrigin, day: date, zone: tzinfo) -> Planned:

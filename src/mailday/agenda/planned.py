@@ -6,10 +6,9 @@ from datetime import date
 
 from msgspec import Struct
 
+from mailday.agenda.kinds import NOUNS
 from mailday.core.phrasing import count, sentence, series
-from mailday.core.records import Bill, DailyPlan, Event, ItemKind, PlanItem, Priority, Task, WeekPlan
-
-KINDS: dict[ItemKind, str] = {"event": "event", "bill": "bill", "task": "task", "followup": "follow-up"}
+from mailday.core.records import Bill, DailyPlan, Event, PlanItem, Priority, Task, WeekPlan
 
 
 class TaskOrigin(Struct, frozen=True):
@@ -84,7 +83,7 @@ def _summary_of(planned: Iterable[Planned]) -> str:
     items = [one.item for one in planned]
     if not items:
         return ""
-    counts = Counter(item.kind for item in items)
+    counts = Counter[str](item.kind for item in items)
     overdue = sum(item.overdue for item in items)
-    kinds = series([count(counts[kind], noun) for kind, noun in KINDS.items() if counts[kind]])
+    kinds = series([count(counts[kind], noun) for kind, noun in NOUNS.items() if counts[kind]])
     return sentence(f"{kinds}; {overdue or 'none'} overdue")

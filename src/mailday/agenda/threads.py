@@ -1,12 +1,14 @@
 """Which messages form a conversation: by reply headers, then Thread-Index, then subject with the same people."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from mailday.agenda.index import Index
+from mailday.agenda.versions import NEWEST
 from mailday.core.codec import digest
 from mailday.core.records import Contact
 from mailday.mail.addresses import organisation
+from mailday.mail.ids import is_placeholder
 from mailday.mail.subjects import is_forward, reply_depth
 from mailday.reader.reading import Mail, Reading
 from mailday.text.cues import words
@@ -25,7 +27,7 @@ _CONVERSATION_PREFIX = 29  # base64 characters that hold nothing but the convers
 def _firm_links(reading: Reading, more_ids: Sequence[str] = ()) -> Iterator[str]:
     message = reading.message
     references = (*message.references[:1], *message.references[-_MOST_REFERENCES:])
-    yield from (f"id {name}" for name in (message.id, *more_ids, *references))
+    yield from (f"id {name}" for name in (message.id, *more_ids, *references) if not is_placeholder(name))
     yield from (f"uid {entry.uid}" for entry in reading.entries)
     if len(message.thread_index) >= _CONVERSATION_PREFIX:
         yield f"index {message.thread_index[:_CONVERSATION_PREFIX]}"
@@ -60,6 +62,11 @@ def links_of(reading: Reading) -> set[int]:
     return {digest(link) for link in links}
 
 
+def link_of_series(uid: str) -> int:
+    """The link that every message with this iCalendar UID has."""
+    return digest(f"uid {uid}")
+
+
 def _continues(reply: Reading, earlier: Reading) -> bool:
     if reply.at - earlier.at > (_SUBJECT_MEMORY if reply.topic else _NO_SUBJECT_MEMORY):
         return False
@@ -86,8 +93,8 @@ def quotes(reply: Reading, text: str) -> bool:
     return len(opening) >= _LEAST_QUOTED_WORDS and " ".join(opening) in " ".join(words(reply.message.history))
 
 
-def thread_numbers(mails: Sequence[Mail]) -> list[int]:
-    """For mail in date order: each message's thread, numbered from 1."""
+def threads_of(mails: Sequence[Mail]) -> list[int]:
+    """For mail in date order: each message's thread, as the key of the thread's first message."""
     parents = list(range(len(mails)))
 
     def root(index: int) -> int:
@@ -101,7 +108,7 @@ def thread_numbers(mails: Sequence[Mail]) -> list[int]:
         parents[high] = low
 
     first_with: dict[str, int] = {}
-    by_subject: Index[tuple[int, Reading]] = Index()
+    by_subject: dict[tuple[str, str], list[int]] = defaultdict(list)
     for index, mail in enumerate(mails):
         reading = mail.reading
         for link in _firm_links(reading, mail.ids):
@@ -110,7 +117,8 @@ def thread_numbers(mails: Sequence[Mail]) -> list[int]:
             continue
         subject = _subject(reading)
         if _needs_subject(reading) and root(index) == index:
-            alike = by_subject.under_any((subject, person.email) for person in _parties(reading))
-            join(index, next((other for other, earlier in reversed(alike) if _continues(reading, earlier)), index))
-        by_subject.file((index, reading), [(subject, reading.message.author.email)])
-    return [root(index) + 1 for index in range(len(mails))]
+            alike = {other for person in _parties(reading) for other in by_subject[subject, person.email][-NEWEST:]}
+            continued = (other for other in sorted(alike, reverse=True) if _continues(reading, mails[other].reading))
+            join(index, next(continued, index))
+        by_subject[subject, reading.message.author.email].append(index)
+    return [mails[root(index)].key for index in range(len(mails))]

@@ -1,25 +1,24 @@
-"""Records with their history: what the fold makes, and what every view reads."""
+"""A record with its history: what the fold makes and every view reads. Each kind in `kinds/` adds its own fields."""
 
-from collections.abc import Iterator
-from datetime import datetime, tzinfo
-from itertools import chain
-from typing import Any, Generic, Literal, TypeVar
+from collections.abc import Hashable, Iterator, Mapping
+from datetime import datetime
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
-from msgspec import Struct, field
+from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
-from mailday.core.codec import short_id
-from mailday.core.records import Action, Bill, Category, Contact, Event, Record, Suggestion, Task
-from mailday.core.times import instant
-from mailday.text.facts import Billing
+from mailday.agenda.decisions import Decision, Target
+from mailday.agenda.worksheet import S, State, Worksheet
+from mailday.core.codec import convert, decode, encode, short_id
+from mailday.core.records import Contact, Record
+from mailday.core.settings import Settings
 
-R = TypeVar("R", Task, Bill, Event, Suggestion)
-
-Kind = Literal["task", "bill", "event", "suggestion"]
-Role = Literal["ask", "reply", "rsvp", "promise", "preparation", "followup", "invoice", "own", "other"]
+R = TypeVar("R", bound=Record)
+T = TypeVar("T", bound="Tracked[Any]")
 
 PENDING = ("open", "doing")
-_KINDS: dict[type, Kind] = {Task: "task", Bill: "bill", Event: "event", Suggestion: "suggestion"}
+# Mail can still deliver or withdraw work that was started, and cancel a meeting that was confirmed.
+ONGOING = (*PENDING, "confirmed")
 
 
 class Change(Struct, frozen=True):
@@ -32,88 +31,119 @@ class Change(Struct, frozen=True):
     sender: str = ""
 
 
-class Tracked(Struct, Generic[R], omit_defaults=True):
+class Present(Protocol):
+    """The records at the time of reading."""
+
+    settings: Settings
+    now: datetime
+
+    def of(self, kind: type[S]) -> list[S]: ...
+
+
+_History = tuple[tuple[int, ...], tuple[int, ...], tuple[Change, ...]]
+
+
+class Tracked(State, Generic[R]):
+    group: ClassVar[str]  # as commands and JSON call it. Decisions store `kind`, whose first letter starts its ids
+    noun: ClassVar[str]
+    record_type: ClassVar[type[Any]]
+    statuses: ClassVar[Mapping[str, str]]  # what each of the user's verbs makes of it
+
     record: R
-    anchors: list[int]  # the first gives its id; the others are ids under which it was, or might have been, known
-    role: Role = "other"
+    anchor: int = 0  # it gives the id
     thread: int = 0
     who: Contact = Contact()
     people: tuple[str, ...] = ()  # addresses of all who may answer or attend
     topic: str = ""
     quote: str = ""
-    matter: str = ""  # what it is about; of an RSVP, the occurrence that it is for
-    to_group: bool = False
-    uid: str = ""  # the iCalendar UID of an event or an RSVP; of a preparation, its event's id
-    wants_work: bool = False  # a follow-up that a mere promise does not answer
-    invoice: Billing | None = None  # the notice behind a bill, or the invoice that the user sent
-    heard: datetime | None = None  # its last mail
-    ends: datetime | None = None  # it has no point after this: its meeting is over
-    expires: datetime | None = None
-    pinned: frozenset[str] = frozenset()  # fields that the user set
-    touched: bool = False  # the user has worked on it, so it never expires
-    messages: list[int] = field(default_factory=list)
-    trail: list[Change] = field(default_factory=list)
-    action: Action | None = None  # of a suggested reply, whose slots are chosen when it is read
-    in_reply_to: tuple[str, ...] = ()
+    opened_by: int = 0  # a message's key
+    opened_at: datetime | None = None
+    changed_by: int = 0  # the last message to change it
+    changed_at: datetime | None = None  # by mail or by the user
+    heard: datetime | None = None  # the last mail that broke its silence
+    decided: dict[str, int] = {}  # noqa: RUF012 - the fields that the user set, each with its decision's number
+    pinned: tuple[str, ...] = ()  # those of them that mail may not change
+    stands_in: bool = False  # it is a decision's snapshot: nothing makes this record any more
+    # The history. A view has all of it; a step of the fold has only what that step has added.
+    aliases: tuple[int, ...] = ()  # further anchors, under whose ids it is also known
+    messages: tuple[int, ...] = ()
+    trail: tuple[Change, ...] = ()
+
+    @classmethod
+    def fits(cls, record: Record) -> bool:
+        return isinstance(record, cls.record_type)
+
+    @classmethod
+    def title_of(cls, record: R) -> str:
+        return str(getattr(record, "title"))  # noqa: B009 - a kind without one overrides this
+
+    @classmethod
+    def name_of(cls, record: R) -> str:
+        """What to call it in a sentence."""
+        return cls.title_of(record)
+
+    @classmethod
+    def hear_decision(cls, sheet: Worksheet, decision: Decision, target: Target) -> None:
+        """Called for each target that is no record."""
+
+    @classmethod
+    def as_read(cls, stored: list[Any], present: Present) -> list[Any]:
+        """All of this kind, with whatever depends on the clock."""
+        return stored
 
     @property
-    def kind(self) -> Kind:
-        return kind_of(self.record)
+    def anchors(self) -> tuple[int, ...]:
+        return (self.anchor, *self.aliases)
 
     @property
     def ids(self) -> list[str]:
         return [short_id(self.kind[0], anchor) for anchor in self.anchors]
 
+    def keys(self, settings: Settings) -> Iterator[Hashable]:
+        if self.thread:
+            yield self.thread
+
     def set(self, **values: Any) -> None:
         """Change the fields that the user has not set."""
         self.record = replace(self.record, **{name: value for name, value in values.items() if name not in self.pinned})
 
+    def tell(self, change: Change, message: int = 0) -> None:
+        """Add to its history."""
+        self.trail += (change,)
+        self.opened_at, self.changed_at = self.opened_at or change.at, change.at
+        if message and message != self.changed_by:
+            self.messages += (message,)
+            self.opened_by, self.changed_by = self.opened_by or message, message
 
-def kind_of(record: Record) -> Kind:
-    return _KINDS[type(record)]
+    def after_mail(self, settings: Settings) -> None:
+        """Called after each change that a message makes."""
 
+    def target(self, values: Mapping[str, Any]) -> Target:
+        """For a decision that gives it these values."""
+        return Target(self.kind, self.anchors, to_builtins(values), to_builtins(self.record), self.messages)
 
-def is_pending(tracked: Tracked[Task], now: datetime) -> bool:
-    """Unfinished, and neither expired nor past its meeting."""
-    ends, expires = tracked.ends, tracked.expires
-    return tracked.record.status in PENDING and not ((ends and ends <= now) or (expires and expires <= now))
+    def decide(self, decision: Decision, target: Target) -> None:
+        """The later decision wins, also where a wrong clock has dated it earlier."""
+        values = {name: value for name, value in target.values.items() if self.decided.get(name, 0) <= decision.number}
+        self.record = convert(to_builtins(self.record) | values, self.record_type)
+        self.decided = self.decided | dict.fromkeys(values, decision.number)
+        fixed = (name for name, value in values.items() if name != "status" or value not in ONGOING)
+        self.pinned = tuple(sorted({*self.pinned, *fixed}))
 
+    def take_over(self, stand_in: "Tracked[Any]") -> None:
+        """The record has turned up after all. It keeps the id and the decisions of its stand-in."""
+        kept = {name: getattr(stand_in.record, name) for name in ("id", *stand_in.decided)}
+        self.record, self.anchor = replace(self.record, **kept), stand_in.anchor
+        self.decided, self.pinned = stand_in.decided, stand_in.pinned
 
-def task_as_of(tracked: Tracked[Task], now: datetime) -> Task:
-    """The task once time has done its work."""
-    task = tracked.record
-    return replace(task, status="expired") if task.status in PENDING and not is_pending(tracked, now) else task
+    def take_history(self) -> bytes:
+        history = encode((self.aliases, self.messages, self.trail))
+        self.aliases = self.messages = self.trail = ()
+        return history
 
-
-def is_snoozed(record: Task | Bill, now: datetime, zone: tzinfo) -> bool:
-    return record.snoozed_until is not None and instant(record.snoozed_until, zone) > now
-
-
-class MailNote(Struct, frozen=True):
-    """A recent message, and what came of it."""
-
-    key: int
-    id: str
-    at: datetime
-    sender: str
-    subject: str
-    category: Category
-    priority: int
-    reason: str
-    answers: str = ""  # the title of the follow-up that it closed
-    acted: bool = False  # it made or changed a record
-    seen: bool = False
-
-
-class Agenda(Struct):
-    tasks: list[Tracked[Task]] = field(default_factory=list)
-    bills: list[Tracked[Bill]] = field(default_factory=list)
-    events: list[Tracked[Event]] = field(default_factory=list)
-    suggestions: list[Tracked[Suggestion]] = field(default_factory=list)
-    recent: list[MailNote] = field(default_factory=list)
-
-    def everything(self) -> Iterator[Tracked[Any]]:
-        return chain[Tracked[Any]](self.tasks, self.bills, self.events, self.suggestions)
-
-    def tasks_as_of(self, now: datetime) -> list[Task]:
-        return [task_as_of(tracked, now) for tracked in self.tasks]
+    def finished(self, histories: list[bytes]) -> Self:
+        aliases, messages, trail = zip(*decode(b"[%b]" % b",".join(histories), list[_History]), strict=True)
+        self.aliases = tuple(dict.fromkeys(alias for some in aliases for alias in some if alias != self.anchor))
+        self.messages = tuple(dict.fromkeys(key for some in messages for key in some))
+        self.trail = tuple(change for some in trail for change in some)
+        return self

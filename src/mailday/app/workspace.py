@@ -2,32 +2,31 @@
 
 import warnings
 from collections.abc import Callable
-from datetime import date, datetime, timedelta
-from functools import cached_property, lru_cache
+from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec import MsgspecError
-
-from mailday.agenda.tracked import Agenda
-from mailday.core.codec import decode, digest, encode
+from mailday.agenda.agenda import Agenda
+from mailday.agenda.kinds.events import DAYS_AHEAD, DAYS_BACK
+from mailday.app.stored.records import Scope, StoredRecords
+from mailday.core.codec import digest
 from mailday.core.settings import RULES_FILE, STORE_FILE, Settings, config_folder, data_folder, rules_file_at
-from mailday.store import accounts, journal, messages
+from mailday.core.times import DAY
+from mailday.store import accounts, first_imports, journal, messages, people
 from mailday.store.database import Database
 
 if TYPE_CHECKING:
     from mailday.app.stored.messages import StoredMessages
+    from mailday.app.stored.refold import Refold
     from mailday.triage.judge import Judge
     from mailday.triage.rules import Rules
 
-DAYS_BACK = timedelta(days=14)
-DAYS_AHEAD = timedelta(days=62)
-
-
-@lru_cache(maxsize=1)
-def _decoded(data: bytes) -> Agenda:
-    """One view asks for the records several times. None changes them."""
-    return decode(data, Agenda)
+# The starts of the names of settings that the fold does not read.
+_NOT_FOLDED = (
+    "now", "home", "rules", "bill_horizon", "task_window", "nudge", "calendar", "stale", "sync", "brief", "notice",
+    "llm",
+)  # fmt: skip
 
 
 class Workspace:
@@ -36,6 +35,7 @@ class Workspace:
         self._on_warning = on_warning
         self.path = data_folder(settings.home) / STORE_FILE
         self._database: Database | None = None
+        self._stored: StoredRecords | None = None
 
     def warn(self, text: str) -> None:
         """For a fault that leaves the result whole, such as a model that is down."""
@@ -45,7 +45,7 @@ class Workspace:
     def close(self) -> None:
         if self._database:
             self._database.close()
-            self._database = None
+            self._database = self._stored = None
 
     def database(self, *, create: bool = False) -> Database:
         """Until there is something to keep, no file is made."""
@@ -98,39 +98,39 @@ class Workspace:
 
         return StoredMessages(self.database(), Reader.of(self.settings), Me(self.addresses()))
 
-    def agenda(self, *days: date) -> Agenda:
-        """The records now, with the events of the coming weeks and of `days`. They are folded only if out of date."""
-        now, database = self.settings.clock(), self.database()
-        usual = now.date() - DAYS_BACK, now.date() + DAYS_AHEAD
-        first, last = min([usual[0], *days]), max([usual[1], *days])
-        with database.snapshot():
-            stamp = self.stamp(now)
-            if (first, last) == usual and (cached := database.cached("agenda", stamp)):
-                try:
-                    return _decoded(cached)
-                except MsgspecError:
-                    pass
-            # The fold takes longer to import than a cached plan takes to print.
-            from mailday.app.stored.folding import Folding
+    def agenda(self, *days: date, closed_since: date | None = None) -> Agenda:
+        """What is open, with the events of the coming weeks and of `days`, and what was closed since that day."""
+        today = self.settings.clock().date()
+        first, last = min([today - DAYS_BACK * DAY, *days]), max([today + DAYS_AHEAD * DAY, *days])
+        return self._records().read(Scope(first, last, min(closed_since or today, first + DAYS_BACK * DAY)))
 
-            folding = Folding(self, now, first, last, keep=(first, last) == usual)
-        data = encode(folding.run())
-        if (first, last) == usual:
-            database.cache("agenda", stamp, data)
-        return _decoded(data)
+    def refresh(self) -> None:
+        """Folds what has changed, so that the next view need not."""
+        self._records().refresh()
 
-    def stamp(self, now: datetime | None = None) -> str:
-        """Changes with anything that the fold reads."""
-        return f"{self.stamp_of_sources(now or self.settings.clock())} {journal.length(self.database())}"
+    def _records(self) -> StoredRecords:
+        database = self.database()
+        self._stored = self._stored or StoredRecords(database, self.settings, self._stamp_of_fold, self._refold)
+        return self._stored
 
-    def stamp_of_sources(self, now: datetime) -> str:
-        settings, database = self.settings, self.database()
-        values = [
-            getattr(settings, name) for name in settings.__struct_fields__ if name not in ("now", "home", "rules")
-        ]
-        files = [Path(__file__), self.rules_file()]
-        versions = [(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.exists()]
-        values.append(self._has_own_rules())
-        return str(
-            digest(database.meta("revision"), now.date(), messages.latest_up_to(database, now), *values, *versions)
-        )
+    def _refold(self) -> "Refold":
+        from mailday.app.stored.refold import Refold
+
+        return Refold(self.database(), self.settings, self.messages, self.judge)
+
+    def _stamp_of_fold(self) -> int:
+        """Changes with whatever every step of the fold may rest on."""
+        settings, database, addresses = self.settings, self.database(), self.addresses()
+        values = [getattr(settings, name) for name in settings.__struct_fields__ if not name.startswith(_NOT_FOLDED)]
+        writers = [people.has_written(database, address) for address in addresses]
+        # This file stands for the code: each installation gives it a new time.
+        files = [(file, file.stat()) for file in (Path(__file__), self.rules_file()) if file.exists()]
+        edits = [(file, status.st_mtime_ns, status.st_size) for file, status in files]
+        began = first_imports.earliest(database)
+        return digest(*values, settings.llm_triage == "off", addresses, writers, self._has_own_rules(), edits, began)
+
+    def stamp(self) -> str:
+        """Changes with anything that a page may show, but for the time of day."""
+        database, now = self.database(), self.settings.clock()
+        progress = database.meta("revision"), journal.length(database), messages.latest_up_to(database, now)
+        return str(digest(self._stamp_of_fold(), now.date(), *progress))

@@ -51,3 +51,4 @@ class Occurrence(Struct, frozen=True, omit_defaults=True):
     start: When
     end: When | None
     details: Details
+    planned_for: str = ""  # in a series: the original start on the series' own clock, in ISO form with no offset

@@ -37,7 +37,9 @@ def around(
     for event in recurring_ical_events.of(calendar).between(*window):
         entry = entries[event[_INDEX]]
         start, end = local_span(event["DTSTART"].dt, event["DTEND"].dt, zone)
-        yield entry, Occurrence(series.uid, instance_name(event["RECURRENCE-ID"].dt), start, end, entry.details)
+        original = event["RECURRENCE-ID"].dt
+        planned_for = original.isoformat()[: len("2000-01-01T00:00:00")]
+        yield entry, Occurrence(series.uid, instance_name(original), start, end, entry.details, planned_for)
 
 
 def _timing(entry: Entry, zone: tzinfo) -> EventTiming:

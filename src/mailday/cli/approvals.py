@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mailday.agenda.kinds.events import TrackedEvent
+from mailday.agenda.kinds.suggestions import TrackedSuggestion
 from mailday.app.decisions import deciding
 from mailday.app.queries import decided, lookup
 from mailday.cli.command import Run, command
@@ -76,7 +78,9 @@ def approve_replies(run: Run, ids: Sequence[str], dry_run: bool) -> None:
     """
     from mailday.app.decisions import approving
 
-    carry_out(run, approving.replies(run.workspace, lookup.find_records(run.workspace, ids, "suggestion")), dry_run)
+    carry_out(
+        run, approving.replies(run.workspace, lookup.find_of_kind(run.workspace, ids, TrackedSuggestion)), dry_run
+    )
 
 
 @command("approve", "mailday events approve e4k9")
@@ -90,4 +94,6 @@ def approve_events(run: Run, ids: Sequence[str], calendar: str | None, dry_run: 
     """
     from mailday.app.decisions import approving
 
-    carry_out(run, approving.events(run.workspace, lookup.find_records(run.workspace, ids, "event"), calendar), dry_run)
+    carry_out(
+        run, approving.events(run.workspace, lookup.find_of_kind(run.workspace, ids, TrackedEvent), calendar), dry_run
+    )

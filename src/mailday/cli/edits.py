@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import click
 
+from mailday.agenda.kinds.suggestions import TrackedSuggestion
 from mailday.app.decisions import deciding
 from mailday.app.queries import lookup
 from mailday.cli.command import Command, Run, command
@@ -102,7 +103,7 @@ def edit_suggestion(run: Run, id: str, subject: str | None, body: str | None) ->
     elif subject is None and body is None and sys.stdin.isatty():
         from mailday.app.queries.suggesting import as_of_now
 
-        (tracked,) = lookup.find_records(run.workspace, [id], "suggestion")
+        (tracked,) = lookup.find_of_kind(run.workspace, [id], TrackedSuggestion)
         body = click.edit(as_of_now(tracked, run.workspace.agenda(), run.settings).body)
     _edit(run, "suggestion", id, {"subject": subject, "body": body})
 
@@ -113,4 +114,4 @@ def redraft(run: Run, id: str) -> None:
     """Let your model put a reply in the language of its thread."""
     from mailday.app.decisions import redrafting
 
-    report(run, redrafting.redraft(run.workspace, lookup.find_records(run.workspace, [id], "suggestion")[0]))
+    report(run, redrafting.redraft(run.workspace, lookup.find_of_kind(run.workspace, [id], TrackedSuggestion)[0]))

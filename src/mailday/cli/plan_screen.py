@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 
+from mailday.agenda.kinds import NOUNS
 from mailday.agenda.plan import folded
-from mailday.agenda.planned import KINDS, RankedDay
+from mailday.agenda.planned import RankedDay
 from mailday.cli.terminal import Screen
 from mailday.core.records import PlanItem
 from mailday.core.times import full_words, short_words
@@ -39,6 +40,6 @@ def _show_items(screen: Screen, items: Sequence[PlanItem], day: date, today: dat
         cells = [
             ("!" if item.overdue else "", 2, "alarm"),
             (when, 8, "alarm" if item.overdue else "strong"),
-            (KINDS[item.kind], 10, item.kind),
+            (NOUNS[item.kind], 10, item.kind),
         ]
         screen.row(cells, item.title, item.detail, item.id)

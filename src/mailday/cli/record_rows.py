@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
+from mailday.agenda.kinds.bills import TrackedBill
 from mailday.agenda.plan import warning_of, when_of
-from mailday.app.queries.lookup import name_of
 from mailday.cli.command import Run
 from mailday.cli.terminal import Cell
 from mailday.core.records import Bill, Event, Record, Suggestion, Task, When
@@ -53,7 +53,7 @@ def show_bill(run: Run, bill: Bill) -> None:
         _snoozed(run, bill.snoozed_until),
         bill.note,
     )
-    run.screen.row(_cells(run, bill.due, bill.status, "bill"), name_of(bill), detail, bill.id)
+    run.screen.row(_cells(run, bill.due, bill.status, "bill"), TrackedBill.name_of(bill), detail, bill.id)
 
 
 def show_event(run: Run, event: Event) -> None:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import click
 
+from mailday.agenda.kinds import NOUNS
+from mailday.agenda.kinds.suggestions import TrackedSuggestion
 from mailday.app.decisions import deciding
 from mailday.app.queries import decided, lookup
 from mailday.cli import record_rows
@@ -74,7 +76,7 @@ def of(group: str | None, *verbs: str) -> list[Command]:
     """With no group, the verbs work on any kind of record."""
     commands = [_snooze_verb(group) if verb == "snooze" else _status_verb(group, verb) for verb in verbs]
     for made in commands:
-        made.help = _HELP[str(made.name)].format(f"{lookup.noun_of(group)}s" if group else "records of any kind")
+        made.help = _HELP[str(made.name)].format(f"{NOUNS[group]}s" if group else "records of any kind")
     return commands
 
 
@@ -124,5 +126,7 @@ def draft(run: Run, id: str, output: Path | None, force: bool) -> None:
     from mailday.app.decisions import drafts
 
     run.deliver(
-        drafts.draft_of(run.workspace, lookup.find_records(run.workspace, [id], "suggestion")[0]), output, force=force
+        drafts.draft_of(run.workspace, lookup.find_of_kind(run.workspace, [id], TrackedSuggestion)[0]),
+        output,
+        force=force,
     )

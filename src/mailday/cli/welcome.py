@@ -5,6 +5,7 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
+from mailday.agenda.kinds.bills import TrackedBill
 from mailday.app.decisions import deciding
 from mailday.app.queries import connected, lookup, views
 from mailday.cli import servers, signin
@@ -141,6 +142,6 @@ def _settle_old_bills(run: Run) -> None:
     today, zone = run.settings.clock().date(), run.settings.tz
     overdue = [bill for bill in views.bills(run.workspace) if bill.status == "open" and day_of(bill.due, zone) < today]
     for bill in overdue:
-        question = f"{lookup.name_of(bill)} was due {full_words(bill.due)}. Already paid?"
+        question = f"{TrackedBill.name_of(bill)} was due {full_words(bill.due)}. Already paid?"
         if click.confirm(printable(question), default=False, err=True):
             deciding.set_status(run.workspace, "paid", lookup.find_records(run.workspace, [bill.id]))

@@ -43,9 +43,18 @@ def digest(*parts: object) -> int:
 # No vowels, so that an id spells no word, and no `l`, `0` or `1`, which look alike.
 ID_ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
 ID_LENGTH = 6
+ID_COUNT: int = len(ID_ALPHABET) ** ID_LENGTH
 
 
 def short_id(letter: str, number: int) -> str:
     """A letter for the kind of thing, then six characters."""
     base = len(ID_ALPHABET)
     return letter + "".join(ID_ALPHABET[number // base**place % base] for place in range(ID_LENGTH))
+
+
+def number_in(start: str) -> int | None:
+    """What `short_id` made these characters of, as far as they tell. None if they are not the start of an id."""
+    digits, base = start[1:], len(ID_ALPHABET)
+    if not 0 < len(digits) <= ID_LENGTH or not set(digits) <= set(ID_ALPHABET):
+        return None
+    return int(sum(ID_ALPHABET.index(digit) * base**place for place, digit in enumerate(digits)))

@@ -26,6 +26,10 @@ class Flag(IntFlag):
     SENT = 64
 
 
+# No record depends on whether a message was read or starred.
+FOLDED_FLAGS = ~(Flag.SEEN | Flag.FLAGGED)
+
+
 class Copy(Struct, frozen=True):
     """One message's bytes and where they were found."""
 

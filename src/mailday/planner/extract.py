@@ -7,13 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mailday.calendars.entries import Entry
-from mailday.core.codec import digest, short_id
+from mailday.core.codec import short_id
 from mailday.core.phrasing import series, shorten
 from mailday.core.records import Action, ActionType, Contact, DateMention, Priority
 from mailday.core.times import full_words
 from mailday.planner.priority import priority_of
 from mailday.reader.intents.quoting import quoted
-from mailday.reader.reading import Mail, Reading
+from mailday.reader.reading import Mail, Reading, anchor_of
 from mailday.text.cues import cue_names
 from mailday.text.facts import Billing, Intent
 from mailday.text.names import first_name
@@ -42,12 +42,6 @@ class Found(Struct, frozen=True):
     intent: Intent | None = None
     to_group: bool = False
     billing: Billing | None = None
-
-
-def anchor_of(reading: Reading, *what: object) -> int:
-    """Every copy of a message has the same author and date, whatever became of its id and bytes."""
-    message = reading.message
-    return digest(message.author.email, int(message.date.timestamp()) if message.date else message.id, *what)
 
 
 def _action(reading: Reading, anchor: int, kind: ActionType, title: str, quote: str, **rest: Any) -> Action:

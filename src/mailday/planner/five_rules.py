@@ -2,14 +2,14 @@
 
 import re
 from datetime import datetime, timedelta
-from typing import Any
 
 from msgspec import Struct
 
-from mailday.core.records import Action, Priority, Recommendation, Slot, ToolCall, When
+from mailday.core.records import Action, Priority, Slot, When
 from mailday.core.settings import Settings
 from mailday.core.times import DEFAULT_LENGTH, day_of, instant, localised, span
 from mailday.planner import replies
+from mailday.planner.calls import Advice, ComposeReply, CreateTask, NotifyUser, ReplyIntent, ScheduleEvent
 from mailday.planner.memory import Memory
 from mailday.planner.priority import priority_of
 from mailday.planner.slots import free_slots
@@ -31,15 +31,15 @@ class Planner(Struct, frozen=True):
     settings: Settings
     now: datetime
 
-    def recommend(self) -> Recommendation:
+    def advise(self) -> Advice:
         decided = self._five_rules() or self._open_cases()
-        if decided.recommendation == "schedule_event":
+        if isinstance(decided.call, ScheduleEvent):
             decided = self._conflict(decided) or decided
-        if decided.recommendation != "ignore":
+        if decided.call:
             decided = self._duplicate(decided) or decided
         return decided
 
-    def _five_rules(self) -> Recommendation | None:
+    def _five_rules(self) -> Advice | None:
         action = self.action
         if action.type == "invoice" or self._has_billing_keywords():
             return self._invoice_task(0.95, "Invoice detected; requires payment action")
@@ -53,28 +53,28 @@ class Planner(Struct, frozen=True):
             reason = "Delegation detected — prepare reply or forward template"
             return self._compose_reply(0.85, reason, "delegate", [], replies.hand_over(action))
         if action.type == "info" or action.confidence < _LOW_CONFIDENCE:
-            return Recommendation(action.id, "ignore", 0.6, "No action required", None)
+            return Advice(None, 0.6, "No action required")
         return None
 
-    def _open_cases(self) -> Recommendation:
+    def _open_cases(self) -> Advice:
         if self.action.type == "schedule":
             return self._offer_slots(0.7, "No time proposed — offer free slots")
         reason = "Task with a due date" if self.action.type == "task" else "Delegation with no contact"
         return self._create_task(0.8, reason, deadline_of(self.action, self.settings), self._priority())
 
-    def _conflict(self, decided: Recommendation) -> Recommendation | None:
+    def _conflict(self, decided: Advice) -> Advice | None:
         wanted = self._earliest_exact()
         if not wanted or (other := self.memory.conflict(wanted, self.settings.tz)) is None:
             return None
         reason = f"Conflicts with {f'“{other}”' if other else 'another commitment'} — offer other times"
         return self._offer_slots(round(decided.confidence - _CONFLICT_PENALTY, 2), reason, wanted)
 
-    def _duplicate(self, decided: Recommendation) -> Recommendation | None:
+    def _duplicate(self, decided: Advice) -> Advice | None:
         if not (task := self.memory.duplicate(self.action, self.now, self.settings.tz)):
             return None
         message = f"This repeats the task “{task.title}”, so no second one was made."
-        args = {"task_id": task.id, "link": f"mailday:task/{task.id}", "message": message}
-        return self._call("notify_user", decided.confidence, "A similar task already exists", args)
+        notice = NotifyUser(task.id, f"mailday:task/{task.id}", message)
+        return Advice(notice, decided.confidence, "A similar task already exists")
 
     def _has_billing_keywords(self) -> bool:
         text = self.action.body or self.action.description
@@ -94,7 +94,7 @@ class Planner(Struct, frozen=True):
         times = [Slot(*span(d.start, d.end, self.settings.tz)) for d in self.action.dates if d.exact and d.start]
         return min(times, key=lambda slot: slot.start, default=None)
 
-    def _invoice_task(self, confidence: float, reason: str) -> Recommendation:
+    def _invoice_task(self, confidence: float, reason: str) -> Advice:
         if due := deadline_of(self.action, self.settings):
             return self._create_task(confidence, reason, due, "high")
         terms = payment_terms(self.action.body or self.action.description)
@@ -105,39 +105,32 @@ class Planner(Struct, frozen=True):
 
     def _create_task(
         self, confidence: float, reason: str, due: When | None, priority: Priority, remark: str = ""
-    ) -> Recommendation:
+    ) -> Advice:
         notes = f"{self.action.description} {remark}".strip()
-        args = {"title": self._title(), "due": due, "priority": priority, "notes": notes}
-        return self._call("create_task", confidence, reason, args)
+        return Advice(CreateTask(self._title(), due, priority, notes), confidence, reason)
 
-    def _schedule_event(self, confidence: float, reason: str, time: Slot) -> Recommendation:
-        args = {"title": self._title(), "start": time.start, "end": time.end, "attendees": self._addresses()}
-        return self._call("schedule_event", confidence, reason, args)
+    def _schedule_event(self, confidence: float, reason: str, time: Slot) -> Advice:
+        return Advice(ScheduleEvent(self._title(), time.start, time.end, self._addresses()), confidence, reason)
 
-    def _offer_slots(self, confidence: float, reason: str, taken: Slot | None = None) -> Recommendation:
+    def _offer_slots(self, confidence: float, reason: str, taken: Slot | None = None) -> Advice:
         zone = self.settings.tz
         asked = [Slot(*span(date.start, date.end, zone)) for date in self.action.dates if date.start]
         length = taken.end - taken.start if taken else DEFAULT_LENGTH
         start = day_of(min((slot.start for slot in asked), default=self.now), zone)
         slots = free_slots(asked, length, self.memory, self.settings, self.now, start)
-        intent = "propose_alternatives" if taken else "confirm_time"
+        intent: ReplyIntent = "propose_alternatives" if taken else "confirm_time"
         return self._compose_reply(confidence, reason, intent, slots, replies.offer(self.action, slots, zone, taken))
 
     def _compose_reply(
-        self, confidence: float, reason: str, intent: str, slots: list[Slot], body: str
-    ) -> Recommendation:
-        args = {"intent": intent, "to": self._addresses(), "slots": slots, "body": body}
-        return self._call("compose_reply", confidence, reason, args)
+        self, confidence: float, reason: str, intent: ReplyIntent, slots: list[Slot], body: str
+    ) -> Advice:
+        return Advice(ComposeReply(intent, self._addresses(), slots, body), confidence, reason)
 
     def _addresses(self) -> list[str]:
         return [contact.email or contact.name for contact in self.action.contacts]
 
     def _title(self) -> str:
         return self.action.title or self.action.description or f"Handle {self.action.id}"
-
-    def _call(self, name: str, confidence: float, reason: str, args: dict[str, Any]) -> Recommendation:
-        call = ToolCall(name, {"action_id": self.action.id, **args})
-        return Recommendation(self.action.id, name, confidence, reason, call)
 
 
 def _without_talk(text: str) -> str:

@@ -63,7 +63,8 @@ def recommend_for(request: object, settings: Settings) -> Recommendation:
     memory = _fields(request.get("memory") or {}, "memory")
     tasks = tuple(_known(task, KnownTask, "memory.tasks", settings) for task in _list(memory.get("tasks")))
     events = tuple(_known(event, KnownEvent, "memory.events", settings) for event in _list(memory.get("events")))
-    return Planner(_action(request["action"], settings, now), Memory(tasks, events), settings, now).recommend()
+    action = _action(request["action"], settings, now)
+    return Planner(action, Memory(tasks, events), settings, now).advise().public(action.id)
 
 
 def _fields(value: object, where: str) -> dict[str, Any]:

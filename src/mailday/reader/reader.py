@@ -20,7 +20,7 @@ from mailday.text.facts import Billing, Context
 from mailday.text.locale import day_first, guess_language, users_day_first
 
 # Raise this when a change makes stored readings out of date: those that still matter are then read again.
-VERSION = 4
+VERSION = 5
 
 _SAMPLE = 1500  # characters that tell the writer's language and habits
 _CLOCK_SKEW = timedelta(days=1)

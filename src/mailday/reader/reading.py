@@ -5,6 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from mailday.calendars.entries import Entry
+from mailday.core.codec import digest
 from mailday.core.records import Contact, Skipped
 from mailday.mail.message import Flag, Message
 from mailday.text.cues import Cue
@@ -84,3 +85,13 @@ class Mail(Struct, frozen=True):
     @property
     def message(self) -> Message:
         return self.reading.message
+
+
+def anchor_of(reading: Reading, *what: object) -> int:
+    """Every copy of a message has the same author and date, whatever became of its id and bytes."""
+    message = reading.message
+    return digest(message.author.email, int(message.date.timestamp()) if message.date else message.id, *what)
+
+
+def topic_of(reading: Reading) -> int:
+    return digest(*reading.topic.casefold().split())

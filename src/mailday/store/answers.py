@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from mailday.store import changes
 from mailday.store.database import Database
 
 
@@ -21,8 +22,9 @@ def opinion(database: Database, message: int) -> bytes | None:
 
 def keep_opinion(database: Database, message: int, data: bytes) -> None:
     if opinion(database, message) != data:
-        with database.writing():
+        with database.writing() as connection:
             database.rows("INSERT OR REPLACE INTO opinions VALUES (?, ?)", message, data)
+            changes.note(connection, "opinion", [message])
             database.changed()
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from mailday.core.errors import MaildayError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
-VERSION = 1
+VERSION = 2
 APPLICATION_ID = 0x4D444159  # "MDAY"
 
 _PATIENCE_SECONDS = 120
@@ -110,16 +110,8 @@ class Database:
         self.rows("INSERT OR REPLACE INTO meta VALUES (?, ?)", name, value)
 
     def changed(self) -> None:
-        """Call within any write, other than a decision, that can change the records."""
+        """Call within any write, other than a decision, that can change what a page shows."""
         self.rows("INSERT OR REPLACE INTO meta VALUES ('revision', random())")
-
-    def cached(self, name: str, stamp: str) -> bytes | None:
-        data: bytes | None = self.value("SELECT data FROM cache WHERE name = ? AND stamp = ?", name, stamp)
-        return data
-
-    def cache(self, name: str, stamp: str, data: bytes) -> None:
-        with self.if_free():
-            self.rows("INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", name, stamp, data)
 
     @contextmanager
     def if_free(self) -> Iterator[None]:
@@ -156,8 +148,7 @@ class Database:
         with self.writing() as connection:
             # Another command may have migrated it while this one waited.
             for number in range(check_version(connection, self.path) + 1, VERSION + 1):
-                for statement in (MIGRATIONS / f"{number:03}.sql").read_text(encoding="utf-8").split(";\n"):
-                    connection.execute(statement)
+                _migrate_to(number, connection)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {VERSION}")
 
@@ -171,6 +162,18 @@ class Database:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not attempts_left:
                     raise
                 time.sleep(0.05)
+
+
+def _migrate_to(number: int, connection: sqlite3.Connection) -> None:
+    anchors = []
+    if number == 2:
+        from mailday.store.migrations.format_1_anchors import recover
+
+        anchors = recover(connection)
+    for statement in (MIGRATIONS / f"{number:03}.sql").read_text(encoding="utf-8").split(";\n"):
+        connection.execute(statement)
+    if anchors:
+        connection.executemany("INSERT INTO anchors VALUES (?, ?, ?, ?, ?)", anchors)
 
 
 def check_version(connection: sqlite3.Connection, path: Path | None) -> int:

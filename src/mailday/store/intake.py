@@ -3,7 +3,8 @@
 import sqlite3
 from collections.abc import Sequence
 
-from mailday.mail.message import Flag
+from mailday.mail.message import FOLDED_FLAGS, Flag
+from mailday.store import changes
 from mailday.store.rows import MessageRow
 
 # These hold for a message only if they hold for each of its copies; the rest, if for any.
@@ -24,6 +25,7 @@ def merged_flags(copies: Sequence[int]) -> Flag:
 
 class Intake:
     def __init__(self, connection: sqlite3.Connection, run: int = 0, first_import: float = 0) -> None:
+        self._connection = connection
         self._execute = connection.execute
         self._execute_many = connection.executemany
         self._run = run
@@ -77,6 +79,7 @@ class Intake:
         self._index(key, row)
 
     def _index(self, key: int, row: MessageRow) -> None:
+        changes.note(self._connection, "message", [key])
         self._execute_many("INSERT OR IGNORE INTO links VALUES (?, ?)", [(link, key) for link in row.links])
         if row.personal:
             letters = [(row.author, recipient, row.at.timestamp(), row.topic) for recipient in row.recipients]
@@ -84,6 +87,9 @@ class Intake:
 
     def _merge(self, twin: int, key: int) -> None:
         """A third copy has shown two stored messages to be one."""
+        changes.note(self._connection, "message", [twin])
+        moved = "source = ?1, data = json_set(CAST(data AS TEXT), '$.claim.source', ?1)"
+        self._execute(f"UPDATE anchors SET {moved} WHERE source = ?2", (key, twin))
         for table in ("fingerprints", "message_ids", "copies", "uids", "links"):
             self._execute(f"UPDATE OR REPLACE {table} SET message = ? WHERE message = ?", (key, twin))
         for table, column in (("messages", "key"), ("sources", "message"), ("readings", "message")):
@@ -113,9 +119,9 @@ class Intake:
         (key,) = self._execute(
             "SELECT message FROM fingerprints WHERE fingerprint = ?", (bytes_fingerprint,)
         ).fetchone()
-        self._execute(
-            "UPDATE messages SET first_import = ?1 WHERE key = ?2 AND first_import > ?1", (self._first_import, key)
-        )
+        sql = "UPDATE messages SET first_import = ?1 WHERE key = ?2 AND first_import > ?1"
+        if self._execute(sql, (self._first_import, key)).rowcount:
+            changes.note(self._connection, "copy", [key])
         return int(key)
 
     def settle_flags(self, key: int) -> bool:
@@ -123,8 +129,12 @@ class Intake:
         sql = "SELECT flags FROM copies WHERE message = ?1 UNION ALL SELECT flags FROM uids WHERE message = ?1"
         if not (copies := [flags for (flags,) in self._execute(sql, (key,))]):
             return False
-        sql = "UPDATE messages SET flags = ?1 WHERE key = ?2 AND flags != ?1"
-        return self._execute(sql, (int(merged_flags(copies)), key)).rowcount > 0
+        (old,), new = self._execute("SELECT flags FROM messages WHERE key = ?", (key,)).fetchone(), merged_flags(copies)
+        if old != new:
+            self._execute("UPDATE messages SET flags = ? WHERE key = ?", (int(new), key))
+        if (old ^ new) & FOLDED_FLAGS:
+            changes.note(self._connection, "copy", [key])
+        return bool(old != new)
 
 
 def _derived(row: MessageRow) -> tuple[object, ...]:

@@ -1,5 +1,7 @@
 """The user's decisions. Entries are added, never changed: undo adds one that voids another."""
 
+import json
+
 from msgspec.structs import replace
 
 from mailday.agenda.decisions import Decision, Target
@@ -25,6 +27,29 @@ def history(database: Database) -> list[Decision]:
     ]
 
 
+def changed_between(database: Database, after: int, last: int) -> list[Decision]:
+    """The decisions that were made or undone by these entries, oldest first."""
+    rows = database.rows("SELECT number, voids FROM decisions WHERE number > ? AND number <= ?", after, last)
+    voided = {voids for _, voids in rows}
+    wanted = json.dumps([voids or number for number, voids in rows])
+    sql = "SELECT number, decision FROM decisions WHERE number IN (SELECT value FROM json_each(?)) ORDER BY number"
+    return [replace(decode(text, Decision), number=n, undone=n in voided) for n, text in database.rows(sql, wanted)]
+
+
+def last_by(database: Database, time: float, after: int) -> int:
+    """The entry before the first one that was made later than this time, and not before the entry `after`."""
+    sql = (
+        "SELECT min(number) FROM decisions WHERE number > ? AND 0 + strftime('%s', json_extract(decision, '$.at')) > ?"
+    )
+    later: int | None = database.value(sql, after, time)
+    return later - 1 if later else length(database)
+
+
+def numbered(database: Database, number: int) -> Decision:
+    text = database.value("SELECT decision FROM decisions WHERE number = ?", number)
+    return replace(decode(text, Decision), number=number)
+
+
 def standing(database: Database) -> list[Decision]:
     return [decision for decision in history(database) if not decision.undone]
 
@@ -35,4 +60,10 @@ def length(database: Database) -> int:
 
 def targets(database: Database, kind: str) -> list[Target]:
     """Of the decisions that stand, oldest first."""
-    return [target for decision in standing(database) for target in decision.targets if target.kind == kind]
+    # Decoding all of a long journal would cost more than the rest of most commands.
+    sql = (
+        "SELECT decision FROM decisions WHERE instr(decision, ?)"
+        " AND number NOT IN (SELECT voids FROM decisions WHERE voids) ORDER BY number"
+    )
+    decisions = (decode(text, Decision) for (text,) in database.rows(sql, f'"kind":"{kind}"'))
+    return [target for decision in decisions for target in decision.targets if target.kind == kind]

@@ -91,20 +91,48 @@ def sources(database: Database) -> Iterator[tuple[int, str, bytes]]:
         last = page[-1][0]
 
 
-def live_keys(database: Database, since: datetime, bills_since: datetime, seeds: Collection[int]) -> set[int]:
-    """Every message that can still matter, with the rest of its thread."""
-    rows = database.rows(
-        "SELECT key FROM messages WHERE matters_until >= ? UNION SELECT key FROM messages WHERE billing AND at >= ?",
-        since.timestamp(),
-        bills_since.timestamp(),
+def live_keys(database: Database, since: datetime, bills_since: datetime, among: Collection[int] | None) -> set[int]:
+    """Each message with a date since then, or about a bill, and the rest of its thread. `among` are whole threads."""
+    dated, billing = "matters_until >= ?1", "billing AND at >= ?2"
+    if among is None:
+        sql, values = f"SELECT key FROM messages WHERE {dated} UNION SELECT key FROM messages WHERE {billing}", []
+    else:
+        sql = f"SELECT m.key FROM json_each(?3) CROSS JOIN messages AS m ON m.key = value WHERE {dated} OR {billing}"
+        values = [_listed(among)]
+    rows = database.rows(sql, since.timestamp(), bills_since.timestamp(), *values)
+    return whole_threads(database, {key for (key,) in rows})
+
+
+def time_after(database: Database, after: float, count: int) -> float | None:
+    """Of the message that comes this many after a time, if there are so many."""
+    time: float | None = database.value(
+        "SELECT at FROM messages WHERE at > ? ORDER BY at LIMIT 1 OFFSET ?", after, count
     )
-    return whole_threads(database, {key for (key,) in rows} | set(seeds))
+    return time
 
 
-def aged(database: Database, keys: Iterable[int], since: datetime) -> list[int]:
-    """Those of the messages that no longer matter by their own dates."""
-    sql = "SELECT key FROM messages WHERE key IN (SELECT value FROM json_each(?)) AND matters_until < ? ORDER BY key"
-    return [key for (key,) in database.rows(sql, _listed(keys), since.timestamp())]
+def up_to(database: Database, keys: Iterable[int], until: float) -> list[int]:
+    """Those of the messages that are not later than this time."""
+    sql = "SELECT key FROM messages WHERE key IN (SELECT value FROM json_each(?)) AND +at <= ?"
+    return [key for (key,) in database.rows(sql, _listed(keys), until)]
+
+
+def between(database: Database, after: float, until: float) -> list[int]:
+    return [key for (key,) in database.rows("SELECT key FROM messages WHERE at > ? AND at <= ?", after, until)]
+
+
+def envelopes(database: Database, keys: Iterable[int]) -> list[tuple[float, str, list[str], int]]:
+    """Time, author, recipients and subject, oldest first."""
+    sql = "SELECT at, author, recipients, topic FROM messages WHERE key IN (SELECT value FROM json_each(?)) ORDER BY at"
+    return [(at, author, to.split(), topic) for at, author, to, topic in database.rows(sql, _listed(keys))]
+
+
+def flags(database: Database, key: int) -> int:
+    return int(database.value("SELECT flags FROM messages WHERE key = ?", key) or 0)
+
+
+def linked(database: Database, link: int) -> list[int]:
+    return [key for (key,) in database.rows("SELECT message FROM links WHERE link = ?", link)]
 
 
 def whole_threads(database: Database, keys: set[int]) -> set[int]:

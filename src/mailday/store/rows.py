@@ -12,7 +12,7 @@ from mailday.core.codec import digest, encode
 from mailday.core.times import instant
 from mailday.mail.cleaning import squeezed
 from mailday.mail.message import Message
-from mailday.reader.reading import Reading
+from mailday.reader.reading import Reading, topic_of
 
 _FURTHEST_DATE = timedelta(days=730)
 _MOST_RECIPIENTS = 10
@@ -53,10 +53,6 @@ def fingerprints(message: Message) -> tuple[int, ...]:
         return (content,)
     # Lists and servers add to the front of a subject, so its last word tells two uses of one id apart.
     return content, digest("id", message.id, written, _TAG.sub(" ", message.subject).lower().split()[-1:])
-
-
-def topic_of(reading: Reading) -> int:
-    return digest(*reading.topic.casefold().split())
 
 
 def _matters_until(reading: Reading) -> float:

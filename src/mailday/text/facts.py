@@ -48,6 +48,7 @@ class Intent(Struct, frozen=True, omit_defaults=True):
     delegate_to: Contact | None = None
     wants_reply: bool = True  # false for "please read the handbook" or "sign the form on the fridge"
     firm: bool = True  # false if conditional, optional or a mere suggestion
+    verb: str = ""  # of the deed, in lower case: "send"
 
 
 class Voided(Struct, frozen=True):

@@ -6,13 +6,15 @@ from typing import Any, get_args
 from msgspec import Struct
 
 from mailday.agenda.decisions import Decision
+from mailday.agenda.kinds.events import TrackedEvent
+from mailday.agenda.kinds.suggestions import TrackedSuggestion
 from mailday.app.decisions import approving, correcting, deciding, rule_edits, typed_records
 from mailday.app.queries import lookup, typed_dates
 from mailday.app.sync import writing
 from mailday.app.workspace import Workspace
 from mailday.core.errors import MaildayError
 from mailday.core.phrasing import count, sentence
-from mailday.core.records import Category, Event
+from mailday.core.records import Category
 from mailday.triage.rules import parse_rules
 
 Form = Mapping[str, str]
@@ -93,13 +95,13 @@ def _approve(workspace: Workspace, form: Form) -> Notice:
     from mailday.app.decisions import drafts
 
     (tracked,) = lookup.find_records(workspace, [form.get("id", "")])
-    if isinstance(tracked.record, Event):
+    if isinstance(tracked, TrackedEvent):
         outcome = approving.events(workspace, [tracked], None)
     else:
         # What is approved is the text on the screen, though its free slots may have moved on since.
-        (tracked,) = lookup.find_records(workspace, [tracked.record.id], "suggestion")
+        found = lookup.find_of_kind(workspace, [tracked.record.id], TrackedSuggestion)
         shown = {name: form[name].replace("\r\n", "\n").strip() for name in _FIELDS["suggestion"] if name in form}
-        outcome = approving.replies(workspace, [tracked], shown)
+        outcome = approving.replies(workspace, found, shown)
     decision, _ = deciding.commit(workspace, outcome)
     files = [f"The draft is {path}." for path, _ in drafts.files_of(workspace, decision)]
     return _told(decision, " ".join([*files, _written(writing.reconcile(workspace))]))

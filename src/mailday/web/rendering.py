@@ -8,11 +8,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
+from mailday.agenda.kinds import NOUNS, kind_of
 from mailday.agenda.plan import warning_of
-from mailday.agenda.planned import KINDS
-from mailday.app.queries.lookup import group_of, title_of
 from mailday.core.codec import ID_ALPHABET, ID_LENGTH
 from mailday.core.phrasing import count, money, printable, sentence
+from mailday.core.records import Record
 from mailday.core.times import full_words, short_words, when_words
 
 _LINK = re.compile(r"(?:https?://|mailto:)[^\s<>\"']*[^\s<>\"'.,;:!?)\]]", re.IGNORECASE)
@@ -63,6 +63,14 @@ def _finish(value: Any) -> Any:
     return printable(value, lines=True) if type(value) is str else "" if value is None else value
 
 
+def group_of(record: Record) -> str:
+    return kind_of(record).group
+
+
+def title_of(record: Record) -> str:
+    return kind_of(record).title_of(record)
+
+
 _templates = Environment(
     loader=PackageLoader("mailday.web"),
     autoescape=True,
@@ -72,7 +80,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals["KINDS"] = KINDS
+_templates.globals["NOUNS"] = NOUNS
 _templates.filters |= {
     function.__name__: function
     for function in (

@@ -6,20 +6,23 @@ from typing import Any
 from msgspec.structs import replace
 
 from mailday.agenda.decisions import Target
+from mailday.agenda.kinds.events import TrackedEvent
+from mailday.agenda.kinds.suggestions import TrackedSuggestion
 from mailday.agenda.tracked import Tracked
 from mailday.app.decisions import deciding, drafts
 from mailday.app.queries.connected import address_to
 from mailday.app.queries.suggesting import all_as_of_now
 from mailday.app.workspace import Workspace
+from mailday.core.accounts import WriteKind
 from mailday.core.errors import MaildayError
 from mailday.core.phrasing import series
-from mailday.core.records import Event, Suggestion
+from mailday.sources.writes import writable_calendars
 from mailday.store import accounts, folders, journal
-from mailday.store.accounts import StoredAccount as Source
+from mailday.store.accounts import StoredAccount
 
 
 def replies(
-    workspace: Workspace, found: Sequence[Tracked[Suggestion]], edits: Mapping[str, str] = {}
+    workspace: Workspace, found: Sequence[TrackedSuggestion], edits: Mapping[str, str] = {}
 ) -> deciding.Outcome:
     """Not journalled yet. A reply's text and times are fixed as they stand, or as `edits` has them."""
     changes: list[tuple[Tracked[Any], dict[str, Any]]] = []
@@ -38,13 +41,17 @@ def replies(
     return deciding.prepare(workspace, "approve", changes, more=written)
 
 
-def _account_of(workspace: Workspace, tracked: Tracked[Suggestion]) -> Source | None:
+def _account_of(workspace: Workspace, tracked: TrackedSuggestion) -> StoredAccount | None:
     """A draft goes only to the account that holds its thread: work mail must not land in a private one."""
     holders = {account for _, account, *_ in folders.copies(workspace.database(), tracked.messages)}
-    return next((source for source in accounts.sources(workspace.database()) if source.account.name in holders), None)
+    return next((stored for stored in _able_to_write(workspace, "draft") if stored.account.name in holders), None)
 
 
-def events(workspace: Workspace, found: Sequence[Tracked[Event]], calendar: str | None) -> deciding.Outcome:
+def _able_to_write(workspace: Workspace, kind: WriteKind) -> list[StoredAccount]:
+    return [stored for stored in accounts.sources(workspace.database()) if kind in stored.account.source_kind.writes]
+
+
+def events(workspace: Workspace, found: Sequence[TrackedEvent], calendar: str | None) -> deciding.Outcome:
     """Not journalled yet. With a CalDAV account, an event that is in no calendar is also booked there."""
     unlisted = [tracked for tracked in found if tracked.record.source != "calendar"]
     place = _calendar(workspace, calendar) if unlisted else None
@@ -53,7 +60,9 @@ def events(workspace: Workspace, found: Sequence[Tracked[Event]], calendar: str 
     return deciding.prepare(workspace, "approve", changes, more=bookings)
 
 
-def _bookings(workspace: Workspace, found: Sequence[Tracked[Event]], source: Source, calendar_url: str) -> list[Target]:
+def _bookings(
+    workspace: Workspace, found: Sequence[TrackedEvent], source: StoredAccount, calendar_url: str
+) -> list[Target]:
     from mailday.app.queries.exporting import ical, vevent
 
     earlier = {target.anchors[0]: target.values for target in journal.targets(workspace.database(), "booking")}
@@ -69,29 +78,21 @@ def _bookings(workspace: Workspace, found: Sequence[Tracked[Event]], source: Sou
     return bookings
 
 
-def _calendar(workspace: Workspace, wanted: str | None) -> tuple[Source, str] | None:
-    sources = [source for source in accounts.sources(workspace.database()) if source.account.kind == "caldav"]
-    if not sources and not wanted:
+def _calendar(workspace: Workspace, wanted: str | None) -> tuple[StoredAccount, str] | None:
+    able = _able_to_write(workspace, "event")
+    if not able and not wanted:
         return None
-    from mailday.sources.caldav import dav
-
-    choices = []
-    for source in sources:
-        with dav.connect(source.account) as session:
-            collections = dav.discover(source.account, session)[1]
-        choices += [
-            (source, one) for one in collections if one.writable and not one.url.rstrip("/").endswith("/mailday")
-        ]
+    choices = [(one, url, name) for one in able for url, name in writable_calendars(one.account).users.items()]
     wanted = wanted or workspace.settings.calendar
     fitting = [
-        pair
-        for pair in choices
-        if not wanted or wanted.casefold() in (pair[1].name.casefold(), pair[0].account.name.casefold())
+        (one, url, name)
+        for one, url, name in choices
+        if not wanted or wanted.casefold() in (name.casefold(), one.account.name.casefold())
     ]
     if len(fitting) != 1:
-        names = series([f"`{collection.name}`" for _, collection in fitting or choices], "or")
+        names = series([f"`{name}`" for _, _, name in fitting or choices], "or")
         remedy = f"Choose {names} with --calendar, or set `calendar`" if names else "Add a CalDAV account that has one"
         raise MaildayError(
             "It is not clear which calendar to write to" if fitting else "No such calendar can be written to", remedy
         )
-    return fitting[0][0], fitting[0][1].url
+    return fitting[0][:2]

@@ -7,6 +7,7 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from mailday.agenda.decisions import Decision, Target
+from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.tracked import Tracked
 from mailday.app.stored.judging import stored_lessons
 from mailday.app.workspace import Workspace
@@ -72,7 +73,7 @@ def _is_plain(address: str) -> bool:
 
 
 def lessons_of_drop(workspace: Workspace, dropped: Sequence[Tracked[Any]]) -> list[Target]:
-    keys = [tracked.messages[0] for tracked in dropped if tracked.role in ("ask", "reply") and tracked.messages]
+    keys = [one.opened_by for one in dropped if isinstance(one, TrackedTask) and one.role in ("ask", "reply")]
     if not keys:
         return []
     judge, now = workspace.judge(), workspace.settings.fixed_clock()

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from msgspec import to_builtins
 from msgspec.structs import replace
 
 from mailday.agenda.decisions import Decision, Target
+from mailday.agenda.kinds import kind_of
+from mailday.agenda.kinds.bills import TrackedBill
+from mailday.agenda.kinds.events import TrackedEvent
+from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.payees import same_payee
-from mailday.agenda.tracked import Tracked, kind_of, task_as_of
-from mailday.app.queries.lookup import group_of, name_of, noun_of, title_of
+from mailday.agenda.tracked import Tracked
 from mailday.app.workspace import Workspace
 from mailday.core.codec import convert, digest, short_id
 from mailday.core.errors import MaildayError
@@ -19,15 +21,6 @@ from mailday.core.records import Bill, Event, Record, Task, When
 from mailday.core.times import day_of, full_words, instant, span
 from mailday.store import journal
 
-# The status that each verb gives to each kind of record.
-STATUSES = {
-    "start": {"task": "doing"},
-    "done": {"task": "done", "bill": "paid", "event": "cancelled", "suggestion": "dismissed"},
-    "drop": {"task": "dropped", "bill": "dismissed", "event": "cancelled", "suggestion": "dismissed"},
-    "paid": {"bill": "paid"},
-    "dismiss": {"bill": "dismissed", "suggestion": "dismissed"},
-    "reopen": {"task": "open", "bill": "open"},
-}
 _PAST = {
     "add": "added",
     "approve": "approved",
@@ -47,8 +40,9 @@ Outcome = tuple[Decision, list[Record]]
 
 def _listed(records: Sequence[Record]) -> str:
     if len(records) > 3:
-        return count(len(records), "record" if len(set(map(group_of, records))) > 1 else noun_of(group_of(records[0])))
-    return series([f"“{shorten(name_of(record), 60)}”" for record in records])
+        nouns = {kind_of(record).noun for record in records}
+        return count(len(records), "record" if len(nouns) > 1 else nouns.pop())
+    return series([f"“{shorten(kind_of(record).name_of(record), 60)}”" for record in records])
 
 
 def prepare(
@@ -57,9 +51,8 @@ def prepare(
     """The decision that gives the records new values, and the records as they will then stand."""
     now, targets, records = workspace.settings.fixed_clock(), [], []
     for tracked, values in changes:
-        before, plain = to_builtins(tracked.record), to_builtins(values)
-        targets.append(Target(tracked.kind, tuple(tracked.anchors), plain, before, tuple(tracked.messages)))
-        records.append(convert(before | plain, type(tracked.record)))
+        targets.append(target := tracked.target(values))
+        records.append(convert(target.snapshot | target.values, tracked.record_type))
     summary = f"{_PAST[verb]} {_listed(records)}{remark}"
     return Decision(now, verb, summary, (*targets, *more)), records
 
@@ -80,9 +73,9 @@ def record(workspace: Workspace, verb: str, changes: Changes, remark: str = "", 
 def set_status(workspace: Workspace, verb: str, found: Sequence[Tracked[Any]]) -> Outcome:
     changes = []
     for tracked in found:
-        if tracked.kind not in STATUSES[verb]:
+        if verb not in tracked.statuses:
             raise MaildayError(f"`{verb}` does not fit the {tracked.kind} {tracked.record.id}", "Check the id")
-        values: dict[str, Any] = {"status": STATUSES[verb][tracked.kind]}
+        values: dict[str, Any] = {"status": tracked.statuses[verb]}
         if verb in ("start", "reopen") and tracked.record.snoozed_until:
             values["snoozed_until"] = None
         if values["status"] != tracked.record.status or verb == "reopen" or len(values) > 1:
@@ -94,7 +87,7 @@ def set_status(workspace: Workspace, verb: str, found: Sequence[Tracked[Any]]) -
         from mailday.app.decisions.correcting import lessons_of_drop
 
         booked = {anchor for target in journal.targets(workspace.database(), "booking") for anchor in target.anchors}
-        if any(tracked.kind == "event" and not booked.isdisjoint(tracked.anchors) for tracked in found):
+        if any(isinstance(tracked, TrackedEvent) and not booked.isdisjoint(tracked.anchors) for tracked in found):
             workspace.warn("Its copy in your calendar stays. To remove that, undo its approval: see `mailday history`.")
         lessons = lessons_of_drop(workspace, found)
     return record(workspace, verb, changes, more=lessons)
@@ -107,17 +100,16 @@ def snooze(workspace: Workspace, found: Sequence[Tracked[Any]], until: When) -> 
     for tracked in found:
         if not isinstance(tracked.record, Task | Bill):
             raise MaildayError(f"{tracked.record.id} cannot be snoozed", "Snooze tasks, follow-ups and bills")
-        status = task_as_of(tracked, now).status if isinstance(tracked.record, Task) else tracked.record.status
+        status = tracked.as_of(now).status if isinstance(tracked, TrackedTask) else tracked.record.status
         if status not in ("open", "doing"):
-            group = group_of(tracked.record)
-            raise MaildayError(f"{tracked.record.id} is {status}", f"`mailday {group}s reopen` brings it back")
+            raise MaildayError(f"{tracked.record.id} is {status}", f"`mailday {tracked.group}s reopen` brings it back")
     changes = [(tracked, {"snoozed_until": until}) for tracked in found]
     return record(workspace, "snooze", changes, f" until {full_words(until)}")
 
 
 def edit(workspace: Workspace, tracked: Tracked[Any], values: dict[str, Any]) -> Outcome:
     if not values:
-        raise MaildayError("Nothing was given to change", f"See `mailday {group_of(tracked.record)}s edit --help`")
+        raise MaildayError("Nothing was given to change", f"See `mailday {tracked.group}s edit --help`")
     if tracked.record.status == "approved":
         raise MaildayError(
             f"{tracked.record.id} is already a draft", "Edit the draft itself, or undo its approval first"
@@ -127,7 +119,13 @@ def edit(workspace: Workspace, tracked: Tracked[Any], values: dict[str, Any]) ->
         values = values | _times(old, values, workspace)
     elif isinstance(old, Bill) and "due" in values:
         values = values | {"due_inferred": False}
-    elif isinstance(old, Task) and values.get("due") and old.reply_by and not old.due and tracked.role != "ask":
+    elif (
+        isinstance(tracked, TrackedTask)
+        and values.get("due")
+        and old.reply_by
+        and not old.due
+        and tracked.role != "ask"
+    ):
         # A bare reply has no other work, so its new date is the date of the reply.
         values = {"reply_by": day_of(values["due"], workspace.settings.tz)} | values
     return record(workspace, "edit", [(tracked, values)], f" ({named})")
@@ -148,12 +146,12 @@ def _times(old: Event, values: dict[str, Any], workspace: Workspace) -> dict[str
 def add(workspace: Workspace, new: Task | Bill | Event) -> Outcome:
     database = workspace.database(create=True)
     with database.writing():
-        anchor = digest("own", journal.length(database), title_of(new), workspace.settings.clock().timestamp())
-        tracked: Tracked[Any] = Tracked(replace(new, id=short_id(kind_of(new)[0], anchor)), [anchor])
-        return record(workspace, "add", [(tracked, {})])
+        kind = kind_of(new)
+        anchor = digest("own", journal.length(database), kind.title_of(new), workspace.settings.clock().timestamp())
+        return record(workspace, "add", [(kind(replace(new, id=short_id(kind.kind[0], anchor)), anchor), {})])
 
 
-def open_bills(workspace: Workspace, payee: str | None, before: When | None) -> list[Tracked[Bill]]:
+def open_bills(workspace: Workspace, payee: str | None, before: When | None) -> list[TrackedBill]:
     zone = workspace.settings.tz
     found = [
         tracked

@@ -10,7 +10,7 @@ from email.utils import format_datetime
 from pathlib import Path
 
 from mailday.agenda.decisions import Decision
-from mailday.agenda.tracked import Tracked
+from mailday.agenda.kinds.suggestions import TrackedSuggestion
 from mailday.app.queries.suggesting import as_of_now
 from mailday.app.workspace import Workspace
 from mailday.core.codec import digest
@@ -53,7 +53,7 @@ def compose(suggestion: Suggestion, sender: Contact, references: Sequence[str], 
     return draft.as_bytes()
 
 
-def _sender(workspace: Workspace, tracked: Tracked[Suggestion]) -> Contact:
+def _sender(workspace: Workspace, tracked: TrackedSuggestion) -> Contact:
     """The address of the user's that this thread uses."""
     me = Me(workspace.addresses())
     for mail in reversed(workspace.messages().mails(tracked.messages)):
@@ -63,7 +63,7 @@ def _sender(workspace: Workspace, tracked: Tracked[Suggestion]) -> Contact:
     return Contact(email=next((address for address in me.addresses if _PLAIN_ADDRESS.fullmatch(address)), ""))
 
 
-def draft_of(workspace: Workspace, tracked: Tracked[Suggestion], suggestion: Suggestion | None = None) -> bytes:
+def draft_of(workspace: Workspace, tracked: TrackedSuggestion, suggestion: Suggestion | None = None) -> bytes:
     suggestion = suggestion or as_of_now(tracked, workspace.agenda(), workspace.settings)
     if suggestion.kind != "compose_reply":
         raise MaildayError(f"{suggestion.id} is a notice, not a reply", "`mailday suggestions dismiss` clears it")

@@ -1,15 +1,14 @@
 """A suggested reply in a model's words."""
 
-from mailday.agenda.tracked import Tracked
+from mailday.agenda.kinds.suggestions import TrackedSuggestion
 from mailday.app.decisions import deciding
 from mailday.app.mail.modelling import required_model
 from mailday.app.queries.suggesting import as_of_now
 from mailday.app.workspace import Workspace
 from mailday.core.errors import MaildayError
-from mailday.core.records import Suggestion
 
 
-def redraft(workspace: Workspace, tracked: Tracked[Suggestion]) -> deciding.Outcome:
+def redraft(workspace: Workspace, tracked: TrackedSuggestion) -> deciding.Outcome:
     from mailday.assistant.llm.redraft import redraft as reword
 
     suggestion = as_of_now(tracked, workspace.agenda(), workspace.settings)

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from mailday.agenda.ledger import ARCHIVE_AGE
+from mailday.agenda.threaded_mail import ARCHIVE_AGE
 from mailday.app.mail.copies import CopyReader
 from mailday.app.mail.workers import batches, in_order
 from mailday.app.workspace import Workspace

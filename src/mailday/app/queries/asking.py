@@ -6,10 +6,11 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from mailday.agenda.agenda import Agenda
+from mailday.agenda.kinds.events import DAYS_AHEAD, DAYS_BACK
 from mailday.agenda.planned import RankedDay
-from mailday.agenda.tracked import Agenda
 from mailday.app.queries import health, lookup, searching, views
-from mailday.app.workspace import DAYS_AHEAD, DAYS_BACK, Workspace
+from mailday.app.workspace import Workspace
 from mailday.assistant.agents import pipeline
 from mailday.assistant.agents.curator import Answer
 from mailday.assistant.agents.periods import AskedPeriod
@@ -21,7 +22,8 @@ from mailday.text.names import full_name
 
 _LONGEST_QUESTION = 500
 _SPARE_HITS = 100
-_SNAPSHOT_DAYS = range(-DAYS_BACK.days, DAYS_AHEAD.days + 1)
+_SNAPSHOT_DAYS = range(-DAYS_BACK, DAYS_AHEAD + 1)
+_REMEMBERED = 60 * DAY  # a question may name the people and matters of closed records
 
 
 class _Snapshot:
@@ -29,7 +31,7 @@ class _Snapshot:
 
     def __init__(self, workspace: Workspace) -> None:
         self.settings = replace(workspace.settings, now=workspace.settings.clock())
-        self._agenda = workspace.agenda()
+        self._agenda = workspace.agenda(closed_since=self.settings.clock().date() - _REMEMBERED)
 
     def _opened(self) -> closing[Workspace]:
         return closing(Workspace(self.settings))

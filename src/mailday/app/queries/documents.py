@@ -5,8 +5,9 @@ from datetime import datetime
 from html import escape
 
 from mailday.agenda.brief import Brief
+from mailday.agenda.kinds import NOUNS
 from mailday.agenda.plan import folded
-from mailday.agenda.planned import KINDS, RankedDay
+from mailday.agenda.planned import RankedDay
 from mailday.app.queries.briefing import BriefLine, Section, closing, sections
 from mailday.core.phrasing import printable
 from mailday.core.times import full_words, short_words
@@ -31,7 +32,7 @@ def _all_sections(brief: Brief, plan: RankedDay, unfold: bool) -> list[Section]:
             if item.kind == "event" and not isinstance(item.when, datetime)
             else short_words(item.when, brief.date),
             item.title,
-            f"{'overdue ' * item.overdue}{KINDS[item.kind]}; {item.detail}",
+            f"{'overdue ' * item.overdue}{NOUNS[item.kind]}; {item.detail}",
             item.id,
         )
         for item in items

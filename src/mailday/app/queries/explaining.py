@@ -5,13 +5,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from mailday.agenda.ledger import ARCHIVE_AGE
-from mailday.agenda.tracked import Agenda, Change, Tracked, task_as_of
-from mailday.app.queries.lookup import find_any, group_of, mail_id
+from mailday.agenda.agenda import Agenda
+from mailday.agenda.kinds.suggestions import TrackedSuggestion
+from mailday.agenda.kinds.tasks import TrackedTask
+from mailday.agenda.threaded_mail import ARCHIVE_AGE
+from mailday.agenda.tracked import Change, Tracked
+from mailday.app.queries.lookup import find_any, mail_id
 from mailday.app.queries.suggesting import as_of_now
 from mailday.app.workspace import Workspace
 from mailday.core.phrasing import shorten
-from mailday.core.records import Contact, Record, Suggestion, Task, Triage
+from mailday.core.records import Contact, Record, Triage
 from mailday.core.times import DAY, full_words, local
 from mailday.mail.message import Flag
 from mailday.reader.reading import Mail
@@ -43,9 +46,9 @@ class RecordReasons(Struct, frozen=True):
 
 
 def current(tracked: Tracked[Any], agenda: Agenda, workspace: Workspace) -> Record:
-    if isinstance(tracked.record, Task):
-        return task_as_of(tracked, workspace.settings.clock())
-    if isinstance(tracked.record, Suggestion):
+    if isinstance(tracked, TrackedTask):
+        return tracked.as_of(workspace.settings.clock())
+    if isinstance(tracked, TrackedSuggestion):
         return as_of_now(tracked, agenda, workspace.settings)
     record: Record = tracked.record
     return record
@@ -61,12 +64,14 @@ def explain_record(workspace: Workspace, tracked: Tracked[Any]) -> RecordReasons
     changes = tuple(Change(local(c.at, zone), c.what, c.quote, c.email_id, c.sender) for c in tracked.trail)
     mails = workspace.messages().mails(tracked.messages[:1])
     mail = _explain(workspace, mails[0]) if mails else None
-    return RecordReasons(group_of(record), record, tracked.quote, changes, _outlook(tracked, record), mail)
+    return RecordReasons(tracked.group, record, tracked.quote, changes, _outlook(tracked, record), mail)
 
 
 def _outlook(tracked: Tracked[Any], record: Record) -> str:
     if not tracked.trail:
         return "It is in your calendar."
+    if not isinstance(tracked, TrackedTask):
+        return ""
     limit = min(filter(None, (tracked.ends, tracked.expires)), default=None)
     if limit is None or record.status not in ("open", "doing", "expired"):
         return ""
@@ -83,7 +88,9 @@ def explain_mail(workspace: Workspace, key: int) -> MailReasons:
 
 
 def _explain(workspace: Workspace, mail: Mail) -> MailReasons:
-    agenda, judge, message = workspace.agenda(), workspace.judge(), mail.message
+    # Whatever a message changed was closed no earlier than its day.
+    agenda = workspace.agenda(closed_since=mail.reading.at.date() - DAY)
+    judge, message = workspace.judge(), mail.message
     triaged = not judge.me.wrote(mail) and not mail.flags & (Flag.DRAFT | Flag.DELETED)
     assessment = judge.assess(mail) if triaged else None
     records = tuple(current(t, agenda, workspace) for t in agenda.everything() if mail.key in t.messages)
@@ -116,7 +123,7 @@ def _why_not(workspace: Workspace, judge: Judge, mail: Mail, assessment: Assessm
     if mail.first_import and reading.at < mail.first_import - ARCHIVE_AGE:
         days = ARCHIVE_AGE.days
         return f"It was over {days} days old at the first import, and its dates had passed: an archive is history."
-    return "What it asks was too vague to act on, was already settled in its thread, or expired long ago."
+    return "What it asks was too vague to act on, or was already settled in its thread."
 
 
 def _sent_nothing(mail: Mail) -> str:

@@ -8,13 +8,13 @@ from datetime import UTC, date, datetime, timedelta
 import icalendar
 import msgspec
 
-from mailday.agenda.echoes import uid_of
+from mailday.agenda.kinds.events.echoes import uid_of
 from mailday.app.queries import decided, suggesting, views
 from mailday.app.workspace import Workspace
 from mailday.core.codec import encode
 from mailday.core.phrasing import printable
 from mailday.core.records import Event, Task, When
-from mailday.core.times import DAY, span
+from mailday.core.times import DAY, day_of, span
 
 _PAST, _FUTURE = timedelta(days=30), timedelta(days=366)
 _TODO_STATUSES = {"open": "NEEDS-ACTION", "doing": "IN-PROCESS", "done": "COMPLETED"}
@@ -81,6 +81,14 @@ def _events(workspace: Workspace, *, everything: bool) -> list[Event]:
     return views.events(workspace, today - _PAST, today + _FUTURE, everything=everything)
 
 
+def _far_events(workspace: Workspace) -> list[Event]:
+    """Those from mail or from the user that lie beyond the exported days. An endless series is not followed there."""
+    settings = workspace.settings
+    last = settings.clock().date() + _FUTURE
+    events = (tracked.record for tracked in workspace.agenda(last, closed_since=date.min).events)
+    return [event for event in events if day_of(event.start, settings.tz) > last and event.source != "calendar"]
+
+
 def calendar(workspace: Workspace) -> bytes:
     return ical(vevent(event, workspace.settings.clock()) for event in _events(workspace, everything=False))
 
@@ -115,7 +123,7 @@ def records(workspace: Workspace) -> dict[str, object]:
         "tasks": views.tasks(workspace, everything=True),
         "followups": views.tasks(workspace, waiting=True, everything=True),
         "bills": views.bills(workspace, everything=True),
-        "events": _events(workspace, everything=True),
+        "events": _events(workspace, everything=True) + _far_events(workspace),
         "suggestions": suggesting.suggestions(workspace, everything=True),
         "history": decided.history(workspace),
     }

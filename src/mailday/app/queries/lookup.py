@@ -2,19 +2,19 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from difflib import get_close_matches
+from functools import cache
 from typing import Any
 
-from mailday.agenda.plan import bill_title
-from mailday.agenda.planned import KINDS
-from mailday.agenda.tracked import Agenda, Tracked
+from mailday.agenda.agenda import Agenda
+from mailday.agenda.kinds import NOUNS
+from mailday.agenda.tracked import T, Tracked
 from mailday.app.workspace import Workspace
-from mailday.core.codec import ID_ALPHABET, ID_LENGTH, short_id
+from mailday.core.codec import ID_ALPHABET, ID_LENGTH, number_in, short_id
 from mailday.core.errors import MaildayError
 from mailday.core.phrasing import series, shorten
-from mailday.core.records import Bill, Record, Task
-from mailday.store import messages
+from mailday.store import anchors, messages
 
 _MOST_NAMED = 5
 _FAR = timedelta(days=730)
@@ -27,26 +27,8 @@ class UnknownId(MaildayError):
     pass
 
 
-def group_of(record: Record) -> str:
-    """`task`, `followup`, `bill`, `event` or `suggestion`."""
-    return "followup" if isinstance(record, Task) and record.wait_for else type(record).__name__.lower()
-
-
-def noun_of(group: str) -> str:
-    return next((noun for kind, noun in KINDS.items() if kind == group), group)
-
-
-def title_of(record: Record) -> str:
-    return bill_title(record) if isinstance(record, Bill) else record.title
-
-
-def name_of(record: Record) -> str:
-    """What to call it in a sentence. A bill's title is an order, "Pay Inkwell 40 EUR"."""
-    return bill_title(record).removeprefix("Pay ") if isinstance(record, Bill) else record.title
-
-
 def _named(candidates: Sequence[Tracked[Any]], last: str) -> str:
-    names = [f"{t.record.id} ({shorten(title_of(t.record), 40)})" for t in candidates[:_MOST_NAMED]]
+    names = [f"{t.record.id} ({shorten(t.title_of(t.record), 40)})" for t in candidates[:_MOST_NAMED]]
     return series(names + [f"{len(candidates) - _MOST_NAMED} more"] * (len(candidates) > _MOST_NAMED), last)
 
 
@@ -57,6 +39,9 @@ class _Ids:
         self.records = list(agenda.everything())
         self._sorted = sorted((name, place) for place, tracked in enumerate(self.records) for name in tracked.ids)
 
+    def has(self, prefix: str, group: str | None) -> bool:
+        return any(group in (None, tracked.group) for tracked in self.starting_with(prefix))
+
     def starting_with(self, prefix: str) -> list[Tracked[Any]]:
         # A tilde sorts after every character of an id.
         first, last = bisect_left(self._sorted, (prefix,)), bisect_left(self._sorted, (f"{prefix}~",))
@@ -66,35 +51,48 @@ class _Ids:
 def _find(ids: _Ids, typed: str, group: str | None) -> Tracked[Any]:
     prefix = typed.strip().lower()
     found = ids.starting_with(prefix) if prefix else []
-    fitting = [tracked for tracked in found if group in (None, group_of(tracked.record))]
+    fitting = [tracked for tracked in found if group in (None, tracked.group)]
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
         raise MaildayError(f"`{typed}` could be {_named(fitting, 'or')}", "Type more of the id")
     if len(found) == 1:
-        other = group_of(found[0].record)
-        raise MaildayError(f"{_named(found, '')} is among the {noun_of(other)}s", f"Use `mailday {other}s`")
-    known = {t.record.id: t for t in ids.records if group in (None, group_of(t.record))}
+        other = found[0].group
+        raise MaildayError(f"{_named(found, '')} is among the {NOUNS[other]}s", f"Use `mailday {other}s`")
+    known = {t.record.id: t for t in ids.records if group in (None, t.group)}
     near = [known[name] for name in get_close_matches(prefix, known, 3, 0.5)]
     listing = f"`mailday {group}s list --all` shows the ids" if group else "`mailday plan --all` shows the ids"
     remedy = f"Did you mean {_named(near, 'or')}? {listing}" if near else listing
-    raise UnknownId(f"No {noun_of(group or 'record')} has the id `{typed}`", remedy)
+    raise UnknownId(f"No {NOUNS.get(group or '', 'record')} has the id `{typed}`", remedy)
 
 
 def find_records(workspace: Workspace, ids: Sequence[str], group: str | None = None) -> list[Tracked[Any]]:
     """Each as it stands now, once. One bad id fails them all."""
-    known, found = _Ids(workspace.agenda()), {}
+    today = workspace.settings.clock().date()
+    at_hand = _Ids(workspace.agenda())
+    ever = cache(lambda: _Ids(workspace.agenda(closed_since=date.min)))
+    far = cache(lambda: _Ids(workspace.agenda(today - _FAR, today + _FAR, closed_since=date.min)))
+    found = {}
     for typed in ids:
-        try:
-            tracked = _find(known, typed, group)
-        except UnknownId:
-            if not typed.lower().startswith("e"):
-                raise
-            # Only the events of the coming weeks are kept at hand.
-            today = workspace.settings.clock().date()
-            tracked = _find(_Ids(workspace.agenda(today - _FAR, today + _FAR)), typed, group)
+        prefix = typed.strip().lower()
+        known = at_hand if at_hand.has(prefix, group) else ever()
+        # Only the occurrences of the coming weeks are expanded.
+        known = far() if prefix.startswith("e") and not known.has(prefix, group) else known
+        heirs = () if known.starting_with(prefix) else _heirs(workspace, prefix)
+        tracked = _find(known, next((heir for heir in heirs if known.starting_with(heir)), typed), group)
         found[tracked.record.id] = tracked
     return list(found.values())
+
+
+def find_of_kind(workspace: Workspace, ids: Sequence[str], kind: type[T]) -> list[T]:
+    return [tracked for tracked in find_records(workspace, ids, kind.group) if isinstance(tracked, kind)]
+
+
+def _heirs(workspace: Workspace, typed: str) -> list[str]:
+    """For a whole id that no record has any more: the ids of all that was ever one record with it."""
+    if len(typed) != 1 + ID_LENGTH or (number := number_in(typed)) is None:
+        return []
+    return [short_id(typed[0], anchor) for anchor in anchors.once_joined(workspace.database(), typed[0], number)]
 
 
 def mail_id(key: int) -> str:
@@ -103,11 +101,9 @@ def mail_id(key: int) -> str:
 
 
 def _keys_by_short_id(workspace: Workspace, typed: str) -> list[int]:
-    digits = typed[1:]
-    if typed[:1] != "m" or not 0 < len(digits) <= ID_LENGTH or not set(digits) <= set(ID_ALPHABET):
+    if typed[:1] != "m" or (scattered := number_in(typed)) is None:
         return []
-    modulus = _BASE ** len(digits)
-    scattered = sum(ID_ALPHABET.index(digit) * _BASE**place for place, digit in enumerate(digits))
+    modulus = _BASE ** (len(typed) - 1)
     return messages.keys_ending_in(workspace.database(), scattered * pow(_SCATTER, -1, modulus) % modulus, modulus)
 
 

@@ -10,12 +10,17 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from mailday.agenda.agenda import Agenda
 from mailday.agenda.carry_out import busy_memory
-from mailday.agenda.tracked import PENDING, Agenda, Tracked
+from mailday.agenda.kinds.events import TrackedEvent
+from mailday.agenda.kinds.suggestions import TrackedSuggestion
+from mailday.agenda.kinds.tasks import TrackedTask
+from mailday.agenda.tracked import PENDING, Tracked
 from mailday.app.workspace import Workspace
-from mailday.core.records import Action, Event, Slot, Suggestion, Task, ToolCall
+from mailday.core.records import Action, Slot, Suggestion
 from mailday.core.settings import Settings
 from mailday.core.times import DAY, span
+from mailday.planner.calls import ComposeReply
 from mailday.planner.five_rules import Planner
 
 _FIRST_LOOK_AHEAD = timedelta(days=7)
@@ -51,7 +56,7 @@ class _Present:
         return _Diary(self._agenda, self._settings)
 
     @cached_property
-    def _replies(self) -> dict[str, ToolCall | None]:
+    def _replies(self) -> dict[str, ComposeReply | None]:
         """Each waiting reply keeps clear of the times in approved or edited replies, and in older waiting ones."""
         offered: dict[date, set[Slot]] = defaultdict(set)
 
@@ -71,10 +76,10 @@ class _Present:
         replies = {}
         for name, action, thread in waiting:
             replies[name] = reply = self._reply(action, thread, offered)
-            hold(reply.args["slots"] if reply else ())
+            hold(reply.slots if reply else ())
         return replies
 
-    def suggestion(self, tracked: Tracked[Suggestion]) -> Suggestion:
+    def suggestion(self, tracked: TrackedSuggestion) -> Suggestion:
         suggestion = tracked.record
         if suggestion.status != "waiting":
             return suggestion
@@ -84,9 +89,9 @@ class _Present:
             return suggestion
         if (reply := self._replies.get(suggestion.id)) is None:
             return replace(suggestion, status="obsolete")
-        return replace(suggestion, slots=tuple(reply.args["slots"]), body=reply.args["body"])
+        return replace(suggestion, slots=tuple(reply.slots), body=reply.body)
 
-    def _reply(self, action: Action, thread: int, offered: dict[date, set[Slot]]) -> ToolCall | None:
+    def _reply(self, action: Action, thread: int, offered: dict[date, set[Slot]]) -> ComposeReply | None:
         """The planner is told of the days around the proposal, and of more only if it offers a time beyond them."""
         asked = [span(date.start, date.end, self._settings.tz) for date in action.dates if date.start]
         # Other times are sought from the morning of the first day that was asked for.
@@ -95,26 +100,26 @@ class _Present:
         while True:
             near = self._diary.around(first, last + ahead)
             memory = busy_memory(
-                (one for one in near if isinstance(one.record, Event) and one.thread != thread),
-                (one for one in near if isinstance(one.record, Task)),
+                (one for one in near if isinstance(one, TrackedEvent) and one.thread != thread),
+                (one for one in near if isinstance(one, TrackedTask)),
             )
-            call = Planner(action, replace(memory, offered=offered), self._settings, self._now).recommend().tool_call
-            if call is None or call.name != "compose_reply":
+            call = Planner(action, replace(memory, offered=offered), self._settings, self._now).advise().call
+            if not isinstance(call, ComposeReply):
                 return None
-            if all(slot.end <= last + ahead for slot in call.args["slots"]):
+            if all(slot.end <= last + ahead for slot in call.slots):
                 return call
             ahead *= 2
 
 
-def all_as_of_now(found: Iterable[Tracked[Suggestion]], agenda: Agenda, settings: Settings) -> list[Suggestion]:
+def all_as_of_now(found: Iterable[TrackedSuggestion], agenda: Agenda, settings: Settings) -> list[Suggestion]:
     return list(map(_Present(agenda, settings).suggestion, found))
 
 
-def as_of_now(tracked: Tracked[Suggestion], agenda: Agenda, settings: Settings) -> Suggestion:
+def as_of_now(tracked: TrackedSuggestion, agenda: Agenda, settings: Settings) -> Suggestion:
     return _Present(agenda, settings).suggestion(tracked)
 
 
 def suggestions(workspace: Workspace, *, everything: bool = False) -> list[Suggestion]:
-    agenda = workspace.agenda()
+    agenda = workspace.agenda(closed_since=date.min if everything else None)
     current = all_as_of_now(agenda.suggestions, agenda, workspace.settings)
     return [suggestion for suggestion in current if everything or suggestion.status == "waiting"]

@@ -4,9 +4,10 @@ from datetime import date, timedelta
 
 from msgspec.structs import replace
 
+from mailday.agenda.agenda import Agenda
 from mailday.agenda.plan import events_on, rank_day, when_of
 from mailday.agenda.planned import RankedDay, RankedWeek
-from mailday.agenda.tracked import PENDING, Agenda
+from mailday.agenda.tracked import PENDING
 from mailday.app.workspace import Workspace
 from mailday.core.errors import MaildayError
 from mailday.core.records import Bill, Event, Slot, Task, When
@@ -91,7 +92,7 @@ def tasks(workspace: Workspace, *, waiting: bool = False, everything: bool = Fal
     settings = workspace.settings
     found = [
         task
-        for task in workspace.agenda().tasks_as_of(settings.clock())
+        for task in workspace.agenda(closed_since=date.min if everything else None).tasks_as_of(settings.clock())
         if bool(task.wait_for) == waiting and (everything or task.status in PENDING)
     ]
     return sorted(
@@ -106,7 +107,8 @@ def bills(workspace: Workspace, *, everything: bool = False) -> list[Bill]:
     def current(bill: Bill) -> bool:
         return bill.status == "open" or (bill.status == "autopay" and day_of(bill.due, settings.tz) >= today)
 
-    found = [tracked.record for tracked in workspace.agenda().bills if everything or current(tracked.record)]
+    agenda = workspace.agenda(closed_since=date.min if everything else None)
+    found = [tracked.record for tracked in agenda.bills if everything or current(tracked.record)]
     return sorted(found, key=lambda bill: (_soonest(bill.due, settings), bill.payee.casefold(), bill.id))
 
 

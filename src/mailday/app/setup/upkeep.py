@@ -40,5 +40,5 @@ def reprocess(workspace: Workspace, progress: Callable[[int], None], workers: in
                     done += 1
             database.changed()
         progress(len(batch))
-    workspace.agenda()
+    workspace.refresh()
     return done, skipped

@@ -5,10 +5,9 @@ from collections import defaultdict
 from functools import lru_cache, partial
 
 from mailday.core.codec import convert, decode
-from mailday.reader.reading import Reading
+from mailday.reader.reading import Reading, topic_of
 from mailday.store import answers, journal, people
 from mailday.store.database import Database
-from mailday.store.rows import topic_of
 from mailday.triage.corrections import Lesson, Lessons, name_of
 from mailday.triage.habits import OFTEN, REMEMBERED, Correspondence, PastMessage
 from mailday.triage.identity import Me

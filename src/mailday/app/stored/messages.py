@@ -24,7 +24,7 @@ class StoredMessages:
         self._database = database
         self._reader = reader
         self._me = me
-        self._stamp = reader.stamp
+        self.stamp = reader.stamp
 
     def mails(self, keys: Iterable[int]) -> list[Mail]:
         return list(self.load(messages.by_keys(self._database, keys)))
@@ -53,7 +53,7 @@ class StoredMessages:
 
     def _current(self, row: Stored) -> Reading | None:
         try:
-            return decode(row.reading, Reading) if row.reader == self._stamp else None
+            return decode(row.reading, Reading) if row.reader == self.stamp else None
         except MsgspecError:
             return None
 
@@ -63,7 +63,7 @@ class StoredMessages:
         reading = self._reader.read(
             parse(messages.source(self._database, row.key)), datetime.fromisoformat(row.written)
         )
-        fresh = row_of(reading, self._stamp, b"")
+        fresh = row_of(reading, self.stamp, b"")
         with self._database.if_free(), self._database.writing() as connection:
             Intake(connection).reread(row.key, fresh)
         return decode(fresh.reading, Reading)

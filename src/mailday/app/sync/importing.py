@@ -18,7 +18,7 @@ from mailday.mail.files import find
 from mailday.mail.message import CalendarFile, Copy, Flag
 from mailday.mail.slim import slim
 from mailday.reader.reading import Reading
-from mailday.store import calendars, folders, messages, people
+from mailday.store import calendars, first_imports, folders, messages, people
 from mailday.store.intake import Intake
 from mailday.store.rows import MessageRow, bytes_fingerprint, row_of
 from mailday.triage.address_guess import SAMPLE, Envelope, guess_addresses
@@ -85,7 +85,7 @@ class Import:
         self.take(find(paths))
         self.guess_user()
         assist_recent(workspace)
-        workspace.agenda()
+        workspace.refresh()
         return ImportReport(self.new, self._known, self._events, workspace.addresses(), tuple(self.skipped))
 
     def take(self, found: Iterable[_Found]) -> None:
@@ -125,11 +125,7 @@ class Import:
         self._progress(len(file.data))
 
     def _begin(self) -> datetime:
-        database = self._workspace.database()
-        for name in ("first_import", *["first_file_import"] * (self._first_import is None)):
-            if database.meta(name) is None:
-                database.set_meta(name, (self._first_import or self._reader.now).isoformat())
-        return self._first_import or datetime.fromisoformat(database.meta("first_file_import"))
+        return first_imports.begin(self._workspace.database(), self._reader.now, self._first_import)
 
     def _store(self, arrivals: list[_Arrival]) -> None:
         database = self._workspace.database(create=True)

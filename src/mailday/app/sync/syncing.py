@@ -63,7 +63,7 @@ class Sync:
             workspace, [name for name in reports if not reports[name].fault], dry_run=dry_run
         ):
             reports[step.account].writes += (step,)
-        workspace.agenda()
+        workspace.refresh()
         return list(reports.values())
 
     def _attempt(self, stored: StoredAccount, report: SyncReport, *, recent: bool, most: int | None = None) -> None:

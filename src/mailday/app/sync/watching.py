@@ -16,9 +16,10 @@ from mailday.core.errors import MaildayError
 from mailday.core.phrasing import count
 from mailday.core.records import URGENT
 from mailday.core.settings import Settings
+from mailday.mail.message import Flag
 from mailday.sources import backoff
 from mailday.sources.mail_source import listening_source
-from mailday.store import accounts
+from mailday.store import accounts, messages
 from mailday.store.accounts import StoredAccount
 
 TICK_SECONDS = 1.0
@@ -118,7 +119,7 @@ class Watch:
         database, since = workspace.database(), self._settings.clock() - _FRESH
         told = set(map(int, (database.meta("noticed") or "").split()))
         urgent = [note for note in workspace.agenda().recent if note.priority >= URGENT and note.at >= since]
-        new = [note for note in urgent if note.key not in told and not note.seen]
+        new = [note for note in urgent if note.key not in told and not messages.flags(database, note.key) & Flag.SEEN]
         for note in new[:_MOST_NOTICES]:
             self._notify("urgent", f"Urgent, from {note.sender}", note.subject)
         if len(new) > _MOST_NOTICES:

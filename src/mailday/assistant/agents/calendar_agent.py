@@ -8,8 +8,8 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from mailday.agenda.headline import free_stretches
+from mailday.agenda.kinds.events import TrackedEvent
 from mailday.agenda.plan import MIRRORS, takes_time, with_clashes
-from mailday.agenda.tracked import Tracked
 from mailday.assistant.agents.findings import AgentFinding, AnswerLine, details, narrowed
 from mailday.assistant.agents.periods import AskedPeriod, coming
 from mailday.assistant.agents.sources import AgentSources
@@ -24,7 +24,7 @@ _MOST_PEOPLE = 4
 _ALL_HOURS = (time.min, time(23, 59))
 
 
-def _events(sources: AgentSources, period: AskedPeriod) -> list[Tracked[Event]]:
+def _events(sources: AgentSources, period: AskedPeriod) -> list[TrackedEvent]:
     zone, days = sources.settings.tz, period.days
     found = [
         tracked
@@ -40,12 +40,12 @@ def _ahead(sources: AgentSources, days: int) -> AskedPeriod:
     return replace(coming(days, sources.settings), start=sources.settings.clock())
 
 
-def _clashing(events: Sequence[Tracked[Event]], settings: Settings) -> dict[str, list[Event]]:
+def _clashing(events: Sequence[TrackedEvent], settings: Settings) -> dict[str, list[Event]]:
     """By each event's id, the first few that it clashes with."""
     return {event.id: others for event, others in with_clashes([t.record for t in events], settings.tz)}
 
 
-def _line(tracked: Tracked[Event], clashing: Mapping[str, list[Event]], settings: Settings) -> AnswerLine:
+def _line(tracked: TrackedEvent, clashing: Mapping[str, list[Event]], settings: Settings) -> AnswerLine:
     event = tracked.record
     start, end = span(event.start, event.end, settings.tz)
     people = [
@@ -155,7 +155,7 @@ def _after(period: AskedPeriod) -> AskedPeriod:
     return AskedPeriod(period.start, period.start + timedelta(days=14), "")
 
 
-def _slots(events: Sequence[Tracked[Event]], period: AskedPeriod, least: timedelta, settings: Settings) -> list[Slot]:
+def _slots(events: Sequence[TrackedEvent], period: AskedPeriod, least: timedelta, settings: Settings) -> list[Slot]:
     """One day that is asked for by name counts though it is a day off, and so do hours that are asked for."""
     days = period.days
     working = [day for day in days if day.weekday() in settings.work_days] or days

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from mailday.agenda.plan import bill_title
+from mailday.agenda.kinds import kind_of
 from mailday.agenda.tracked import Tracked
 from mailday.assistant.agents.findings import AgentFinding, AnswerLine, narrowed, open_tasks
 from mailday.assistant.agents.router import Request
 from mailday.assistant.agents.sources import AgentSources
-from mailday.core.records import Bill, Event
+from mailday.core.records import Event
 from mailday.core.times import localised, span
 
 _COMMANDS = {
@@ -59,5 +59,5 @@ def _target(request: Request, sources: AgentSources, *, bills_only: bool) -> tup
         return None, found[0].kind if len({tracked.kind for tracked in found}) == 1 else ""
     record = found[0].record
     when = record.start if isinstance(record, Event) else record.due
-    title = bill_title(record) if isinstance(record, Bill) else record.title
+    title = kind_of(record).title_of(record)
     return AnswerLine(record.id, when and localised(when, settings.tz), title), found[0].kind

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from mailday.agenda.agenda import MailNote
 from mailday.agenda.brief import is_worth_reading, recent_mail
-from mailday.agenda.tracked import MailNote, Tracked
+from mailday.agenda.kinds.followups import TrackedFollowup
+from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.assistant.agents.finance_agent import totals
 from mailday.assistant.agents.findings import (
     AgentFinding,
@@ -19,7 +21,7 @@ from mailday.assistant.agents.findings import (
 from mailday.assistant.agents.periods import AskedPeriod
 from mailday.assistant.agents.sources import AgentSources, FoundMail
 from mailday.core.phrasing import count, series, shorten
-from mailday.core.records import Contact, Task
+from mailday.core.records import Contact
 from mailday.core.times import local
 from mailday.text.names import first_name
 
@@ -30,7 +32,7 @@ _BACKGROUND = timedelta(days=30)
 _ROUTINE = ("marketing", "spam", "notification", "billing")
 
 
-def _names(tasks: Sequence[Tracked[Task]]) -> str:
+def _names(tasks: Sequence[TrackedTask]) -> str:
     names = list(dict.fromkeys(first_name(t.who) or t.record.wait_for or "someone" for t in tasks))
     if len(names) > _MOST_NAMES:
         names[_MOST_NAMES - 1 :] = [f"{len(names) - _MOST_NAMES + 1} others"]
@@ -69,7 +71,8 @@ def awaited(sources: AgentSources, *, person: str = "", about: str = "", overdue
 
 def owed_to_user(sources: AgentSources, *, person: str = "", about: str = "") -> AgentFinding:
     """The invoices that the user sent and that are not yet paid, with totals per currency."""
-    found, choice = narrowed([t for t in open_tasks(sources, waiting=True) if t.invoice], person, about)
+    invoices = [t for t in open_tasks(sources, waiting=True) if isinstance(t, TrackedFollowup) and t.invoice]
+    found, choice = narrowed(invoices, person, about)
     if not found:
         return AgentFinding(f"No invoice that you sent{f' to {person}' if person else ''} is waiting for payment.")
     lines = tuple(task_line(tracked, sources.settings) for tracked in found)

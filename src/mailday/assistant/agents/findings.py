@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.plan import when_of
-from mailday.agenda.tracked import PENDING, Tracked, task_as_of
+from mailday.agenda.tracked import PENDING, Tracked
 from mailday.assistant.agents.periods import AskedPeriod
 from mailday.assistant.agents.sources import AgentSources
 from mailday.core.records import Bill, ItemKind, Slot, Task, When
@@ -107,16 +108,16 @@ def narrowed(records: Sequence[T], person: str, about: str) -> tuple[list[T], Ch
     return [tracked for tracked, hit in zip(theirs, hits, strict=True) if hit == best], Choice(f" about “{about}”")
 
 
-def open_tasks(sources: AgentSources, *, waiting: bool = False) -> list[Tracked[Task]]:
+def open_tasks(sources: AgentSources, *, waiting: bool = False) -> list[TrackedTask]:
     """Soonest first. With `waiting`, the follow-ups."""
     zone, now = sources.settings.tz, sources.settings.clock()
 
-    def rank(tracked: Tracked[Task]) -> tuple[bool, date, bool, datetime, str]:
+    def rank(tracked: TrackedTask) -> tuple[bool, date, bool, datetime, str]:
         task, when = tracked.record, when_of(tracked.record, zone)
         day, limit = day_of(when or now, zone), ends(when or now, sources.settings)
         return when is None, day, task.priority != "high", limit, task.title.casefold()
 
-    tasks = (t for t in sources.agenda().tasks if task_as_of(t, now).status in PENDING)
+    tasks = (t for t in sources.agenda().tasks if t.as_of(now).status in PENDING)
     return sorted((tracked for tracked in tasks if bool(tracked.record.wait_for) == waiting), key=rank)
 
 
@@ -145,7 +146,7 @@ def details(*parts: str | None) -> str:
     return "; ".join(filter(None, parts))
 
 
-def task_line(tracked: Tracked[Task], settings: Settings, *, quoted: bool = False) -> AnswerLine:
+def task_line(tracked: TrackedTask, settings: Settings, *, quoted: bool = False) -> AnswerLine:
     task, when = tracked.record, when_of(tracked.record, settings.tz)
     snoozed = task.snoozed_until and instant(task.snoozed_until, settings.tz) > settings.clock()
     detail = details(

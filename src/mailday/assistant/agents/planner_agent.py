@@ -72,7 +72,7 @@ def preparation(sources: AgentSources, *, meeting: AgentFinding) -> AgentFinding
     if not meeting.records:
         return AgentFinding("")
     event, everything = meeting.records[0], [*open_tasks(sources), *open_tasks(sources, waiting=True)]
-    own = [t for t in everything if t.uid == event.record.id or (event.thread and t.thread == event.thread)]
+    own = [t for t in everything if t.event == event.record.id or (event.thread and t.thread == event.thread)]
     shared = [t for t in everything if t not in own and not set(event.people).isdisjoint((t.who.email, *t.people))]
     text = f"It calls for {count(len(own), 'task')}." if own else "It calls for no preparation."
     text += f" {count(len(shared), 'other thing is', 'other things are')} open with its people." * bool(shared)

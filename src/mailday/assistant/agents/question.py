@@ -7,7 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from mailday.agenda.tracked import Agenda, Tracked
+from mailday.agenda.agenda import Agenda
+from mailday.agenda.tracked import Tracked
 from mailday.assistant.agents.findings import stem, words_of
 from mailday.assistant.agents.periods import mentions_in
 from mailday.assistant.agents.vocabulary import vocabulary

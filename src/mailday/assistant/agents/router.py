@@ -7,7 +7,7 @@ from itertools import dropwhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mailday.agenda.tracked import Agenda
+from mailday.agenda.agenda import Agenda
 from mailday.assistant.agents.periods import AskedPeriod, periods_in
 from mailday.assistant.agents.question import BREAK, OTHER, PEOPLE_APART, PERSON, THINGS, QuestionToken, read_question
 from mailday.assistant.agents.vocabulary import Match, matches, vocabulary

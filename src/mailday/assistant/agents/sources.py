@@ -6,8 +6,8 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from mailday.agenda.agenda import Agenda
 from mailday.agenda.planned import RankedDay
-from mailday.agenda.tracked import Agenda
 from mailday.assistant.agents.periods import AskedPeriod
 from mailday.core.settings import Settings
 

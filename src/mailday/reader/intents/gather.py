@@ -150,4 +150,12 @@ def _intent(finding: Finding, title: str, matter: str) -> Intent:
         delegate_to=finding.delegate_to,
         wants_reply=finding.wants_reply,
         firm=finding.firm,
+        verb=_verb(finding),
     )
+
+
+def _verb(finding: Finding) -> str:
+    """ "I need the report" and "the report is due" ask for it to be sent."""
+    if finding.kind == "proposal" or finding.clause.form in ("question", "foreign", "chase", "statement"):
+        return ""
+    return "send" if finding.clause.form in ("need", "due") else finding.sentence.words[finding.clause.body]

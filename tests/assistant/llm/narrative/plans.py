@@ -6,8 +6,9 @@ from decimal import Decimal
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.plan import rank_day
-from mailday.agenda.tracked import Change, Tracked
+from mailday.agenda.tracked import Change
 from mailday.core.records import Bill, Event, Task
 
 NOW = datetime(2026, 3, 10, 8, 30, tzinfo=ZoneInfo("America/New_York"))
@@ -36,7 +37,7 @@ def waiting(who, what, due=None, note=""):
 
 
 def from_mail(task, role="ask", day=9, uid=""):
-    return Tracked(task, [], role, uid=uid, trail=[Change(march(day, "10:00"), "", email_id="1@mail.example")])
+    return TrackedTask(task, role=role, event=uid, trail=(Change(march(day, "10:00"), "", email_id="1@mail.example"),))
 
 
 def asked(day, who, what, due, note):

@@ -3,8 +3,9 @@
 import json
 from datetime import datetime
 
+from mailday.agenda.kinds import NOUNS
 from mailday.agenda.plan import folded
-from mailday.agenda.planned import KINDS, RankedDay
+from mailday.agenda.planned import RankedDay
 from mailday.assistant.llm.narrative.required_items import duties
 from mailday.core.phrasing import count, printable, shorten
 from mailday.core.records import PlanItem
@@ -58,7 +59,7 @@ def prompt(plan: RankedDay, now: datetime, *, short: bool) -> tuple[str, str]:
 
 def _line(item: PlanItem, plan: RankedDay, needed: bool) -> str:
     fields = {
-        "kind": KINDS[item.kind],
+        "kind": NOUNS[item.kind],
         "title": shorten(printable(item.title), _TITLE),
         "when": item.when and when_words(item.when, plan.date),
         "detail": shorten(printable(item.detail), _DETAIL),

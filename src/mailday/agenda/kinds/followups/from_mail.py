@@ -1,0 +1,291 @@
+"""What the user waits for: opened by their own asks and invoices, closed by an answer or a payment."""
+
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from mailday.agenda.kinds.events.meetings import has_settled
+from mailday.agenda.kinds.followups import TrackedFollowup
+from mailday.agenda.kinds.tasks.matching import BARE_REPLY, SAME_MATTER, likeness
+from mailday.agenda.ledger import Ledger
+from mailday.agenda.payees import invoice_keys, same_number
+from mailday.agenda.threaded_mail import ThreadedMail
+from mailday.agenda.threads import quotes
+from mailday.agenda.tracked import PENDING
+from mailday.core.phrasing import money, shorten
+from mailday.core.records import Contact, Task, When
+from mailday.core.times import full_words, span
+from mailday.mail.addresses import organisation
+from mailday.reader.bills import claims_money
+from mailday.reader.intents.awaiting import awaited, is_awaited
+from mailday.text.cues import cue_names, key_words, words
+from mailday.text.facts import Billing, Intent
+from mailday.text.names import first_name, full_name
+from mailday.triage.asks import OWED
+
+_ANNOUNCEMENT = 8  # recipients: beyond this the user informs, and waits for nobody in particular
+_TELLING_WORDS = 4
+_SHARED_WORDS = 3
+_BOUNCE_DELAY = timedelta(days=7)
+
+
+def _awaited(ledger: Ledger, mail: ThreadedMail, address: str | None = None) -> list[TrackedFollowup]:
+    """The open follow-ups of the mail's thread or, given an address, those with that person."""
+    found = ledger.find(TrackedFollowup, [mail.thread if address is None else ("person", address)])
+    return [tracked for tracked in found if tracked.is_pending(mail.at)]
+
+
+def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
+    reading, waiting = mail.reading, _awaited(ledger, mail)
+    others = mail.me.others(mail.message.to) or mail.me.others(reading.recipients)
+    if not others or reading.entries or mail.message.origin not in ("person", "list"):
+        return
+    _withdraw_invoices(ledger, mail)
+    # Telling a colleague to pay someone is an ask, not an invoice.
+    is_in_house = all(map(mail.me.is_colleague, others)) and not (reading.billing and reading.billing.number)
+    if reading.billing and _is_invoice(mail, reading.billing) and not mail.message.forward and not is_in_house:
+        for billing in reading.billing.each:
+            if billing.kind in OWED:
+                _await_payment(ledger, mail, others, billing)
+        return
+    # A mail that agrees to a meeting asks nothing by its talk of times.
+    kinds = (
+        ("ask", "question", "delegate") if has_settled(ledger, mail) else ("ask", "question", "delegate", "proposal")
+    )
+    asks = [intent for intent in mail.own.of_kind(*kinds) if _is_awaited(intent) and not mail.own.cue("no_reply")]
+    ask = max(asks, key=_weight, default=None)
+    withdrawn = None if ask else mail.own.cue("withdraw", "cancel")
+    for tracked in waiting:
+        if withdrawn and tracked.role == "followup":
+            ledger.change(mail, tracked, "you withdrew it", withdrawn.sentence, status="dropped")
+        elif mail.reaches(tracked.people) or ask:
+            _nudge(ledger, mail, tracked, ask)
+    if not ask or waiting or len(others) > _ANNOUNCEMENT:
+        return
+    if earlier := _asked_before(ledger, mail, others[0], ask):
+        _nudge(ledger, mail, earlier, ask)
+    elif ledger.may_open(mail, _due(ask)):
+        _await_answer(ledger, mail, others, ask)
+
+
+def _withdraw_invoices(ledger: Ledger, mail: ThreadedMail) -> None:
+    for voided in mail.reading.voided:
+        for tracked in ledger.find(TrackedFollowup, invoice_keys(voided.number, None)):
+            is_meant = tracked.invoice and same_number(tracked.invoice.number, voided.number)
+            if is_meant and tracked.record.status in PENDING and mail.reaches(tracked.people):
+                ledger.change(mail, tracked, "you withdrew the invoice", voided.sentence, status="dropped")
+
+
+def _is_invoice(mail: ThreadedMail, billing: Billing) -> bool:
+    """A loan's payoff figure, or an order to wire money to a third party, bills nobody."""
+    message = mail.message
+    if billing.kind not in OWED:
+        return False
+    names = (file.name for file in message.attachments)
+    is_formal = billing.number or billing.covers or billing.terms_days is not None
+    return bool(is_formal) or claims_money("\n".join([message.subject, *names, message.text]))
+
+
+def _asked_before(ledger: Ledger, mail: ThreadedMail, who: Contact, ask: Intent) -> TrackedFollowup | None:
+    """A nudge is often a fresh mail. It repeats the ask, or chases its matter."""
+    for tracked in _awaited(ledger, mail, who.email):
+        repeats = len(key_words(ask.sentence)) > 1 and key_words(ask.sentence) == key_words(tracked.quote)
+        chases = mail.own.cue("chase", "subject chase") and likeness(tracked, mail.message.text) >= SAME_MATTER
+        # With no subject there is no thread, so only the words show that a mail goes on with an earlier one.
+        shared = key_words(ask.sentence) & key_words(tracked.quote)
+        goes_on = not (mail.reading.topic or tracked.topic) and len(shared) >= _SHARED_WORDS
+        if tracked.role == "followup" and (repeats or chases or goes_on):
+            return tracked
+    return None
+
+
+def _is_awaited(ask: Intent) -> bool:
+    return ask.firm and "one_way" not in cue_names(ask.sentence) and is_awaited(ask)
+
+
+def _weight(ask: Intent) -> tuple[bool, int]:
+    """One ask stands for its mail: the first with a deadline, else the first that says what it is about."""
+    return _due(ask) is not None, min(len(key_words(ask.sentence)), _TELLING_WORDS)
+
+
+def _due(ask: Intent) -> When | None:
+    if not ask.dates or ask.kind == "proposal":
+        return None
+    date = ask.dates[0]
+    if date.role != "deadline" and date.text not in ask.sentence:
+        return None  # a date nearby, which the user did not ask for
+    if date.exact:
+        return date.start
+    last = date.end or date.start
+    return last.date() if isinstance(last, datetime) else last
+
+
+def _asked_on(ledger: Ledger, mail: ThreadedMail, verb: str) -> str:
+    subject = f", “{shorten(mail.reading.topic, 50)}”" if mail.reading.topic else ""
+    return f"{verb} {full_words(ledger.day(mail.at))}{subject}"
+
+
+def _asked_person(ledger: Ledger, mail: ThreadedMail, others: tuple[Contact, ...], ask: Intent) -> Contact:
+    named = {name.lower() for name in ask.addressees}
+    if who := next((contact for contact in others if first_name(contact).lower() in named), None):
+        return who
+    # The greeting knows a name that the bare address does not.
+    is_nameless = not others[0].name or "@" in others[0].name
+    if is_nameless and named:
+        return Contact(ask.addressees[0], others[0].email)
+    earlier = (t.who for t in _awaited(ledger, mail, others[0].email) if is_nameless and t.who.name)
+    return next((who for who in earlier if who.email == others[0].email), others[0])
+
+
+def _await_answer(ledger: Ledger, mail: ThreadedMail, others: tuple[Contact, ...], ask: Intent) -> None:
+    who = _asked_person(ledger, mail, others, ask)
+    matter = ask.matter or mail.reading.topic or shorten(ask.sentence, 50)
+    what = awaited(ask, first_name(mail.message.author), mail.message.text, mail.reading.topic)
+    title = f"Waiting for {first_name(who)}{what}"
+    task = Task("", title, due=_due(ask), wait_for=who.email or who.name)
+    tracked = TrackedFollowup(
+        task,
+        role="followup",
+        who=who,
+        people=tuple(contact.email for contact in others),
+        quote=ask.sentence,
+        matter=matter,
+        wants_work=ask.kind in ("ask", "delegate"),
+        in_reply_to=mail.reply_chain,
+    )
+    tracked.set(note=_asked_on(ledger, mail, "asked"))
+    if ask.kind == "proposal" and ask.dates:
+        # An answer is of use until an exact time begins, or until a vague one is over.
+        spans = [(date.exact, *span(date.start, date.end, ledger.zone)) for date in ask.dates]
+        tracked.ends = max(start if exact else end for exact, start, end in spans)
+    ledger.open(mail, tracked, mail.claim(ask.sentence), "you asked")
+
+
+def _nudge(ledger: Ledger, mail: ThreadedMail, tracked: TrackedFollowup, ask: Intent | None) -> None:
+    if ask:
+        ledger.join(mail, tracked, mail.claim(ask.sentence))
+    tracked.in_reply_to = mail.reply_chain
+    due = (_due(ask) if ask else None) or tracked.record.due
+    note = _asked_on(ledger, mail, "you last wrote")
+    ledger.change(mail, tracked, "you wrote again", mail.message.text, heard=True, due=due, note=note)
+
+
+def _await_payment(ledger: Ledger, mail: ThreadedMail, others: tuple[Contact, ...], billing: Billing) -> None:
+    claim, who = mail.claim_invoice(billing), others[0]
+    for tracked in _awaited(ledger, mail, who.email):
+        numbered = billing.number and tracked.invoice and tracked.invoice.number
+        if tracked.invoice and (_is_for(tracked, billing) if numbered else tracked.thread == mail.thread):
+            ledger.join(mail, tracked, claim)
+            _nudge(ledger, mail, tracked, None)
+            return
+    terms = None if billing.terms_days is None else ledger.day(mail.at) + timedelta(days=billing.terms_days)
+    due = billing.due.start if billing.due else terms
+    if ledger.may_open(mail, due):
+        matter = f"payment of invoice {billing.number}" if billing.number else "payment of your invoice"
+        amount = [] if billing.amount is None else [money(billing.amount, billing.currency)]
+        task = Task("", f"Waiting for {first_name(who)}: {matter}", due=due, wait_for=who.email)
+        tracked = TrackedFollowup(task, role="invoice", who=who, quote=billing.sentence, invoice=billing)
+        tracked.people, tracked.matter = tuple(c.email for c in others), matter.replace("your", "my")
+        tracked.in_reply_to = mail.reply_chain
+        tracked.set(note=", ".join([*amount, _asked_on(ledger, mail, "sent")]))
+        ledger.open(mail, tracked, claim, "you sent an invoice")
+
+
+def _is_for(tracked: TrackedFollowup, notice: Billing) -> bool:
+    return tracked.invoice is not None and same_number(tracked.invoice.number, notice.number)
+
+
+def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
+    origin, waiting = mail.message.origin, _awaited(ledger, mail)
+    if origin == "bounce":
+        _flag_bounce(ledger, mail, waiting)
+        return
+    if _hear_payments(ledger, mail):
+        return
+    if origin == "auto_reply":
+        for tracked in waiting:
+            ledger.change(mail, tracked, "an automatic reply", mail.message.text, note="only an automatic reply so far")
+    if origin not in ("person", "list"):
+        return
+    theirs = _awaited(ledger, mail, mail.message.author.email)
+    waiting = waiting or [tracked for tracked in theirs if quotes(mail.reading, tracked.quote)]
+    writer, day = full_name(mail.message.author), full_words(ledger.day(mail.at))
+    for tracked in waiting:
+        if held := _holding(mail, tracked):
+            ledger.change(
+                mail, tracked, "a holding answer", held, heard=True, note=f"{writer} on {day}: “{shorten(held, 70)}”"
+            )
+        else:
+            ledger.change(mail, tracked, "answered", mail.message.text, status="done")
+    heard = {tracked.record.id for tracked in waiting}
+    for tracked in theirs:
+        if tracked.record.id not in heard and tracked.role == "followup":
+            note = f"possibly answered: {writer} wrote on {day}, “{shorten(mail.reading.topic, 40)}”"
+            ledger.change(mail, tracked, "possibly answered in another thread", mail.reading.topic, note=note)
+
+
+def _holding(mail: ThreadedMail, tracked: TrackedFollowup) -> str:
+    """The words with which a reply puts the user off, if it does."""
+    if tracked.role == "invoice":
+        return mail.message.text or "a reply"
+    named = any(likeness(tracked, did.sentence) >= SAME_MATTER for did in mail.own.said("did"))
+    if mail.delivers or named or mail.own.cue("refuse"):
+        return ""
+    if holding := mail.own.cue("holding"):
+        return holding.sentence
+    noted = mail.own.cue("noted") if len(words(mail.message.text)) <= BARE_REPLY else None
+    unsent = noted or mail.own.cue("later")
+    if unsent and tracked.wants_work and "sending" in cue_names(tracked.quote) and "://" not in mail.message.text:
+        return unsent.sentence
+    promises = mail.own.of_kind("promise") if tracked.wants_work else []
+    about_it = (
+        p
+        for p in promises
+        if p.matter == mail.reading.topic or key_words(f"{p.verb} {p.matter}") & key_words(tracked.quote)
+    )
+    return next((promise.sentence for promise in about_it), "")
+
+
+def _flag_bounce(ledger: Ledger, mail: ThreadedMail, waiting: list[TrackedFollowup]) -> None:
+    failed = mail.message.failed_recipient
+    recent = _awaited(ledger, mail, failed)
+    for tracked in waiting or [t for t in recent if t.heard and mail.at - t.heard <= _BOUNCE_DELAY]:
+        note = f"your mail bounced: {failed or tracked.record.wait_for} did not get it"
+        ledger.change(mail, tracked, "bounced", mail.message.subject, note=note, priority="high")
+
+
+def _hear_payments(ledger: Ledger, mail: ThreadedMail) -> bool:
+    """Returns whether the mail pays any invoice of the user's."""
+    billing, pays = mail.reading.billing, False
+    notices: list[Billing | None] = list(billing.each) if billing else [None]
+    if billing and billing.covers:
+        notices += [replace(billing, number=number, amount=None) for number in billing.covers]
+    for notice in notices:
+        if paid := _paid_invoice(ledger, mail, notice):
+            ledger.change(mail, paid, "paid", notice.sentence if notice else "", status="done")
+            pays = True
+    return pays
+
+
+def _paid_invoice(ledger: Ledger, mail: ThreadedMail, notice: Billing | None) -> TrackedFollowup | None:
+    author = mail.message.author
+    if mail.message.failed_dmarc:
+        return None
+    if not (notice and notice.kind in ("remittance", "receipt")):
+        says_paid = mail.own.cue("paid")
+        return next((t for t in _awaited(ledger, mail) if t.invoice), None) if says_paid else None
+    keys = ["invoice", mail.thread, *invoice_keys(notice.number, notice.amount)]
+    unpaid = [t for t in ledger.find(TrackedFollowup, keys) if t.invoice and t.record.status in PENDING]
+    for tracked in unpaid:
+        assert tracked.invoice
+        same_sum = notice.amount is not None and notice.amount == tracked.invoice.amount
+        client = organisation(tracked.who.email)
+        from_client = author.email in tracked.people or (bool(client) and client == organisation(author.email))
+        if notice.amount and tracked.invoice.amount and notice.amount < tracked.invoice.amount * 9 / 10:
+            continue  # a part payment; a little less is the processor's fee
+        if notice.number and tracked.invoice.number:
+            if _is_for(tracked, notice) and (notice.kind == "remittance" or from_client or same_sum):
+                return tracked
+        elif tracked.thread == mail.thread or (same_sum and (from_client or notice.kind == "remittance")):
+            return tracked
+    return None

@@ -1,0 +1,71 @@
+"""Suggesting a reply or a notice for a message, and taking it back."""
+
+from mailday.agenda.kinds.suggestions import TrackedSuggestion
+from mailday.agenda.kinds.tasks import TrackedTask
+from mailday.agenda.ledger import Ledger
+from mailday.agenda.threaded_mail import ThreadedMail
+from mailday.core.records import Suggestion
+from mailday.planner.calls import ComposeReply, NotifyUser
+from mailday.planner.extract import Found
+from mailday.text.names import first_name
+
+_TITLES = {
+    "confirm_time": "Offer {} some times",
+    "propose_alternatives": "Offer {} other times",
+    "delegate": "Pass it on to {}",
+}
+
+
+def reply(
+    ledger: Ledger, mail: ThreadedMail, found: Found, call: ComposeReply, task: TrackedTask | None = None
+) -> None:
+    if mail.archived or not mail.opens:
+        return
+    message, delegating = mail.message, call.intent == "delegate"
+    redirected = message.reply_to if message.origin == "person" and not message.forward and not delegating else None
+    topic = mail.reading.topic
+    suggestion = Suggestion(
+        "",
+        "compose_reply",
+        _TITLES[call.intent].format(first_name(found.who)) + (f": {topic}" if topic else ""),
+        call.body,
+        to=mail.me.others([redirected or found.who]) or mail.me.others([found.who]),
+        subject=f"{'Fwd' if delegating else 'Re'}: {topic}",
+        slots=tuple(call.slots),
+        task_id=task.record.id if task else None,
+    )
+    tracked = TrackedSuggestion(suggestion, quote=found.action.description)
+    tracked.in_reply_to = mail.reply_chain
+    if not delegating:
+        tracked.action = found.action
+        for earlier in ledger.in_thread(mail, TrackedSuggestion):
+            if earlier.action and earlier.record.status == "waiting":
+                ledger.change(mail, earlier, "a later proposal replaced it", status="obsolete")
+    if suggestion.to:
+        ledger.open(mail, tracked, mail.claim_action(found), "suggested")
+
+
+def notify(ledger: Ledger, mail: ThreadedMail, found: Found, call: NotifyUser) -> None:
+    if mail.opens and not mail.archived and not mail.sent:
+        title = f"{first_name(found.who)} asked again: {found.action.title}"
+        notice = Suggestion("", "notify_user", title, call.message, task_id=call.task_id)
+        ledger.open(
+            mail, TrackedSuggestion(notice, quote=found.action.description), mail.claim_action(found), "suggested"
+        )
+
+
+def attach(ledger: Ledger, mail: ThreadedMail, task: TrackedTask) -> None:
+    """The replies suggested for this message last as long as the task of replying to it."""
+    for tracked in ledger.in_thread(mail, TrackedSuggestion):
+        if tracked.record.task_id is None:
+            tracked.set(task_id=task.record.id)
+
+
+def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
+    """Received mail changes a suggestion only by what it asks for."""
+
+
+def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
+    for tracked in ledger.in_thread(mail, TrackedSuggestion):
+        if tracked.action and tracked.record.status == "waiting":
+            ledger.change(mail, tracked, "you replied", status="obsolete")

@@ -1,0 +1,26 @@
+"""Finding the tasks that a message may speak of."""
+
+from mailday.agenda.kinds.tasks import TrackedTask
+from mailday.agenda.ledger import Ledger
+from mailday.agenda.threaded_mail import ThreadedMail
+from mailday.text.cues import key_words
+
+SAME_MATTER = 0.6  # of `likeness`
+BARE_REPLY = 5  # words
+
+
+def pending(ledger: Ledger, mail: ThreadedMail, address: str | None = None) -> list[TrackedTask]:
+    """The unfinished tasks of the mail's thread or, given an address, those with that person. No follow-ups."""
+    found = ledger.find(TrackedTask, [mail.thread if address is None else ("person", address)])
+    return [tracked for tracked in found if not tracked.record.wait_for and tracked.is_pending(mail.at)]
+
+
+def likeness(tracked: TrackedTask, text: str) -> float:
+    """The share of the words for a task's object that the text also has."""
+    subject = key_words(tracked.matter or tracked.quote) - key_words(tracked.who.name)
+    return len(subject & key_words(text)) / len(subject) if subject else 0.0
+
+
+def spoken_of(tasks: list[TrackedTask], text: str) -> list[TrackedTask]:
+    """Of a thread's tasks, those that a text names; all of them if it names none."""
+    return [tracked for tracked in tasks if likeness(tracked, text) >= 1 / 3] or tasks

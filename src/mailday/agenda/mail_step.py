@@ -1,0 +1,145 @@
+"""A message's step of the fold: each kind of record hears it, and its own actions are carried out."""
+
+from datetime import date, datetime
+from importlib import import_module
+from typing import Protocol
+
+from mailday.agenda.agenda import MailNote
+from mailday.agenda.carry_out import carry_out
+from mailday.agenda.kinds import KINDS
+from mailday.agenda.kinds.bills.fraud import remember_payee
+from mailday.agenda.kinds.events import Series
+from mailday.agenda.kinds.events import from_mail as events
+from mailday.agenda.kinds.events.meetings import Meetings, Offer
+from mailday.agenda.kinds.followups import TrackedFollowup
+from mailday.agenda.kinds.suggestions import from_mail as suggestions
+from mailday.agenda.kinds.tasks import TrackedTask
+from mailday.agenda.kinds.tasks import from_mail as tasks
+from mailday.agenda.kinds.tasks.matching import pending
+from mailday.agenda.ledger import Ledger
+from mailday.agenda.threaded_mail import ThreadedMail
+from mailday.agenda.tracked import Tracked
+from mailday.core.records import DateMention, Task
+from mailday.core.times import span
+from mailday.mail.message import Flag
+from mailday.planner.extract import Found, received_actions, reply_to, sent_actions
+from mailday.text.facts import Intent
+from mailday.text.names import full_name
+from mailday.triage.asks import Ask
+from mailday.triage.judge import Assessment
+
+
+class FromMail(Protocol):
+    """What the `from_mail` module of each kind has."""
+
+    def hear_other(self, ledger: Ledger, mail: ThreadedMail) -> None:
+        """Received mail, before its actions are carried out."""
+
+    def hear_user(self, ledger: Ledger, mail: ThreadedMail) -> None:
+        """Sent mail, after its promises and proposals have been taken."""
+
+
+_KINDS: list[FromMail] = [import_module(f"{kind.__module__}.from_mail") for kind in KINDS]
+
+
+class MailStep:
+    def __init__(self, ledger: Ledger, mail: ThreadedMail) -> None:
+        self._ledger, self._mail, self._meetings = ledger, mail, Meetings(ledger, mail)
+
+    def sent(self) -> None:
+        ledger, mail = self._ledger, self._mail
+        if mail.message.origin == "auto_reply":
+            return
+        settled = self._meetings.hear()
+        for found in sent_actions(mail.stored, mail.me):
+            if not (settled and found.role == "proposal"):
+                carry_out(ledger, self._meetings, mail, found)
+        for kind in _KINDS:
+            kind.hear_user(ledger, mail)
+
+    def received(self, assessment: Assessment) -> None:
+        if assessment.verdict.category != "spam":
+            self._act(assessment)
+        if self._mail.opens:
+            self._ledger.put(self._mail.key, self._note(assessment))
+
+    def _act(self, assessment: Assessment) -> None:
+        ledger, mail, meetings = self._ledger, self._mail, self._meetings
+        earlier = meetings.offer
+        for kind in _KINDS:
+            kind.hear_other(ledger, mail)
+        settled = mail.is_from_person and meetings.hear()
+        actions = [f for f in received_actions(mail.stored, assessment) if not (settled and f.role == "proposal")]
+        made = [task for found in actions if (task := carry_out(ledger, meetings, mail, found))]
+        if mail.message.origin == "robot" and mail.own.cue("awaits_you", "subject awaits_you"):
+            for task in made:
+                tasks.date_approval(ledger, mail, task)
+        remember_payee(ledger, mail)
+        only_times = settled and all(ask.intent.kind == "proposal" for ask in assessment.asks)
+        offer = None if meetings.offer is earlier else meetings.offer
+        if earlier and offer:
+            self._follow_new_time(earlier, offer)
+        if assessment.verdict.needs_reply and not only_times:
+            self._owe_reply(assessment, actions, made, offer)
+        if Flag.ANSWERED in mail.stored.flags:
+            for task in pending(ledger, mail):
+                if task.changed_by == mail.key:
+                    tasks.answered(ledger, mail, task, "marked as answered")
+
+    def _follow_new_time(self, earlier: Offer, offer: Offer) -> None:
+        """The reply that was owed to one time is now owed to the other."""
+        mail = self._mail
+        for task in pending(self._ledger, mail):
+            if task.role == "reply" and offer.dates and (task.ends or task.quote == earlier.quote):
+                intent = next((one for one in mail.own.intents if one.sentence == offer.quote), None)
+                intent = intent or Intent("proposal", offer.quote, offer.title, "", 1)
+                title = reply_to(mail.reading, Ask(intent, mail.message.author, "user"), False).action.title
+                task.quote, task.ends = offer.quote, self._last_end([date.public() for date in offer.dates])
+                self._ledger.change(mail, task, "another time was proposed", offer.quote, heard=True, title=title)
+
+    def _last_end(self, times: list[DateMention]) -> datetime | None:
+        """When an answer to these times comes too late."""
+        ends = [span(date.start, date.end, self._ledger.zone)[1] for date in times if date.start]
+        return max(ends) if ends and ends[-1] > self._mail.at and all(date.exact for date in times) else None
+
+    def _owe_reply(
+        self, assessment: Assessment, actions: list[Found], made: list[TrackedTask], offer: Offer | None
+    ) -> None:
+        ledger, mail, verdict = self._ledger, self._mail, assessment.verdict
+        meeting = next((found for found in actions if found.action.type == "schedule"), None)
+        times = [date for date in meeting.action.dates if date.start] if meeting else []
+        if meeting and meeting.role == "proposal" and offer:
+            times = [date.public() for date in offer.dates]  # a bare time is on the meeting's day
+        spans = [span(date.start, date.end, ledger.zone) for date in times if date.start]
+        task: TrackedTask | None
+        if meeting and meeting.role == "invitation":
+            task = events.rsvp(ledger, mail, meeting)
+        elif made:
+            task = min(made, key=lambda tracked: ledger.day(tracked.record.due or date.max))
+        else:
+            ask = next((ask for ask in assessment.asks if ask.wants_reply), None)
+            found = reply_to(mail.reading, ask, verdict.category == "urgent_customer")
+            task = tasks.take_task(ledger, mail, found, Task("", found.action.title, priority=found.action.priority))
+            if task and task.role == "reply" and spans and all(date.exact for date in times):
+                task.ends = self._last_end(times)
+        if task and mail.opens:
+            ahead = [start for start, end in spans if end > mail.at]
+            tasks.owe_reply(ledger, mail, task, assessment.unlearned_priority, min(ahead, default=None))
+            suggestions.attach(ledger, mail, task)
+
+    def _note(self, assessment: Assessment) -> MailNote:
+        ledger, mail, verdict = self._ledger, self._mail, assessment.verdict
+        closed = [one.record.title for one in ledger.changed(TrackedFollowup) if one.record.status == "done"]
+        series = (ledger.get(Series, entry.uid) for entry in mail.reading.entries if verdict.category != "spam")
+        return MailNote(
+            mail.key,
+            mail.message.id,
+            mail.at,
+            full_name(mail.message.author),
+            mail.message.subject,
+            verdict.category,
+            verdict.priority,
+            verdict.reason,
+            answers="".join(closed[-1:]),
+            acted=any(one.messages for one in ledger.changed(Tracked)) or any(one and one.is_shown for one in series),
+        )

@@ -1,0 +1,1 @@
+"""Each format's SQL, and beside it any step that SQL cannot do."""
