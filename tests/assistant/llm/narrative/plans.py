@@ -45,8 +45,8 @@ def asked(day, who, what, due, note):
 
 
 def plan_of(*records):
-    tracked = {one.record.id: one for one in records if isinstance(one, Tracked)}
-    records = [one.record if isinstance(one, Tracked) else one for one in records]
+    tracked = {one.record.id: one for one in records if isinstance(one, TrackedTask)}
+    records = [one.record if isinstance(one, TrackedTask) else one for one in records]
     events, bills, tasks = ([r for r in records if isinstance(r, kind)] for kind in (Event, Bill, Task))
     return rank_day(NOW.date(), now=NOW, events=events, bills=bills, tasks=tasks, tracked_tasks=tracked)
 
