@@ -5,7 +5,8 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from mailday.reader import reader
+from mailday.reader import passages, reader
+from mailday.reader.intents import find_intents
 from tests.agenda.scenes import LATER, NOON, statuses
 from tests.calendars.ics import calendar, event
 from tests.reader.other_reader import other_reader
@@ -271,3 +272,104 @@ def test_an_event_from_mail_is_exported_however_far_ahead(world):
     ics = calendar("METHOD:REQUEST", event("DTSTART:20290105T090000Z|SUMMARY:Reunion", "far")).decode()
     world.receive("Save the date.", "Reunion", ics=ics)
     assert "2029-01-05" in world.run("export", "json").stdout.partition('"events"')[2]
+
+
+def keeping(words):
+    """A reader that sees only the sentences with these words."""
+    return lambda text: " ".join(one for one in re.split(r"(?<=[.?])\s", text) if words in one)
+
+
+@pytest.mark.parametrize("verb", [("done", "{}"), ("snooze", "{}", "2026-04-01")])
+@pytest.mark.parametrize(("before", "after"), [("think", "budget"), ("budget", "think")])
+def test_a_mails_only_task_is_the_same_as_a_reply_and_as_an_ask(world, monkeypatch, verb, before, after):
+    other_reader(monkeypatch, keeping(before))
+    world.receive("What do you think of the stand? Please send the budget by Friday.")
+    world.run(*(word.format(only(world.listed("tasks"))["id"]) for word in verb))
+    old = only(world.listed("tasks", "--all"))
+    other_reader(monkeypatch, keeping(after))
+    world.run("reprocess")
+    new = only(world.listed("tasks", "--all"))
+    assert new["title"] != old["title"] and all(new[name] == old[name] for name in ("id", "status", "snoozed_until"))
+
+
+def test_no_reply_is_owed_anew_for_asks_that_are_done(world, monkeypatch):
+    other_reader(monkeypatch, keeping("Please"))
+    world.receive(f"{TWO_ASKS} What do you think of the stand?")
+    world.run("done", *(task["id"] for task in world.listed("tasks")))
+    other_reader(monkeypatch, keeping("think"))
+    world.run("reprocess")
+    assert statuses(world, "tasks") == ["done", "done"]
+
+
+@pytest.mark.parametrize("cut", [lambda text: text, lambda text: text.replace("contract", "contract too")])
+@pytest.mark.parametrize(("done", "other"), [("tasks", "followups"), ("followups", "tasks")])
+def test_a_promise_and_a_follow_up_never_inherit_from_each_other(world, monkeypatch, done, other, cut):
+    def read_only(group, cut):
+        def intents(text, *more, **options):
+            found = find_intents(cut(text), *more, **options)
+            return tuple(one for one in found if (one.kind == "promise") == (group == "tasks"))
+
+        monkeypatch.setattr(passages, "find_intents", intents)
+
+    read_only(done, str)
+    world.send("I'll send the budget on Thursday and could you send me the contract?")
+    world.run("done", only(world.listed(done))["id"])
+    read_only(other, cut)
+    world.run("reprocess")
+    assert (statuses(world, done), statuses(world, other)) == (["done"], ["open"])
+
+
+@pytest.mark.parametrize("missed", ["Please call the hotel by Friday.", "Send the slides by Friday, please."])
+def test_a_short_ask_that_is_done_closes_no_other_with_its_words(world, monkeypatch, missed):
+    with monkeypatch.context() as patch:
+        other_reader(patch, lambda text: "Please call.")
+        world.receive(f"Please call. {missed}")
+        world.run("done", only(world.listed("tasks"))["id"])
+    world.run("reprocess")
+    assert sorted(statuses(world, "tasks")) == ["done", "open"]
+
+
+CLOSINGS = {
+    "a delivery": lambda world, asked, at: world.send("Here is the budget.", answers=asked, at=at),
+    "a delivery elsewhere": lambda world, asked, at: world.send("Here is the budget.", "Numbers", at=at),
+    "a withdrawal": lambda world, asked, at: world.receive("Never mind, I no longer need it.", answers=asked, at=at),
+}
+
+
+@pytest.mark.parametrize("closing", CLOSINGS)
+@pytest.mark.parametrize("loss", ["deleted", "no longer read"])
+def test_a_task_that_mail_closed_stays_closed_without_the_ask_behind_it(world, monkeypatch, loss, closing):
+    (world.folder / "box/new").mkdir(parents=True)
+    file = world.write(asked := world.message(BUDGET, "Budget"), "box/cur/1:2,")
+    world.run("import", world.folder / "box")
+    world.run("tasks", "start", only(world.listed("tasks"))["id"])
+    world.now = "2026-03-10T12:00"
+    CLOSINGS[closing](world, asked, "2026-03-10T11:00")
+    closed = only(world.listed("tasks", "--all"))
+    if loss == "deleted":
+        file.rename(f"{file}T")
+        world.run("import", world.folder / "box")
+    else:
+        other_reader(monkeypatch, lambda text: "")
+        world.run("reprocess")
+    assert closed["status"] in ("done", "dropped") and world.listed("tasks", "--all") == [closed]
+
+
+def test_a_follow_up_that_is_no_longer_read_is_still_closed_by_its_answer(world, monkeypatch):
+    asked = world.send("Could you send me the contract?")
+    world.run("snooze", only(world.listed("followups"))["id"], "friday")
+    other_reader(monkeypatch, lambda text: "")
+    world.run("reprocess")
+    world.now = "2026-03-10T12:00"
+    world.receive("Here is the contract.", answers=asked, at="2026-03-10T11:00")
+    assert statuses(world, "followups") == ["done"]
+
+
+def test_a_reminder_finds_the_snoozed_task_whose_first_ask_is_no_longer_read(world, monkeypatch):
+    asked = world.receive(BUDGET, "Budget")
+    world.run("snooze", shown := only(world.listed("tasks"))["id"], "2026-04-01")
+    world.now = "2026-03-10T12:00"
+    world.receive(f"A reminder. {BUDGET}", answers=asked, at="2026-03-10T11:00")
+    other_reader(monkeypatch, lambda text: text if "reminder" in text else "")
+    world.run("reprocess")
+    assert [(task["id"], task["snoozed_until"]) for task in world.listed("tasks", "--all")] == [(shown, "2026-04-01")]

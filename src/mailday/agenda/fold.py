@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from mailday.agenda.decision_step import apply_decision
-from mailday.agenda.decisions import Decision
+from mailday.agenda.decision_step import Origin, apply_decision
+from mailday.agenda.decisions import Decision, Target
 from mailday.agenda.identity import Anchored, Claim, Inheritance, Standing
 from mailday.agenda.ledger import Ledger
-from mailday.agenda.tracked import ONGOING
+from mailday.agenda.tracked import ONGOING, Tracked
 from mailday.agenda.versions import BEFORE_ALL, Final, Step, Versions
 from mailday.agenda.worksheet import State, key_of
 from mailday.core.codec import decode, encode
@@ -70,9 +70,7 @@ class Fold:
     def run(self, work_of: Callable[[Step], Work]) -> None:
         """`work_of` is asked for every step that is no decision's."""
         for step in self.versions.due():
-            sort, number = sort_and_number(step.name)
-            is_decision = sort == DECISION
-            work = Work(partial(apply_decision, decision=self._past.decision(number))) if is_decision else work_of(step)
+            work = self._deciding(step) if sort_and_number(step.name)[0] == DECISION else work_of(step)
             work.run(ledger := Ledger(self.versions, step, self._settings, {}))
             heirs = self._inheritances(ledger.claims)
             anchors = {(kind, claim): anchor for kind, one in heirs.items() for claim, anchor in one.anchors.items()}
@@ -91,6 +89,20 @@ class Fold:
                 if at_hand := state.at_hand(self._settings):
                     yield Final(name, (first.step, first.place), at_hand, last.type, encode(state))
 
+    def _deciding(self, step: Step) -> Work:
+        decision = self._past.decision(sort_and_number(step.name)[1])
+        return Work(partial(apply_decision, decision=decision, origins_of=partial(self._origins, step)))
+
+    def _origins(self, step: Step, ledger: Ledger, target: Target) -> list[Origin]:
+        """In the order of the target's messages."""
+        origins = []
+        for source in target.messages:
+            if olds := [old for old in self._old(target.kind, {source}) if old.anchor in target.anchors]:
+                ledger.depend_on(key_of("message", source))
+                heard = self.versions.last_outcome(step_name(MAIL, source))
+                origins += [Origin(old, heard.thread if heard and heard.step < step else 0) for old in olds]
+        return origins
+
     def _inheritances(self, claims: Iterable[tuple[str, Claim]]) -> dict[str, Inheritance]:
         by_kind = defaultdict(list)
         for kind, claim in claims:
@@ -107,12 +119,14 @@ class Fold:
                 self._anchored[old.claim.source].append(old)
         return [old for source in sorted(sources) for old in self._anchored[source] if old.kind == kind]
 
-    def _keep(self, records: dict[tuple[str, Claim], int], heirs: dict[str, Inheritance]) -> None:
+    def _keep(self, records: dict[tuple[str, Claim], Tracked[Any]], heirs: dict[str, Inheritance]) -> None:
         for kind, heir in heirs.items():
             made = [(claim, anchor, claim) for claim, anchor in heir.anchors.items()]
             made += [(old.claim, old.anchor, claim) for old, claim in heir.absorbed()]
             for claim, anchor, under in made:
-                row = Anchored(kind, claim, anchor, records.get((kind, under), anchor), claim in heir.pieces)
+                record = records.get((kind, under))
+                traits = record.traits() if record and claim is under and claim.source > 0 else ""
+                row = Anchored(kind, claim, anchor, record.anchor if record else anchor, claim in heir.pieces, traits)
                 if row not in self._anchored[claim.source]:
                     self._anchored[claim.source].append(row)
                     self.newly_anchored.append(row)

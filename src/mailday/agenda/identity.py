@@ -20,6 +20,7 @@ Standing = Literal["undecided", "closed", "in hand"]
 _PRECEDENCE: tuple[Standing, ...] = ("undecided", "closed", "in hand")
 _WORD = re.compile(r"[^\W_]+")
 _MOST_WORDS = 400
+_LEAST_SHARED = 2  # words at the edges: one, such as "please", is chance
 
 
 class Claim(Struct, frozen=True):
@@ -28,6 +29,12 @@ class Claim(Struct, frozen=True):
     quote: str
     label: str = ""  # an invoice's number or a meeting's time, which names it whatever the words
     whole: bool = False  # it stands for its source as a whole, and the quote is only a sample
+    group: str = ""  # of a record that shares its ids with another kind: a follow-up is never heir to a promise
+
+    @property
+    def scope(self) -> tuple[int, str]:
+        """Words are compared within this."""
+        return self.source, self.group
 
 
 class Anchored(Struct, frozen=True):
@@ -38,6 +45,7 @@ class Anchored(Struct, frozen=True):
     anchor: int
     record: int  # the anchor of the record that it opened or joined
     is_piece: bool = False  # it shares the anchor, as a further part of words that the user has closed
+    traits: str = ""  # JSON: what later mail knows that record by, for its stand-in
 
 
 def overlap(one: str, other: str) -> float:
@@ -45,7 +53,8 @@ def overlap(one: str, other: str) -> float:
     short, long = sorted((_WORD.findall(quote.casefold())[:_MOST_WORDS] for quote in (one, other)), key=len)
     for length in range(len(short), (len(short) - 1) // 2, -1):
         is_inside = length == len(short) and f" {' '.join(short)} " in f" {' '.join(long)} "
-        if length and (is_inside or short[:length] == long[-length:] or short[-length:] == long[:length]):
+        meets = length >= _LEAST_SHARED and (short[:length] == long[-length:] or short[-length:] == long[:length])
+        if length and (is_inside or meets):
             return length / (len(short) + len(long) - length)
     return 0
 
@@ -58,14 +67,16 @@ class Inheritance:
         self._taken: set[int] = set()
         self.anchors: dict[Claim, int] = {}
         self.pieces: set[Claim] = set()
-        self._by_name(lambda claim: (claim.read_as, claim.label))
-        self._by_name(lambda claim: claim.label and (claim.source, claim.label))
-        self._by_name(lambda claim: claim.read_as)
+        self._by_name(lambda claim: (claim.read_as, claim.group, claim.label))
+        self._by_name(lambda claim: claim.label and (claim.scope, claim.label))
+        self._by_name(lambda claim: (claim.read_as, claim.group))
         if self._open and old:
             self._by_overlap()
             self._by_being_the_only_one()
+            self._by_standing_for_the_whole()
+        groups = {one.anchor: one.claim.group for one in old}
         for claim in list(self._open):
-            is_taken = claim.read_as in self._taken
+            is_taken = claim.read_as in self._taken or groups.get(claim.read_as, claim.group) != claim.group
             self._give(claim, digest(claim.read_as, claim.label, claim.quote) if is_taken else claim.read_as)
 
     def absorbed(self) -> Iterator[tuple[Anchored, Claim]]:
@@ -91,14 +102,14 @@ class Inheritance:
                 self.pieces.update(heirs[:1] * old.is_piece)
 
     def _overlapping(self, claims: Iterable[Claim], olds: Iterable[Anchored]) -> list[tuple[float, Anchored, Claim]]:
-        by_source = defaultdict(list)
-        for old in olds:
-            by_source[old.claim.source].append(old)
-        pairs = ((old, claim) for claim in claims for old in by_source[claim.source])
+        by_scope = _by_scope(olds)
+        pairs = ((old, claim) for claim in claims for old in by_scope[claim.scope])
         return [(share, old, claim) for old, claim in pairs if (share := overlap(old.claim.quote, claim.quote))]
 
     def _by_overlap(self) -> None:
-        pairs = self._overlapping(self._open, self._old)
+        # Words that are still claimed as they stand have no further pieces: the like of them is another sentence.
+        kept = {(claim.quote, anchor) for claim, anchor in self.anchors.items() if not claim.whole}
+        pairs = self._overlapping(self._open, (old for old in self._old if (old.claim.quote, old.anchor) not in kept))
         heirless = [pair for pair in pairs if pair[1].anchor not in self._taken]
         heirless.sort(key=lambda pair: (_PRECEDENCE.index(self._standing(pair[1].anchor)), -pair[0]))
         for _, old, claim in heirless:
@@ -114,9 +125,24 @@ class Inheritance:
         """A mail's one bill, or its one follow-up, is the same whichever sentence is quoted for it."""
         claims = [claim for claim in self._open if claim.whole]
         olds = {old.anchor: old.claim for old in self._heirless() if old.claim.whole}
-        counts = Counter(claim.source for claim in (*claims, *olds.values()))
-        only = {old.source: (anchor, old) for anchor, old in olds.items() if counts[old.source] == 2}
-        for claim in (claim for claim in claims if claim.source in only):
-            anchor, old = only[claim.source]
+        counts = Counter(claim.scope for claim in (*claims, *olds.values()))
+        only = {old.scope: (anchor, old) for anchor, old in olds.items() if counts[old.scope] == 2}
+        for claim in (claim for claim in claims if claim.scope in only):
+            anchor, old = only[claim.scope]
             if not (claim.label and old.label):
                 self._give(claim, anchor)
+
+    def _by_standing_for_the_whole(self) -> None:
+        """The reply that a mail is owed spans all of it. So it and the mail's one ask take each other's place."""
+        counts = Counter(claim.scope for claim in (*self._open, *self.anchors))
+        latest = _by_scope({old.anchor: old for old in self._heirless()}.values())
+        for claim in [claim for claim in self._open if counts[claim.scope] == 1]:
+            if anchors := [old.anchor for old in latest[claim.scope] if old.claim.whole != claim.whole]:
+                self._give(claim, min(anchors, key=lambda anchor: _PRECEDENCE.index(self._standing(anchor))))
+
+
+def _by_scope(olds: Iterable[Anchored]) -> dict[tuple[int, str], list[Anchored]]:
+    by_scope = defaultdict(list)
+    for old in olds:
+        by_scope[old.claim.scope].append(old)
+    return by_scope

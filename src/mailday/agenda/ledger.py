@@ -26,12 +26,13 @@ class Ledger(Worksheet):
     ) -> None:
         super().__init__(versions, step, settings)
         self._inherited = inherited
-        self.claims: dict[tuple[str, Claim], int] = {}  # by kind, each with the anchor of its record
+        self.claims: dict[tuple[str, Claim], Tracked[Any]] = {}  # by kind, each with its record
 
     def add(self, tracked: T, claim: Claim | None = None) -> T:
         """Returns the record that has its anchor: this one, unless there is one already."""
-        if claim:
-            tracked.anchor = self._inherited.get((tracked.kind, claim), claim.read_as)
+        name = _name_of(tracked, claim) if claim else None
+        if name and claim:
+            tracked.anchor = self._inherited.get(name, claim.read_as)
         tracked.record = replace(tracked.record, id=tracked.ids[0])
         existing: T | None = self.named(tracked.kind, tracked.anchor)
         if existing and not existing.stands_in:
@@ -41,8 +42,8 @@ class Ledger(Worksheet):
                 tracked.take_over(existing)
             self.put(tracked.anchor, tracked)
             self.file(tracked, [("id", tracked.record.id)])
-        if claim:
-            self.claims[tracked.kind, claim] = tracked.anchor
+        if name:
+            self.claims[name] = tracked
         return tracked
 
     def alias(self, tracked: Tracked[Any], anchor: int) -> None:
@@ -60,8 +61,9 @@ class Ledger(Worksheet):
 
     def join(self, mail: "ThreadedMail", tracked: Tracked[Any], claim: Claim) -> None:
         """The record now stands for this part of a later message too."""
-        self.alias(tracked, self._inherited.get((tracked.kind, claim), claim.read_as))
-        self.claims[tracked.kind, claim] = tracked.anchor
+        name = _name_of(tracked, claim)
+        self.alias(tracked, self._inherited.get(name, claim.read_as))
+        self.claims[name] = tracked
         if not any(tracked is other for other in self.find(type(tracked), [mail.thread])):
             self.file(tracked, [mail.thread])
 
@@ -95,3 +97,7 @@ class Ledger(Worksheet):
 
     def in_thread(self, mail: "ThreadedMail", kind: type[T]) -> list[T]:
         return self.find(kind, [mail.thread])
+
+
+def _name_of(tracked: Tracked[Any], claim: Claim) -> tuple[str, Claim]:
+    return tracked.kind, claim if tracked.group == tracked.kind else replace(claim, group=tracked.group)

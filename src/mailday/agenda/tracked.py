@@ -19,6 +19,8 @@ T = TypeVar("T", bound="Tracked[Any]")
 PENDING = ("open", "doing")
 # Mail can still deliver or withdraw work that was started, and cancel a meeting that was confirmed.
 ONGOING = (*PENDING, "confirmed")
+# The fields by which later mail knows a record, as far as its kind has them. They are stored by these names.
+TRAITS = ("who", "people", "topic", "role", "verb", "matter", "to_group", "wants_work", "ends")
 
 
 class Change(Struct, frozen=True):
@@ -121,6 +123,10 @@ class Tracked(State, Generic[R]):
     def target(self, values: Mapping[str, Any]) -> Target:
         """For a decision that gives it these values."""
         return Target(self.kind, self.anchors, to_builtins(values), to_builtins(self.record), self.messages)
+
+    def traits(self) -> str:
+        """As JSON."""
+        return encode({name: value for name in TRAITS if (value := getattr(self, name, None))}).decode()
 
     def decide(self, decision: Decision, target: Target) -> None:
         """The later decision wins, also where a wrong clock has dated it earlier."""

@@ -10,20 +10,26 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from msgspec.structs import replace
+
 from mailday.agenda.identity import Anchored, Claim
 from mailday.core.codec import digest, encode
 from mailday.text.invoice_numbers import bare_number
+
+_TRAITS = ("who", "people", "topic", "role", "matter", "to_group", "wants_work", "ends")
 
 
 def recover(connection: sqlite3.Connection) -> list[tuple[int, str, int, int, bytes]]:
     """The rows of `anchors` for each record that was last shown, or that the user ever decided on."""
     found: dict[tuple[str, int], Anchored] = {}
-    for kind, record, anchors, messages, quotes in _records(connection):
-        is_only_one = kind == "event" or bool(record.get("wait_for"))
-        for message in messages:
-            for claim in _claims(connection, message, quotes, is_only_one):
+    for kind, tracked in _records(connection):
+        anchors, group = tracked["anchors"], "followup" if tracked["record"].get("wait_for") else ""
+        traits = json.dumps(known) if (known := {name: tracked[name] for name in _TRAITS if name in tracked}) else ""
+        for message in tracked.get("messages", ()):
+            for claim in _claims(connection, message, [tracked.get("quote", "")], kind == "event" or bool(group)):
                 if claim.read_as in anchors:
-                    found.setdefault((kind, claim.read_as), Anchored(kind, claim, claim.read_as, anchors[0]))
+                    row = Anchored(kind, replace(claim, group=group), claim.read_as, anchors[0], traits=traits)
+                    found.setdefault((kind, claim.read_as), row)
     return [(one.claim.source, one.kind, one.anchor, one.record, encode(one)) for one in found.values()]
 
 
@@ -33,14 +39,13 @@ def _json(connection: sqlite3.Connection, sql: str, *values: object) -> Iterator
             yield json.loads(data)
 
 
-def _records(connection: sqlite3.Connection) -> Iterator[tuple[str, dict[str, Any], list[int], list[int], list[str]]]:
+def _records(connection: sqlite3.Connection) -> Iterator[tuple[str, dict[str, Any]]]:
     for agenda in _json(connection, "SELECT data FROM cache WHERE name = 'agenda'"):
         for kind in ("task", "bill", "event", "suggestion"):
-            for one in agenda[f"{kind}s"]:
-                yield kind, one["record"], one["anchors"], one.get("messages", []), [one.get("quote", "")]
+            yield from ((kind, tracked) for tracked in agenda[f"{kind}s"])
     for decision in _json(connection, "SELECT decision FROM decisions"):
         for target in (target for target in decision.get("targets", ()) if target.get("snapshot")):
-            yield target["kind"], target["snapshot"], target["anchors"], target.get("messages", []), []
+            yield target["kind"], target | {"record": target["snapshot"]}
 
 
 def _claims(connection: sqlite3.Connection, key: int, quotes: list[str], whole: bool) -> Iterator[Claim]:
