@@ -1,9 +1,11 @@
 """Whatever arrives, in whatever order, and whatever is decided: folding only the changes equals folding everything."""
 
 import random
+import re
 import shutil
 import sqlite3
 from contextlib import closing
+from copy import deepcopy
 from datetime import date, datetime, timedelta
 
 import pytest
@@ -12,9 +14,13 @@ from mailday.agenda.agenda import MailNote
 from mailday.agenda.versions import Versions
 from mailday.app.stored import records
 from mailday.app.workspace import Workspace
-from mailday.core.settings import load_settings
-from mailday.store import folds
+from mailday.core.codec import encode
+from mailday.core.settings import RULES_FILE, Settings, load_settings
+from mailday.store import answers, folds
+from mailday.triage.corrections import name_of
+from mailday.triage.opinions import Opinion
 from tests.agenda.scenes import meeting
+from tests.reader.other_reader import other_reader
 from tests.world import ASK, DANA, ME, World
 
 PEOPLE = [DANA, "Bo Lind <bo@other.example>", "Omar Haddad <omar@acme.example>"]
@@ -58,10 +64,17 @@ VERBS = [
     ["correct", "{mail}", "--category", "marketing"],
     ["undo"],
 ]
+CUTS = [
+    str,
+    lambda text: re.sub(r" \w+([.?])$", r"\1", text.strip()),
+    lambda text: text.replace("Please send", "What do you think of"),
+    lambda text: "" if "budget" in text or "Please" in text else text,
+]
 
 
 def opened(world, home=None):
     options = {"home": home or world.home, "now": world.now, "tz": "Europe/Berlin", "me": "me@acme.example"}
+    options["llm_triage"] = world.env.get("MAILDAY_LLM_TRIAGE", "off")
     return closing(Workspace(load_settings(options)[0]))
 
 
@@ -130,6 +143,19 @@ class Life:
         self.file(self.dice.choice(self.mails), self.dice.choice(["", "S", "R", "T", "D"]))
         self.world.run("import", self.world.folder / "box")
 
+    def relay(self):
+        """A list's copy of a message, which may come before the message itself."""
+        self.mails.append(self.mail())
+        twin = deepcopy(self.dice.choice(self.mails[-3:]))
+        twin["List-Id"], twin["List-Post"] = "<team.lists.example>", "<mailto:team@lists.example>"
+        twin.replace_header("Subject", f"[team] {twin['Subject']}")
+        self.world.add(twin)
+        self.flag()
+
+    def read_again(self, monkeypatch):
+        other_reader(monkeypatch, self.dice.choice(CUTS))
+        self.world.run("reprocess")
+
     def export(self):
         self.world.run("import", self.world.write(self.calendar(), "work.ics"))
 
@@ -153,6 +179,47 @@ def test_folding_the_changes_equals_a_rebuild(world, seed):
         life.dice.choice([life.arrive] * 5 + [life.decide] * 4 + [life.flag, life.export, life.wait])()
         assert everything(world) == rebuilt(world)
     assert len(everything(world)[0]) > 5
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_it_does_so_with_twin_copies_and_new_readers_too(world, seed, monkeypatch):
+    life = Life(world, seed)
+    life.arrive()
+    for _ in range(25):
+        life.dice.choice([life.arrive, life.decide] * 3 + [life.relay, lambda: life.read_again(monkeypatch)] * 2)()
+        assert everything(world) == rebuilt(world)
+
+
+def test_an_invitation_that_turns_out_to_be_a_draft_takes_its_event_along(world):
+    life = Life(world, 0)
+    life.mails.append(world.message("See you there.", "Launch review", ics=meeting(method="REQUEST")))
+    for flags, count in [("", 1), ("D", 0)]:
+        life.file(life.mails[0], flags)
+        world.run("import", world.folder / "box")
+        assert everything(world) == rebuilt(world) and len(world.listed("events")) == count
+
+
+def test_a_stand_in_follows_its_message_into_another_thread(world, monkeypatch):
+    first = world.message("Thanks for coming.", "Budget", at="2026-03-08T09:00")
+    asked = world.receive("What do you think of the budget?", answers=first)
+    world.run("tasks", "start", world.listed("tasks")[0]["id"])
+    other_reader(monkeypatch, lambda text: "")
+    world.run("reprocess")
+    world.now = "2026-03-10T12:00"
+    world.send("It is fine.", answers=asked, at="2026-03-10T11:00")
+    world.add(first)
+    assert everything(world) == rebuilt(world) and world.listed("tasks") == []
+
+
+def test_an_opinion_that_comes_after_the_fold_reaches_its_message(world):
+    world.receive("Het zou fijn zijn als de offerte er ligt.")
+    world.env["MAILDAY_LLM_TRIAGE"] = "unsure"
+    assert everything(world)[0] == []
+    with opened(world) as workspace:
+        (mail,) = workspace.messages().mails([1])
+        opinion = Opinion("followup", True, 66, "Dana wants the quote")
+        answers.keep_opinion(workspace.database(), name_of(mail.reading), encode(opinion))
+    assert everything(world) == rebuilt(world) and len(everything(world)[0]) == 1
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -223,3 +290,21 @@ def test_a_locked_store_is_still_read_up_to_date(busy):
         other.execute("BEGIN IMMEDIATE")
         locked = world.plan()
     assert "Call the bank" in [item["title"] for item in locked] and world.plan() == locked
+
+
+def test_a_process_that_outlives_an_edit_of_the_rules_folds_by_the_new_ones(world):
+    rules = world.write("# Rules\n\n- Mail from bo@other.example is spam.\n", f"home/{RULES_FILE}")
+    world.receive(ASK)
+    with opened(world) as watching:
+        assert watching.judge().rules and len(watching.agenda().tasks) == 1
+        rules.write_text("# Rules\n\n- Mail from dana@client.example is spam.\n")
+        watching.agenda()
+    assert everything(world) == rebuilt(world) and world.listed("tasks") == []
+
+
+def test_a_process_that_stays_open_reads_by_the_present_clock(world, monkeypatch):
+    world.receive(ASK)
+    with opened(world) as watching:
+        evening = watching.agenda().now + timedelta(hours=10)
+        monkeypatch.setattr(Settings, "clock", lambda self: evening)
+        assert watching.agenda().now == evening

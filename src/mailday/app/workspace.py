@@ -116,6 +116,8 @@ class Workspace:
     def _refold(self) -> "Refold":
         from mailday.app.stored.refold import Refold
 
+        # The fold is saved under the stamp of the file as it is now, and other commands will trust it.
+        self.forget_rules()
         return Refold(self.database(), self.settings, self.messages, self.judge)
 
     def _stamp_of_fold(self) -> int:

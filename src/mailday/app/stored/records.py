@@ -25,6 +25,7 @@ STAGE = 20_000  # messages: a longer fold is saved in stages, which bounds its m
 
 _KEPT_EXPANDED = timedelta(days=430)  # a view may reach further, but what it expands there is not saved
 _TOP_UP = timedelta(days=28)
+_FRESH = timedelta(seconds=5)
 
 
 class Scope(Struct, frozen=True):
@@ -41,7 +42,7 @@ class StoredRecords:
     ) -> None:
         """`stamp` changes with whatever every step of the fold may rest on."""
         self._database, self._settings, self._stamp, self._refold = database, settings, stamp, refold
-        self._last_read: tuple[Progress, Scope, Agenda] | None = None
+        self._last_read: tuple[Progress, Scope, list[RecordRow], Agenda] | None = None
 
     def read(self, scope: Scope) -> Agenda:
         try:
@@ -62,7 +63,7 @@ class StoredRecords:
                 saved = folds.progress(database, stamp) if trusts_saved else None
                 wanted = self._wanted(saved, stamp, scope)
                 if self._last_read and self._last_read[:2] == (wanted, scope):
-                    return self._last_read[2]
+                    return self._as_of_now(*self._last_read)
                 can_save = can_save and self._is_near(saved, wanted)
                 stage = self._next_stage(saved, wanted) if can_save else wanted
                 run = None if saved == wanted else self._refold().run(saved, stage)
@@ -74,9 +75,15 @@ class StoredRecords:
                 break
         at_hand = (one for one in (run.finals if run else ()) if one.at_hand[1] >= since and one.at_hand[0] <= until)
         rows += [RecordRow(one.opened, one.type, one.data) for one in at_hand]
-        states = (decode(row.data, State.types[row.type]) for row in sorted(rows))
-        self._last_read = wanted, scope, Agenda(states, self._settings, self._settings.clock())
-        return self._last_read[2]
+        return self._as_of_now(wanted, scope, sorted(rows), None)
+
+    def _as_of_now(self, reached: Progress, scope: Scope, rows: list[RecordRow], last: Agenda | None) -> Agenda:
+        """An agenda has a clock of its own, which a process that stays open must not go on reading."""
+        now = self._settings.clock()
+        if last is None or abs(now - last.now) >= _FRESH:
+            last = Agenda((decode(row.data, State.types[row.type]) for row in rows), self._settings, now)
+        self._last_read = reached, scope, rows, last
+        return last
 
     def _save(self, run: "Run", reached: Progress, found: bytes | None) -> bool:
         """False if the store is busy or full, or another command was quicker."""
