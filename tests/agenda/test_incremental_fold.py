@@ -16,6 +16,7 @@ from mailday.app.stored import records
 from mailday.app.workspace import Workspace
 from mailday.core.codec import encode
 from mailday.core.settings import RULES_FILE, Settings, load_settings
+from mailday.reader.reader import Reader
 from mailday.store import answers, folds
 from mailday.triage.corrections import name_of
 from mailday.triage.opinions import Opinion
@@ -308,3 +309,19 @@ def test_a_process_that_stays_open_reads_by_the_present_clock(world, monkeypatch
         evening = watching.agenda().now + timedelta(hours=10)
         monkeypatch.setattr(Settings, "clock", lambda self: evening)
         assert watching.agenda().now == evening
+
+
+def test_a_fold_under_a_new_reader_keeps_no_other_command_waiting(busy, monkeypatch):
+    world, read = busy.world, Reader.read_all
+    with closing(sqlite3.connect(world.home / "mailday.db", timeout=0, isolation_level=None)) as other:
+
+        def read_and_write(self, batch):
+            other.execute("INSERT OR REPLACE INTO meta VALUES ('revision', random())")
+            return read(self, batch)
+
+        other.execute("DELETE FROM meta WHERE name = 'fold'")  # as after an upgrade
+        monkeypatch.setattr(Reader, "stamp", "new")
+        monkeypatch.setattr(Reader, "read_all", read_and_write)
+        assert len(world.listed("tasks")) == 20
+        assert other.execute("SELECT DISTINCT reader FROM readings").fetchall() == [("new",)]
+        assert other.execute("SELECT * FROM changes").fetchall() == []

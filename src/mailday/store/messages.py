@@ -103,6 +103,12 @@ def live_keys(database: Database, since: datetime, bills_since: datetime, among:
     return whole_threads(database, {key for (key,) in rows})
 
 
+def read_by_another(database: Database, keys: Iterable[int], reader: str) -> list[int]:
+    """Those of the messages whose stored reading is not this reader's."""
+    sql = "SELECT message FROM readings WHERE message IN (SELECT value FROM json_each(?)) AND reader != ?"
+    return [key for (key,) in database.rows(sql, _listed(keys), reader)]
+
+
 def time_after(database: Database, after: float, count: int) -> float | None:
     """Of the message that comes this many after a time, if there are so many."""
     time: float | None = database.value(

@@ -57,6 +57,8 @@ class StoredRecords:
     def _read(self, scope: Scope, *, trusts_saved: bool) -> Agenda:
         database, can_save = self._database, True
         since, until = self._start_of(scope.closed_since), self._start_of(scope.last) + 2 * DAY.total_seconds()
+        if trusts_saved and not self._last_read and not folds.progress(database, self._stamp()):
+            self._refold().renew_readings()
         while True:
             with database.snapshot():
                 found, stamp = database.meta("fold"), self._stamp()

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _BILLS_BEFORE_FIRST_IMPORT = timedelta(days=400)
 _MOST_CHANGES = 50_000  # to follow more, as after importing an archive, takes longer than to begin again
+_READ_AT_ONCE = 200  # messages
 
 
 class Run(NamedTuple):
@@ -37,7 +38,7 @@ class Run(NamedTuple):
 
 
 class Refold:
-    """Run it within one snapshot. It is also the fold's `Past` and `Library`."""
+    """`run` it within one snapshot. It is also the fold's `Past` and `Library`."""
 
     def __init__(
         self,
@@ -49,6 +50,15 @@ class Refold:
         self._database, self._settings = database, settings
         self._stored_messages, self._judge = stored_messages, judge
         self._decisions: dict[int, Decision] = {}
+
+    def renew_readings(self) -> None:
+        """Before the snapshot. Within it, the first reading to be saved would lock the store until the fold's end."""
+        database, stamp = self._database, self._messages.stamp
+        stale = messages.read_by_another(database, self._live_keys(None), stamp)
+        for keys in (stale[start : start + _READ_AT_ONCE] for start in range(0, len(stale), _READ_AT_ONCE)):
+            self._messages.mails(keys)
+            if len(messages.read_by_another(database, keys, stamp)) == len(keys):
+                return  # the store is busy or full
 
     def run(self, saved: Progress | None, wanted: Progress) -> Run:
         database = self._database
@@ -94,13 +104,15 @@ class Refold:
         inputs.note_series(uids)
 
     def _live(self, among: set[int] | None, until: float) -> list["Mail"]:
+        return self._messages.conversations(messages.up_to(self._database, self._live_keys(among), until))
+
+    def _live_keys(self, among: set[int] | None) -> set[int]:
         """An archive is folded only for its bills, for its dates that lay ahead, and where a thread goes on."""
         from mailday.agenda.threaded_mail import ARCHIVE_AGE
 
         if not (began := first_imports.earliest(self._database)):
-            return []
-        keys = messages.live_keys(self._database, began - ARCHIVE_AGE, began - _BILLS_BEFORE_FIRST_IMPORT, among)
-        return self._messages.conversations(messages.up_to(self._database, keys, until))
+            return set()
+        return messages.live_keys(self._database, began - ARCHIVE_AGE, began - _BILLS_BEFORE_FIRST_IMPORT, among)
 
     @cached_property
     def _messages(self) -> "StoredMessages":
