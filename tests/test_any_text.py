@@ -18,7 +18,6 @@ from mailday.mail.message import Unreadable
 from mailday.mail.parse import parse
 from mailday.mail.quoting import split_layers
 from mailday.mail.signatures import split_signature
-from mailday.reader.intents.lexicon import END
 from mailday.reader.reader import Reader, time_of
 from mailday.text.date_words import languages
 from mailday.text.dates import find_mentions
@@ -143,7 +142,3 @@ def test_good_input_with_any_splices_is_read(check, data):
     for at, dropped, piece in data.draw(st.lists(splices, max_size=5)):
         spliced = spliced[:at] + piece + spliced[at + dropped :]
     check(spliced)
-
-
-def test_a_recipient_may_have_the_name_that_ends_a_sentence():
-    check_message(HEAD.replace("me@acme.example", f'"{END}" <me@acme.example>').encode() + b"\nHi,\n\nPlease call me.")

@@ -1,6 +1,8 @@
 """One user with a scratch home and a clock, who runs real commands on real files."""
 
 import json
+import sqlite3
+from contextlib import closing
 from datetime import datetime
 from email.message import EmailMessage
 from email.utils import format_datetime
@@ -10,6 +12,7 @@ from zoneinfo import ZoneInfo
 from click.testing import CliRunner
 
 from mailday.cli import cli
+from mailday.core.settings import STORE_FILE
 
 ME = "Mia Keller <me@acme.example>"
 DANA = "Dana Ruiz <dana@client.example>"
@@ -71,6 +74,9 @@ class World:
         result = CliRunner().invoke(cli, list(map(str, args)), input=stdin, env=env, catch_exceptions=False)
         assert status in (None, result.exit_code), result.output
         return result
+
+    def database(self):
+        return closing(sqlite3.connect(self.home / STORE_FILE))
 
     def text(self, *args, **options):
         """Standard output and error, with lines unwrapped."""

@@ -1,5 +1,6 @@
-"""Rebuilds the billing model's weights and prints its cross-validated scores."""
+"""Rebuilds the billing model's weights and prints its cross-validated scores. With --check, only compares them."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -25,6 +26,7 @@ FOLDS = 5
 INVERSE_PENALTY = 2.0
 FEWEST_MAILS = 2
 SMALLEST_WEIGHT = 0.04
+MOST_DRIFT = 0.06  # rounding, and a weight that falls just short of the smallest
 TESTS_WEIGHT = 0.5  # the phrases were written to fit the tests' examples, which therefore flatter them
 
 
@@ -87,10 +89,21 @@ def write(weights: Weights) -> None:
     WEIGHTS_FILE.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
 
 
+def drift(weights: Weights) -> float:
+    """The largest difference from the shipped weights."""
+    rows = (line.split("\t") for line in WEIGHTS_FILE.read_text(encoding="utf-8").splitlines()[1:])
+    shipped, absent = {sign: list(map(float, row)) for sign, *row in rows}, [0.0] * len(KINDS)
+    pairs = (zip(shipped.get(sign, absent), weights.get(sign, absent), strict=True) for sign in {*shipped, *weights})
+    return max(abs(old - new) for row in pairs for old, new in row)
+
+
 def main() -> None:
     mails = list(load(HERE / "bills.txt"))
     examples = sorted((HERE.parent / "tests/reader/bills").glob("*examples.txt"))
     extra = [mail for path in examples for mail in load(path, TESTS_WEIGHT)]
+    if "--check" in sys.argv:
+        off = drift(fit(mails + extra))
+        sys.exit(f"The billing weights are off by up to {off:.2f}: run training/bills.py" if off > MOST_DRIFT else 0)
     write(fit(mails + extra))
     report("Phrases alone", mails, [kind_of(mail.evidence) for mail in mails])
     report("With the model", mails, held_out_kinds(mails, extra))

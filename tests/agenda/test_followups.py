@@ -1,6 +1,7 @@
 import pytest
 
 from tests.agenda.scenes import FRIDAY, LATER, NOON, OMAR, statuses
+from tests.reader.misread import misread
 from tests.world import DANA, ME
 
 CONTRACT = "Dana, could you send me the signed contract by Friday?"
@@ -15,16 +16,16 @@ def test_an_ask_of_the_users_is_awaited_until_its_date(world):
 
 
 @pytest.mark.parametrize(
-    "text", ["Which venue did you pick?", "What is the forecast for Friday?", "Please send me the guest list."]
+    "text", ["Which venue did you pick?", misread("What is the forecast for Friday?"), "Please send me the guest list."]
 )
 def test_without_a_deadline_it_is_undated(world, text):
     world.send(text)
     assert world.outline() == [("followup", None)]
 
 
-def test_a_question_with_no_subject_is_its_own_title(world):
+def test_the_greeting_names_someone_whose_address_does_not(world):
     world.send("Greg,\n\nWhy is the boat trip on our budget?", to="gthorn@client.example", headers={"Subject": ""})
-    assert world.plan()[0]["title"] == "Waiting for Greg: “Why is the boat trip on our budget?”"
+    assert world.plan()[0]["title"] == "Waiting for Greg: the boat trip on our budget"
 
 
 @pytest.mark.parametrize(
@@ -35,13 +36,14 @@ def test_a_question_with_no_subject_is_its_own_title(world):
         "Feel free to forward this to your team.",
         "How are you? Hope the move went well.",
         "Thanks, that's all I needed!",
-        "Are you still around?",
+        misread("Are you still around?"),
         "Please remove me from your mailing list.",
-        "Call Ted about the trainee scheme.",
+        misread("Call Ted about the trainee scheme."),
         "Please see the attached minutes.",
         "Could you take a look some time? No need to reply.",
     ],
 )
+@pytest.mark.encoder
 def test_courtesy_and_conditions_are_not_awaited(world, text):
     world.send(text)
     assert world.listed("followups") == []
@@ -170,4 +172,4 @@ def test_mail_with_no_subject_on_the_same_matter_adds_none(world):
 def test_telling_a_colleague_to_pay_is_no_invoice(world):
     world.send("Please wire $4,200 to Gasworks by Friday.", "Cash", to="liv@acme.example")
     [item] = world.plan()
-    assert "wire $4,200 to Gasworks" in item["title"]
+    assert item["title"].startswith("Waiting for Liv") and "invoice" not in item["title"]

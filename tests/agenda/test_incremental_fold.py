@@ -212,7 +212,8 @@ def test_a_stand_in_follows_its_message_into_another_thread(world, monkeypatch):
     assert everything(world) == rebuilt(world) and world.listed("tasks") == []
 
 
-def test_an_opinion_that_comes_after_the_fold_reaches_its_message(world):
+def test_an_opinion_that_comes_after_the_fold_reaches_its_message(world, monkeypatch):
+    other_reader(monkeypatch, lambda text: "")
     world.receive("Het zou fijn zijn als de offerte er ligt.")
     world.env["MAILDAY_LLM_TRIAGE"] = "unsure"
     assert everything(world)[0] == []

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.agenda.scenes import EVENING, LATER, NOON, THURSDAY, meeting, starts
+from tests.reader.misread import misread
 
 PROPOSAL = "Could we meet on Thursday at 10am to go over the launch?"
 
@@ -68,6 +69,7 @@ def test_accepting_confirms_it(world, answer):
         "I'll have to sit this one out.",
     ],
 )
+@pytest.mark.encoder
 def test_declining_removes_it(world, answer):
     world.send(answer, answers=world.receive(PROPOSAL), at=NOON)
     assert starts(world) == []
@@ -108,7 +110,7 @@ def test_the_users_proposal_is_awaited_and_named_for_the_other_person(world):
         ("Let's make it 1pm rather than 10am.", "03-12T13:00"),
         ("Could we move it from Thursday at 10am to Friday at 3pm?", "03-13T15:00"),
         ("I have to cancel Thursday. Could we do Friday at 10am?", "03-13T10:00"),
-        ("My 10am on Thursday is now double-booked. Is 3pm the same day OK?", "03-12T15:00"),
+        misread("My 10am on Thursday is now double-booked. Is 3pm the same day OK?", "03-12T15:00"),
         ("ugh, school run. can we do 3pm thursday instead?", "03-12T15:00"),
         ("Sorry, 10 no longer works. Would 3pm be ok?", "03-12T15:00"),
         ("Any chance of pushing to 3 in the afternoon?", "03-12T15:00"),

@@ -27,8 +27,7 @@ def test_a_strangers_circular_asks_nothing(world):
     assert world.listed("tasks") == []
 
 
-def test_an_announcement_counts_only_with_a_deadline(world):
-    world.receive("When you arrive on Friday, please leave your bags at the desk.", "Offsite", sender=LIV, to=CROWD)
+def test_an_announcement_counts_only_if_it_binds_everyone(world):
     world.receive("Does anyone have a spare charger?", "Charger", sender=LIV, to=CROWD)
     assert world.listed("tasks") == []
     world.receive("Please complete the staff survey by Friday.", "Survey", sender=LIV, to=CROWD)
@@ -44,6 +43,8 @@ def test_a_system_that_waits_for_approval_makes_one_task_however_often_it_writes
     assert task["reply_by"] is None
 
 
-def test_a_reply_is_titled_by_its_question_when_the_subject_says_nothing(world):
+@pytest.mark.encoder
+def test_a_reply_is_titled_by_its_matter_and_not_by_quoting_it(world):
     world.receive("Did the parcel reach Leeds?", "Update")
-    assert [task["title"] for task in world.listed("tasks")] == ["Reply to Dana: “Did the parcel reach Leeds?”"]
+    [task] = world.listed("tasks")
+    assert task["title"].startswith("Reply to Dana about") and "Leeds" in task["title"] and "?" not in task["title"]

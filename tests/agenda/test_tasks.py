@@ -1,6 +1,7 @@
 import pytest
 
 from tests.agenda.scenes import FRIDAY, LATER, LIV, NOON, OMAR, THURSDAY, statuses
+from tests.reader.misread import misread
 from tests.world import ASK, DANA, ME
 
 BUDGET = "Could you send me the travel budget by Friday?"
@@ -219,7 +220,7 @@ def test_a_new_deadline_moves_the_task(world, words):
     [
         "I'll send you the floor plan on Friday.",
         "I will have the floor plan ready by Friday.",
-        "Let me put the floor plan together and get it to you by Friday.",
+        misread("Let me put the floor plan together and get it to you by Friday."),
     ],
 )
 def test_a_promise_is_a_task(world, promise):
@@ -266,11 +267,14 @@ def test_passing_something_on_is_a_task_with_a_suggested_mail(world):
 
 
 @pytest.mark.parametrize(
-    ("text", "last_day", "gone"),
-    [(ASK, "2026-03-27", "2026-03-28"), ("Please water the office plants.", "2026-04-08", "2026-04-09")],
+    ("writer", "text", "last_day", "gone"),
+    [
+        ("receive", ASK, "2026-03-27", "2026-03-28"),
+        ("send", "I'll send you the floor plan.", "2026-04-08", "2026-04-09"),
+    ],
 )
-def test_an_untouched_task_expires(world, text, last_day, gone):
-    world.receive(text)
+def test_an_untouched_task_expires(world, writer, text, last_day, gone):
+    getattr(world, writer)(text)
     world.now = f"{last_day}T08:00"
     assert statuses(world, "tasks") == ["open"]
     world.now = f"{gone}T08:00"

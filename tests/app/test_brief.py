@@ -88,6 +88,7 @@ def test_urgent_mail_that_made_no_record_leads_the_headline(world):
     assert world.rows("brief")[0]["headline"] == "Read first: “News” from Dana Ruiz."
 
 
+@pytest.mark.encoder
 def test_markup_in_mail_stays_text(world):
     world.receive("Which font do you prefer?", MARKUP, sender='"<b>Eve</b>" <eve@client.example>')
     tags = set()

@@ -49,6 +49,7 @@ def test_undo_leaves_a_draft_that_the_user_changed(world, proposal):
     assert path.exists()
 
 
+@pytest.mark.encoder
 def test_mail_cannot_add_headers_to_a_draft(world):
     world.add(
         b"From: =?utf-8?q?Eve=0D=0ABcc:_spy@evil.example?= <eve@client.example>\nTo: me@acme.example\n"

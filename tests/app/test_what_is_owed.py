@@ -17,6 +17,7 @@ def test_a_reply_to_a_bare_new_time_is_owed_until_the_meeting(world, text):
 
 
 @pytest.mark.parametrize("text", ["Could we do Thursday at 4pm instead?", "Let's move it to Thursday at 4pm instead."])
+@pytest.mark.encoder
 def test_a_reply_task_quotes_the_newest_time(world, text):
     first = world.receive("Can we meet on Wednesday at 2pm?", "Catch-up")
     world.receive(text, answers=first, at="2026-03-09T11:00")

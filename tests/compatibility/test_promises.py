@@ -54,6 +54,7 @@ def recut(text):
 
 
 @pytest.mark.parametrize("recovers", [True, False])
+@pytest.mark.encoder
 def test_every_id_of_format_1_outlasts_a_reader_that_cuts_sentences_elsewhere(world, monkeypatch, recovers):
     with closing(sqlite3.connect(unpack(world, 1))) as store:
         shown = json.loads(store.execute("SELECT data FROM cache WHERE name = 'agenda'").fetchone()[0])

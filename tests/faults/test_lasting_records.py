@@ -5,8 +5,9 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from mailday.reader import passages, reader
-from mailday.reader.intents import find_intents
+from mailday.reader import reader
+from mailday.reader.acts import intents as acts
+from mailday.reader.acts.intents import intents_of
 from tests.agenda.scenes import LATER, NOON, statuses
 from tests.calendars.ics import calendar, event
 from tests.reader.other_reader import other_reader
@@ -125,6 +126,7 @@ def test_an_ask_with_like_words_inherits_nothing(world, monkeypatch):
 
 
 @pytest.mark.parametrize(("decided", "still_open"), [(True, 0), (False, 2)])
+@pytest.mark.encoder
 def test_a_sentence_that_is_cut_in_two(world, monkeypatch, decided, still_open):
     world.receive("Please send the budget by Friday and book the room.")
     shown = only(world.listed("tasks"))["id"]
@@ -154,14 +156,15 @@ def test_a_dropped_meeting_stays_dropped_under_another_reader(world, monkeypatch
 
 
 def test_a_follow_up_is_the_same_whichever_ask_stands_for_it(world, monkeypatch):
-    world.send("Could you send me the contract? Could you also confirm the delivery address?", at=NOON)
+    world.send("Could you send me the contract? Please confirm the delivery address by Friday.", at=NOON)
     shown = only(world.listed("followups"))
+    assert "address" in only(world.rows("why", shown["id"]))["quote"]
     world.run("done", shown["id"])
-    other_reader(monkeypatch, lambda text: text.partition(" Could")[0])
+    other_reader(monkeypatch, lambda text: text.partition(" Please")[0])
     world.run("reprocess")
     after = only(world.listed("followups", "--all"))
     assert (after["id"], after["status"]) == (shown["id"], "done")
-    assert "address" in shown["title"] and "contract" in after["title"]
+    assert only(world.rows("why", shown["id"]))["quote"] == "Could you send me the contract?"
 
 
 def test_a_bill_stays_paid_when_its_number_is_read_at_last(world, monkeypatch):
@@ -305,11 +308,12 @@ def test_no_reply_is_owed_anew_for_asks_that_are_done(world, monkeypatch):
 @pytest.mark.parametrize(("done", "other"), [("tasks", "followups"), ("followups", "tasks")])
 def test_a_promise_and_a_follow_up_never_inherit_from_each_other(world, monkeypatch, done, other, cut):
     def read_only(group, cut):
-        def intents(text, *more, **options):
-            found = find_intents(cut(text), *more, **options)
-            return tuple(one for one in found if (one.kind == "promise") == (group == "tasks"))
+        def intents(*given):
+            kind = "promise" if group == "tasks" else "ask"
+            return [replace(one, kind=kind, to_writer=1) for one in intents_of(*given)[:1]]
 
-        monkeypatch.setattr(passages, "find_intents", intents)
+        other_reader(monkeypatch, cut)
+        monkeypatch.setattr(acts, "intents_of", intents)
 
     read_only(done, str)
     world.send("I'll send the budget on Thursday and could you send me the contract?")
@@ -325,6 +329,12 @@ def test_a_short_ask_that_is_done_closes_no_other_with_its_words(world, monkeypa
         other_reader(patch, lambda text: "Please call.")
         world.receive(f"Please call. {missed}")
         world.run("done", only(world.listed("tasks"))["id"])
+
+    def both(*given):
+        (found, *_) = intents_of(*given)
+        return [replace(found, sentence=said, title=said, confidence=1) for said in ("Please call.", missed)]
+
+    monkeypatch.setattr(acts, "intents_of", both)
     world.run("reprocess")
     assert sorted(statuses(world, "tasks")) == ["done", "open"]
 

@@ -35,6 +35,7 @@ def test_an_automatic_reply_under_an_unchanged_subject_answers_nothing(world, he
     assert statuses(world, "followups") == ["open"]
 
 
+@pytest.mark.encoder
 def test_a_seller_whom_the_user_answered_is_a_correspondent(world):
     pitch = "We help teams like yours, and are trusted by 400 firms."
     cold = world.receive(f"{pitch} Worth a quick chat?")
@@ -102,6 +103,7 @@ def test_a_receipt_in_the_trash_still_pays_its_bill(world):
 
 
 @pytest.mark.parametrize("other", ["kim@else.example", "kim@client.example"])
+@pytest.mark.encoder
 def test_two_customers_who_ask_the_same_are_two_tasks(world, other):
     for sender in (DANA, other):
         world.receive("Please reset my password.", "Password", sender=sender)

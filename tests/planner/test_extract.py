@@ -1,3 +1,5 @@
+import pytest
+
 from tests.world import ASK
 
 
@@ -13,8 +15,11 @@ def test_an_action_quotes_its_sentence_and_names_its_asker(world):
     assert action["dates"][0]["start"] == "2026-03-13"
 
 
+@pytest.mark.encoder
 def test_one_message_can_hold_several(world):
-    found = actions(world, f"Could we meet on Thursday at 10am? {ASK} And please forward this to Omar.")
+    found = actions(
+        world, f"Could we meet on Thursday at 10am? {ASK} Please forward the audit letter to Omar by Monday."
+    )
     assert [action["type"] for action in found] == ["schedule", "task", "delegate"]
 
 

@@ -231,7 +231,7 @@ def test_from_mail_to_the_plan_a_draft_and_undo(server, world):
     server.move(uids["e"], "Junk")
     server.destroy(uids["f"])
     assert synced() == (0, 0, 3)
-    assert sorted(item["title"].split()[2][0].lower() for item in world.plan()) == [*"cdf"]
+    assert sorted(item["detail"].partition("“")[2][0] for item in world.plan()) == [*"cdf"]
 
     server.deliver(world.message("Could we meet on Thursday afternoon?", "Roadmap"))
     world.run("sync")

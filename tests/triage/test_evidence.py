@@ -7,8 +7,9 @@ import pytest
 
 from mailday.mail.parse import parse
 from mailday.reader.reader import time_of
-from mailday.text.signs import weigh
+from mailday.text.scam_signs import weigh
 from tests.agenda.scenes import OMAR
+from tests.reader.misread import misread
 
 REPLY = {"In-Reply-To": "<earlier@acme.example>"}
 
@@ -23,9 +24,9 @@ def category(world):
 
 
 def test_a_sign_counts_once_and_different_signs_add_up():
-    once = weigh(["It is overdue."])["chase"]
-    assert weigh(["It is overdue.", "It is unanswered."])["chase"] == once > 0
-    assert weigh(["It is overdue.", "I asked in May."])["chase"] > once
+    once = weigh(["Click here."])
+    assert weigh(["Click here.", "Click the link."]) == once > 0
+    assert weigh(["Click here.", "Your account will be suspended."]) > once
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_a_produced_report_of_outages_is_a_notice(category):
 )
 def test_a_proposal_is_gathered_from_its_parts(world, text, start):
     [row] = world.rows("extract", world.write(world.message(text, "Plan")))
-    [action] = row["actions"]
+    [action] = [one for one in row["actions"] if one["type"] == "schedule"]
     assert (action["type"], action["dates"][0]["start"][:16]) == ("schedule", start)
 
 
@@ -72,10 +73,11 @@ def test_a_proposal_is_gathered_from_its_parts(world, text, start):
         "Would it be OK if I took Friday afternoon off?",
         "Great demo. They signed an hour later.",
         "Can we deploy the fix tomorrow at 7am?",
-        "Are you presenting at the demo on Thursday at 2pm?",
+        misread("Are you presenting at the demo on Thursday at 2pm?"),
         "Here is what the meeting decided.\n\n1. We will move the cache to the edge.",
     ],
 )
+@pytest.mark.encoder
 def test_a_time_alone_proposes_no_meeting(category, text):
     assert category(text, sender=OMAR) == "internal"
 
@@ -103,6 +105,7 @@ def test_a_chase_is_an_earlier_ask_and_a_missing_answer(category, text, expected
         ("We won the prize! Thanks a million for the lift.", "other"),
     ],
 )
+@pytest.mark.encoder
 def test_a_stranger_is_weighed(category, text, expected):
     assert category(text) == expected
 

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.agenda.scenes import OMAR, meeting
+from tests.reader.misread import misread
 from tests.world import ASK, ME
 
 BULK = {"List-Unsubscribe": "<https://shop.example/u>"}
@@ -108,11 +109,12 @@ def test_outages_that_are_planned_over_or_only_words(triage, subject, text):
         "This is now a week overdue. When can I expect it?",
         "Checking whether you saw my note about the invoice numbers.",
         "Still hoping to get your feedback on this.",
-        "You said you'd send the figures on Monday and I haven't seen anything.",
+        misread("You said you'd send the figures on Monday and I haven't seen anything."),
         "Wanted to circle back on this one.",
         "Following-up. Could you let me know either way?",
     ],
 )
+@pytest.mark.encoder
 def test_chasing(triage, text):
     row = triage(text, "Re: Contract")
     assert verdict(row) == ("followup", True)

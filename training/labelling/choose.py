@@ -1,44 +1,35 @@
-"""Prints the ids of the messages to label next: python -m training.labelling.choose POOL COUNT.
+"""Prints the ids of unlabelled mail that the reader is least sure of: python -m training.labelling.choose POOL N."""
 
-They are those of which a sparse model, fitted to the labels so far, is least sure whether they hold an item.
-"""
-
-import json
 import sys
+from collections.abc import Iterator
+from datetime import UTC
 from pathlib import Path
 
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
+from mailday.mail.parse import parse
+from mailday.reader.acts import base_model
+from mailday.reader.reader import Reader
+from training.labelling.pool import owners, read_pool
+from training.reader.corpus import LABELS, read_labels
 
-from training.labelling.pool import PoolMessage, owners, read_pool
-
-LABELS = Path(__file__).parents[1] / "labels" / "pool"
-
-
-def _text(message: PoolMessage) -> str:
-    size = min(len(message.to + message.cc), 9)
-    return f"recipients{size} {message.subject} {message.body[: min(message.history_start, 1500)]}"
+# Their mail is scored elsewhere.
+_NEVER = frozenset({"crandell-s", "phanis-s"})
 
 
-def least_sure(pool: list[PoolMessage], count: int) -> list[PoolMessage]:
-    """In the order of their mailboxes and dates. The mailboxes that are held out take no part."""
-    files = {
-        path.stem: list(map(json.loads, path.read_text(encoding="utf-8").splitlines())) for path in LABELS.iterdir()
-    }
-    held_out = {label["mailbox"] for label in files.pop("held-out")}
-    has_item = {label["id"]: bool(label["items"]) for labels in files.values() for label in labels}
-    known, addresses = [message for message in pool if message.id in has_item], owners(pool)
-    model = make_pipeline(
-        TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True, token_pattern=r"\w+|\?"),
-        LogisticRegression(C=5, max_iter=1000),
-    ).fit(list(map(_text, known)), [has_item[message.id] for message in known])
-    seen = set(map(_text, known))
-    wanted = (m for m in pool if m.mailbox not in held_out and addresses[m.mailbox] and m.sentences())
-    rest = {text: message for message in wanted if (text := _text(message)) not in seen}
-    doubts = sorted(zip(abs(model.predict_proba(list(rest))[:, 1] - 0.5), rest, strict=True))
-    return sorted((rest[text] for _, text in doubts[:count]), key=lambda message: (message.mailbox, message.date))
+def _doubts(pool: Path, base: Path | None) -> Iterator[tuple[float, str]]:
+    labelled = {label["id"] for path in LABELS.glob("pool/*.jsonl") for label in read_labels(path)}
+    barred = _NEVER | {label["mailbox"] for label in read_labels(LABELS / "pool/held-out.jsonl")}
+    messages = list(read_pool(pool))
+    addresses = owners(messages)
+    for path, known in zip(sorted(pool.glob("*/*/*.eml")), messages, strict=True):
+        if known.id not in labelled and known.mailbox not in barred:
+            own = (
+                Reader(UTC, False, tuple(addresses[known.mailbox]), base).read(parse(path.read_bytes()), known.date).own
+            )
+            chances = [chance for one in (*own.intents, *own.doubts) for chance in (one.confidence, one.to_writer)]
+            yield max((min(chance, 1 - chance) for chance in chances), default=0), known.id
 
 
 if __name__ == "__main__":
-    print("\n".join(message.id for message in least_sure(list(read_pool(Path(sys.argv[1]))), int(sys.argv[2]))))
+    folder = base_model.cached_folder()
+    ranked = sorted(_doubts(Path(sys.argv[1]), None if base_model.faulty_files(folder) else folder), reverse=True)
+    print("\n".join(name for doubt, name in ranked[: int(sys.argv[2])] if doubt))

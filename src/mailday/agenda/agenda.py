@@ -35,6 +35,8 @@ class MailNote(State):
     reason: str
     answers: str = ""  # the title of the follow-up that it closed
     acted: bool = False  # it made or changed a record
+    doubt: float = 0  # the chance that it concerns the user after all, by the words in `quote`
+    quote: str = ""
 
     def at_hand(self, settings: Settings) -> tuple[float, float]:
         return BEFORE_ALL, self.at.timestamp() + _RECENT.total_seconds()

@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mailday.agenda.agenda import Agenda, MailNote
 from mailday.agenda.kinds import kind_of
@@ -17,6 +18,7 @@ from mailday.core.settings import Settings
 from mailday.core.times import DAY, day_of, day_words, instant, local, when_words
 
 _WORTH_READING = 50
+_MOST_UNSURE = 5
 _NOTABLE_ALERT = 40  # routine notifications stay at or under 30
 
 
@@ -50,6 +52,7 @@ class Brief(Struct, frozen=True):
     needs_nothing: int  # recent messages
     left_out: tuple[LeftOut, ...]
     warnings: tuple[str, ...] = ()  # sources that are stale or failing
+    unsure: tuple[BriefMail, ...] = ()
 
 
 def recent_mail(agenda: Agenda, settings: Settings, today: date) -> list[MailNote]:
@@ -108,6 +111,8 @@ def build_brief(
     sources = {item.email_id for item in plan.items if item.kind == "task"}
     sources |= {task.email_id for task in (*owed, *undated)}
     worth = [note for note in recent if is_worth_reading(note)]
+    doubted = [note for note in recent if note.doubt and not note.acted and not is_worth_reading(note)]
+    unsure = sorted(doubted, key=lambda note: (-note.doubt, note.at, note.id))[:_MOST_UNSURE]
     return Brief(
         date=day,
         headline="",
@@ -120,8 +125,11 @@ def build_brief(
         undated_tasks=tuple(undated),
         suggestions=tuple(waiting),
         autopay=tuple(sorted(autopay, key=lambda bill: instant(bill.due, zone))),
-        needs_nothing=sum(not note.acted for note in recent) - len(worth),
+        needs_nothing=sum(not note.acted for note in recent) - len(worth) - len(doubted),
         left_out=tuple(_left_out(agenda, listed, settings, now)),
+        unsure=_mails(
+            (replace(note, reason=f"May be for you: “{note.quote}”") for note in unsure), short_ids, settings
+        ),
     )
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from mailday.agenda.kinds.bills import from_mail as bills
 from mailday.agenda.kinds.events import LONG_EVENTS, TrackedEvent, days_of
 from mailday.agenda.kinds.events.meetings import Meetings, events_under
+from mailday.agenda.kinds.events.stated import place_stated
 from mailday.agenda.kinds.suggestions import from_mail as suggestions
 from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.kinds.tasks import from_mail as tasks
@@ -25,6 +26,7 @@ from mailday.planner.memory import KnownEvent, KnownTask, Memory
 
 # From the evening before a proposal, to the days on which other times would be offered.
 _BEFORE, _AFTER = timedelta(days=1), timedelta(days=7)
+_HINTED = 0.3
 
 
 def busy_memory(events: Iterable[TrackedEvent], unfinished: Iterable[TrackedTask]) -> Memory:
@@ -47,6 +49,9 @@ def carry_out(ledger: Ledger, meetings: Meetings, mail: ThreadedMail, found: Fou
             return None
         title = f"Check the payment in “{shorten(mail.reading.topic or found.action.description, 50)}”"
         found = replace(found, action=replace(found.action, title=title))
+    if found.role == "event":
+        place_stated(ledger, meetings, mail, found)
+        return None
     if meetings.has_taken(found):
         return None
     if found.role == "proposal":
@@ -74,7 +79,8 @@ def carry_out(ledger: Ledger, meetings: Meetings, mail: ThreadedMail, found: Fou
 def _may_owe(ledger: Ledger, mail: ThreadedMail, found: Found) -> bool:
     """Talk of payments in sent mail, noise and circulars is no debt of the user's."""
     is_literal = ledger.settings.invoice_keywords == "literal"
-    return bool(found.action.body) and (is_literal or mail.me.is_alone(mail.reading))
+    is_hinted = any(one.confidence >= _HINTED for one in mail.own.doubts) or not mail.reading.read_by
+    return bool(found.action.body) and (is_literal or (is_hinted and mail.me.is_alone(mail.reading)))
 
 
 def _memory(ledger: Ledger, mail: ThreadedMail, found: Found, related: Iterable[TrackedTask]) -> Memory:

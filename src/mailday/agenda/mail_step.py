@@ -19,6 +19,7 @@ from mailday.agenda.kinds.tasks.matching import pending
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.agenda.tracked import Tracked
+from mailday.core.phrasing import shorten
 from mailday.core.records import DateMention, Task
 from mailday.core.times import span
 from mailday.mail.message import Flag
@@ -39,6 +40,7 @@ class FromMail(Protocol):
         """Sent mail, after its promises and proposals have been taken."""
 
 
+_OF_MEETINGS = ("proposal", "event")
 _KINDS: list[FromMail] = [import_module(f"{kind.__module__}.from_mail") for kind in KINDS]
 
 
@@ -52,7 +54,7 @@ class MailStep:
             return
         settled = self._meetings.hear()
         for found in sent_actions(mail.stored, mail.me):
-            if not (settled and found.role == "proposal"):
+            if not (settled and found.role in _OF_MEETINGS):
                 carry_out(ledger, self._meetings, mail, found)
         for kind in _KINDS:
             kind.hear_user(ledger, mail)
@@ -69,9 +71,9 @@ class MailStep:
         for kind in _KINDS:
             kind.hear_other(ledger, mail)
         settled = mail.is_from_person and meetings.hear()
-        actions = [f for f in received_actions(mail.stored, assessment) if not (settled and f.role == "proposal")]
+        actions = [f for f in received_actions(mail.stored, assessment) if not (settled and f.role in _OF_MEETINGS)]
         made = [task for found in actions if (task := carry_out(ledger, meetings, mail, found))]
-        if mail.message.origin == "robot" and mail.own.cue("awaits_you", "subject awaits_you"):
+        if mail.message.origin == "robot" or mail.own.cue("awaits_you", "subject awaits_you"):
             for task in made:
                 tasks.date_approval(ledger, mail, task)
         remember_payee(ledger, mail)
@@ -92,7 +94,8 @@ class MailStep:
         for task in pending(self._ledger, mail):
             if task.role == "reply" and offer.dates and (task.ends or task.quote == earlier.quote):
                 intent = next((one for one in mail.own.intents if one.sentence == offer.quote), None)
-                intent = intent or Intent("proposal", offer.quote, offer.title, "", 1)
+                said = intent.dates if intent and intent.dates else offer.dates
+                intent = Intent("proposal", offer.quote, offer.title, mail.reading.topic, 1, said)
                 title = reply_to(mail.reading, Ask(intent, mail.message.author, "user"), False).action.title
                 task.quote, task.ends = offer.quote, self._last_end([date.public() for date in offer.dates])
                 self._ledger.change(mail, task, "another time was proposed", offer.quote, heard=True, title=title)
@@ -100,13 +103,13 @@ class MailStep:
     def _last_end(self, times: list[DateMention]) -> datetime | None:
         """When an answer to these times comes too late."""
         ends = [span(date.start, date.end, self._ledger.zone)[1] for date in times if date.start]
-        return max(ends) if ends and ends[-1] > self._mail.at and all(date.exact for date in times) else None
+        return max(ends) if ends and ends[-1] > self._mail.at else None
 
     def _owe_reply(
         self, assessment: Assessment, actions: list[Found], made: list[TrackedTask], offer: Offer | None
     ) -> None:
         ledger, mail, verdict = self._ledger, self._mail, assessment.verdict
-        meeting = next((found for found in actions if found.action.type == "schedule"), None)
+        meeting = next((found for found in actions if found.role in ("proposal", "invitation")), None)
         times = [date for date in meeting.action.dates if date.start] if meeting else []
         if meeting and meeting.role == "proposal" and offer:
             times = [date.public() for date in offer.dates]  # a bare time is on the meeting's day
@@ -120,7 +123,7 @@ class MailStep:
             ask = next((ask for ask in assessment.asks if ask.wants_reply), None)
             found = reply_to(mail.reading, ask, verdict.category == "urgent_customer")
             task = tasks.take_task(ledger, mail, found, Task("", found.action.title, priority=found.action.priority))
-            if task and task.role == "reply" and spans and all(date.exact for date in times):
+            if task and task.role == "reply" and spans:
                 task.ends = self._last_end(times)
         if task and mail.opens:
             ahead = [start for start, end in spans if end > mail.at]
@@ -131,6 +134,7 @@ class MailStep:
         ledger, mail, verdict = self._ledger, self._mail, assessment.verdict
         closed = [one.record.title for one in ledger.changed(TrackedFollowup) if one.record.status == "done"]
         series = (ledger.get(Series, entry.uid) for entry in mail.reading.entries if verdict.category != "spam")
+        doubt = assessment.doubt
         return MailNote(
             mail.key,
             mail.message.id,
@@ -142,4 +146,6 @@ class MailStep:
             verdict.reason,
             answers="".join(closed[-1:]),
             acted=any(one.messages for one in ledger.changed(Tracked)) or any(one and one.is_shown for one in series),
+            doubt=doubt.confidence if doubt else 0,
+            quote=shorten(doubt.sentence, 200) if doubt else "",
         )

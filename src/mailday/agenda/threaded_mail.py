@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 
 from mailday.agenda.identity import Claim
+from mailday.core.codec import digest
 from mailday.core.phrasing import shorten
 from mailday.mail.message import Flag, Message
 from mailday.planner.extract import Found
@@ -16,6 +17,7 @@ from mailday.text.names import full_name
 from mailday.triage.identity import Me
 
 ARCHIVE_AGE = timedelta(days=14)
+_QUOTED_OPENING = 300
 
 
 class ThreadedMail(Struct, frozen=True):
@@ -82,6 +84,11 @@ class ThreadedMail(Struct, frozen=True):
     def reply_chain(self) -> tuple[str, ...]:
         """The References of a reply to this message."""
         return (*self.message.references, self.message.id)
+
+    @property
+    def stands_on(self) -> int:
+        """A digest of the start of what it quotes."""
+        return digest(self.message.history[:_QUOTED_OPENING])
 
     def reaches(self, addresses: Iterable[str]) -> bool:
         return not {contact.email for contact in self.reading.recipients}.isdisjoint(addresses)

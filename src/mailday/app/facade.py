@@ -62,7 +62,9 @@ class Mailday:
         judge = inspecting.judge_for_files(self._workspace, files)
         on_skip = _refuse if skipped is None else skipped.append
         mails = (
-            inspecting.assisted(self._workspace, judge, inspecting.file_mails(self._workspace, files, on_skip))
+            inspecting.assisted(
+                self._workspace, judge, inspecting.file_mails(self._workspace, files, judge.me.addresses, on_skip)
+            )
             if files
             else inspecting.stored_mails(self._workspace)
         )
@@ -73,8 +75,9 @@ class Mailday:
         from mailday.app.mail import inspecting
 
         files = list(map(Path, paths))
-        mails = inspecting.file_mails(self._workspace, files, _refuse if skipped is None else skipped.append)
         judge = inspecting.judge_for_files(self._workspace, files)
+        on_skip = _refuse if skipped is None else skipped.append
+        mails = inspecting.file_mails(self._workspace, files, judge.me.addresses, on_skip)
         results = inspecting.extracted(judge, inspecting.assisted(self._workspace, judge, mails))
         return (action for _, actions in results for action in actions)
 

@@ -7,6 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from mailday.agenda.agenda import Agenda
 from mailday.agenda.kinds.events import DAYS_AHEAD, DAYS_BACK
 from mailday.app.stored.records import Scope, StoredRecords
@@ -19,13 +21,14 @@ from mailday.store.database import Database
 if TYPE_CHECKING:
     from mailday.app.stored.messages import StoredMessages
     from mailday.app.stored.refold import Refold
+    from mailday.reader.reader import Reader
     from mailday.triage.judge import Judge
     from mailday.triage.rules import Rules
 
 # The starts of the names of settings that the fold does not read.
 _NOT_FOLDED = (
     "now", "home", "rules", "bill_horizon", "task_window", "nudge", "calendar", "stale", "sync", "brief", "notice",
-    "llm",
+    "llm", "encoder",
 )  # fmt: skip
 
 
@@ -36,6 +39,7 @@ class Workspace:
         self.path = data_folder(settings.home) / STORE_FILE
         self._database: Database | None = None
         self._stored: StoredRecords | None = None
+        self._base_model: Path | None = None
 
     def warn(self, text: str) -> None:
         """For a fault that leaves the result whole, such as a model that is down."""
@@ -93,10 +97,20 @@ class Workspace:
 
     def messages(self) -> "StoredMessages":
         from mailday.app.stored.messages import StoredMessages
-        from mailday.reader.reader import Reader
-        from mailday.triage.identity import Me
 
-        return StoredMessages(self.database(), Reader.of(self.settings), Me(self.addresses()))
+        return StoredMessages(self.database(), self.reader)
+
+    def reader(self, *, fetch: bool = False, model: bool = True) -> "Reader":
+        """Only with `fetch` is a missing base model downloaded or spoken of. Without `model` it is not looked for."""
+        from mailday.agenda.threaded_mail import ARCHIVE_AGE
+        from mailday.app.stored.base_model import find_base_model
+        from mailday.reader.reader import Reader
+
+        settings, database = self.settings, self.database()
+        if model and not self._base_model:
+            self._base_model = find_base_model(settings, database, self.warn if fetch else None)
+        recent = (first_imports.earliest(database) or settings.clock()) - ARCHIVE_AGE
+        return replace(Reader.of(settings), addresses=self.addresses(), base_model=self._base_model, recent=recent)
 
     def agenda(self, *days: date, closed_since: date | None = None) -> Agenda:
         """What is open, with the events of the coming weeks and of `days`, and what was closed since that day."""

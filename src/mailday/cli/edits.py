@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from typing import Literal
 
 import click
 
@@ -17,21 +18,35 @@ _title = click.option("--title", metavar="TEXT", help="A new title.")
 _note = click.option("--note", metavar="TEXT", help="A note, shown in the plan.")
 
 
-def _adder(kind: str, example: str, about: str) -> Command:
+def _adder(kind: Literal["task", "event"], example: str, about: str) -> Command:
     @command("add", f'mailday {kind}s add "{example}"')
-    @_words
-    def add(run: Run, words: Sequence[str]) -> None:
-        from mailday.app.decisions import typed_records
+    @click.argument("words", nargs=-1)
+    @click.option("--mail", metavar="ID", help="Make it of this message. Any words give its title or its date.")
+    def add(run: Run, words: tuple[str, ...], mail: str | None) -> None:
+        from mailday.app.decisions import from_mail, typed_records
 
-        report(run, deciding.add(run.workspace, typed_records.READERS[kind](" ".join(words), run.settings)))
+        if mail:
+            report(run, from_mail.add(run.workspace, kind, lookup.find_message(run.workspace, mail), " ".join(words)))
+        elif words:
+            report(run, deciding.add(run.workspace, typed_records.READERS[kind](" ".join(words), run.settings)))
+        else:
+            raise click.UsageError("Say what it is, or give --mail ID.", click.get_current_context())
 
     add.help = about
     return add
 
 
-add_task = _adder("task", "call the bank friday 3pm", "Add a task, in plain words.")
-add_bill = _adder("bill", "rent 1200 EUR due 1 April", "Add a bill: payee, amount and day, in plain words.")
-add_event = _adder("event", "dentist thursday 9-9:45am", "Add an event, in plain words.")
+add_task = _adder("task", "call the bank friday 3pm", "Add a task, in plain words or from a message.")
+add_event = _adder("event", "dentist thursday 9-9:45am", "Add an event, in plain words or from a message.")
+
+
+@command("add", 'mailday bills add "rent 1200 EUR due 1 April"')
+@_words
+def add_bill(run: Run, words: tuple[str, ...]) -> None:
+    """Add a bill: payee, amount and day, in plain words."""
+    from mailday.app.decisions import typed_records
+
+    report(run, deciding.add(run.workspace, typed_records.read_bill(" ".join(words), run.settings)))
 
 
 @command("add", 'mailday followups add "the signed contract from Dana by friday"')

@@ -55,6 +55,8 @@ def _show_record(run: Run, reasons: "RecordReasons") -> None:
         screen.row(
             [("", 2, ""), record_rows.moment_cell(change.at, "strong")], f"{change.what}{by}", _quoted(change.quote)
         )
+    if reasons.confidence is not None:
+        screen.paragraph(f"Mailday is {reasons.confidence:.0%} sure that the first of these concerns you.", indent=2)
     if reasons.outlook:
         screen.paragraph(reasons.outlook, indent=2)
     if reasons.mail:

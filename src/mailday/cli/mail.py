@@ -94,7 +94,7 @@ def triage(run: Run, paths: tuple[Path, ...]) -> None:
     ) as advance:
         since = None if run.json else run.settings.clock() - _RECENT
         mails = (
-            inspecting.file_mails(workspace, paths, run.skip, advance, all_cores())
+            inspecting.file_mails(workspace, paths, judge.me.addresses, run.skip, advance, all_cores())
             if paths
             else inspecting.stored_mails(workspace, since)
         )
@@ -129,7 +129,7 @@ def extract(run: Run, paths: tuple[Path, ...]) -> None:
     """Show what each message asks for. Stores nothing."""
     judge = _judge(run, paths)
     with progress("Reading", lambda: total_size(paths), wanted=not sys.stdout.isatty()) as advance:
-        mails = inspecting.file_mails(run.workspace, paths, run.skip, advance, all_cores())
+        mails = inspecting.file_mails(run.workspace, paths, judge.me.addresses, run.skip, advance, all_cores())
         results = inspecting.extracted(judge, inspecting.assisted(run.workspace, judge, mails))
         if run.json:
             run.emit(

@@ -88,14 +88,14 @@ def restore(run: Run, file: Path) -> None:
 @command("reprocess", "mailday reprocess")
 def reprocess(run: Run) -> None:
     """Read all stored mail again, keeping every decision."""
+    from mailday.app.mail import rereading
     from mailday.app.mail.workers import all_cores
-    from mailday.app.setup import upkeep
     from mailday.store import messages
 
     if run.say_if_empty():
         return
     with progress("Reading", lambda: messages.count(run.workspace.database())) as advance:
-        done, skipped = upkeep.reprocess(run.workspace, advance, all_cores())
+        done, skipped = rereading.reprocess(run.workspace, advance, all_cores())
     for one in skipped:
         run.skip(one)
     run.tell({"messages": done}, f"Read {count(done, 'message')} again.")

@@ -54,6 +54,13 @@ def path(value: object) -> Path:
     return Path(os.path.expanduser(str(value)))  # Path.expanduser raises for `~name` if there is no such user
 
 
+def model_source(value: object) -> str | Path:
+    word = "off" if value is False else str(value).strip().lower()
+    if not word or value is True:
+        raise ValueError("Give `hub`, `off` or the base model's folder")
+    return word if word in ("hub", "off") else path(value)
+
+
 def day_count(value: object) -> int:
     text = str(value).strip()
     if not text.isdecimal() or int(text) > 3650:

@@ -1,5 +1,6 @@
 """The actions of one message."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal
 
@@ -12,24 +13,22 @@ from mailday.core.phrasing import series, shorten
 from mailday.core.records import Action, ActionType, Contact, DateMention, Priority
 from mailday.core.times import full_words
 from mailday.planner.priority import priority_of
-from mailday.reader.intents.quoting import quoted
+from mailday.reader import titles
 from mailday.reader.reading import Mail, Reading, anchor_of
-from mailday.text.cues import cue_names
-from mailday.text.facts import Billing, Intent
+from mailday.text.facts import MEANT, Billing, Intent
 from mailday.text.names import first_name
 from mailday.triage.asks import OWED, Ask, is_bill
-from mailday.triage.identity import Me
+from mailday.triage.identity import SMALL_GROUP, Me
 from mailday.triage.judge import NOISE, Assessment
 
-Role = Literal["ask", "reply", "promise", "proposal", "invitation", "bill", "info"]
+Role = Literal["ask", "reply", "promise", "proposal", "event", "invitation", "bill", "info"]
 
-_MOST_TASKS = 4
-_LARGEST_MEETING = 25
+_MOST_TASKS = 5
+_PERSONAL = 0.6
 _BODY_LENGTH = 1000
 _TITLE_LENGTH = 70
-# Under the planner's line of 0.5: a mere suggestion gets no date in the plan.
-_TENTATIVE = 0.4
-_TYPES: dict[str, ActionType] = {"ask": "task", "promise": "task", "delegate": "delegate", "proposal": "schedule"}
+_TYPES: dict[str, ActionType] = {"delegate": "delegate", "proposal": "schedule", "event": "schedule"}
+_ROLES: dict[str, Role] = {"question": "reply", "promise": "promise", "proposal": "proposal", "event": "event"}
 
 
 class Found(Struct, frozen=True):
@@ -60,35 +59,47 @@ def received_actions(mail: Mail, assessment: Assessment) -> list[Found]:
         found += [_invoice(reading, billing) for billing in reading.billing.each if billing.kind in OWED]
     if entry := reading.invitation:
         found.append(_invitation(reading, entry))
-    asks = [ask for ask in assessment.asks if ask.intent.firm] or assessment.asks[:1]
-    work = [ask for ask in asks if ask.intent.kind in ("ask", "delegate")][:_MOST_TASKS]
-    meetings = [ask for ask in asks if ask.intent.kind == "proposal"][:1]
+    work = [ask for ask in assessment.asks if ask.intent.kind != "proposal"][:_MOST_TASKS]
+    meetings = [ask for ask in assessment.asks if ask.intent.kind == "proposal"][:1]
     urgent = verdict.category == "urgent_customer"
     found += [_from_intent(reading, ask.intent, ask.asker, ask.audience == "group", urgent) for ask in meetings + work]
-    if not meetings and not reading.entries and (fixed := _fixed_time(mail)):
-        found.append(fixed)
-    if asks and not work and not meetings:
-        found.append(reply_to(reading, asks[0], urgent))
-    elif reading.billing and not is_bill(reading) and found:
+    events = _not_proposed(assessment.events, [ask.intent for ask in meetings])
+    found += [_from_intent(reading, event, reading.message.author) for event in events]
+    if reading.billing and not is_bill(reading) and found:
         found.append(_info(reading, reading.billing))
     return found or [_info(reading, reading.billing, readable=True)]
 
 
 def sent_actions(mail: Mail, me: Me) -> list[Found]:
-    """What the user took on: promises, and a time that they proposed."""
+    """What the user took on: promises, a time that they proposed, and meetings that they state."""
     reading = mail.reading
     other = next(iter(me.others(reading.recipients)), Contact())
-    intents = [intent for intent in reading.own.of_kind("promise", "proposal") if intent.firm and not reading.entries]
-    found = [_from_intent(reading, _retitled(intent, reading, other), other) for intent in intents[:_MOST_TASKS]]
-    return found or [_info(reading)]
+    if reading.recipients and not other.email and (note := _note_to_self(reading)):
+        return [_from_intent(reading, note, other)]
+    own = [one for one in reading.own.intents if one.to_writer >= MEANT and not reading.entries]
+    taken = [one for one in own if one.kind in ("promise", "proposal")][:_MOST_TASKS]
+    events = [] if reading.own.cue("cancel", "decline") else [one for one in own if one.kind == "event"]
+    intents = [replace(one, confidence=one.to_writer) for one in taken + _not_proposed(events, taken)]
+    return [_from_intent(reading, intent, other) for intent in intents] or [_info(reading)]
 
 
-def _retitled(intent: Intent, reading: Reading, other: Contact) -> Intent:
-    """A proposal is titled for its reader, so the user's own is a meeting with the user."""
-    author, name = first_name(reading.message.author), first_name(other)
-    if intent.kind != "proposal" or not (author and name):
-        return intent
-    return replace(intent, title=intent.title.replace(f"with {author}", f"with {name}", 1))
+def _note_to_self(reading: Reading) -> Intent | None:
+    """A few words that the user mailed to nobody else are a task as they stand. A file or a forward is only kept."""
+    message = reading.message
+    said = [text for text in (reading.topic, " ".join(message.text.split())) if text and "://" not in text]
+    if not said or len(message.text) > _BODY_LENGTH or message.attachments or message.forward or message.references:
+        return None
+    if message.origin != "person" or not (reading.topic or reading.own.intents or reading.own.doubts):
+        return None
+    dates = [date for one in (*reading.own.intents, *reading.own.doubts) for date in one.dates]
+    title = titles.fitted(said[0], "".join(said[1:]))
+    return Intent("promise", said[0], title, said[0], 1, tuple(dates[:1]))
+
+
+def _not_proposed(events: Sequence[Intent], others: list[Intent]) -> list[Intent]:
+    """A time that still waits for an answer is handled as a proposal."""
+    proposed = {str(date.start)[:10] for one in others if one.kind == "proposal" for date in one.dates}
+    return [event for event in events if str(event.dates[0].start)[:10] not in proposed][:_MOST_TASKS]
 
 
 def _priority(reading: Reading, sentence: str, urgent: bool) -> Priority:
@@ -100,48 +111,40 @@ def _priority(reading: Reading, sentence: str, urgent: bool) -> Priority:
 
 
 def _from_intent(reading: Reading, intent: Intent, who: Contact, to_group: bool = False, urgent: bool = False) -> Found:
-    anchor = anchor_of(reading, intent.sentence)
+    role, title = _ROLES.get(intent.kind, "ask"), intent.title
+    anchor = anchor_of(reading, intent.sentence, *([role] if role == "event" else []))
+    if role in ("proposal", "event"):
+        is_small = len(reading.recipients) <= SMALL_GROUP and reading.own.chance_of("person", "chat") > _PERSONAL
+        title = titles.fitted(titles.with_person(title, first_name(who) * is_small, intent.language), intent.topic)
     action = _action(
         reading,
         anchor,
-        _TYPES[intent.kind],
-        intent.title,
+        _TYPES.get(intent.kind, "task"),
+        title,
         intent.sentence,
         dates=tuple(date.public() for date in intent.dates),
         contacts=(intent.delegate_to or who,),
-        priority=_priority(reading, intent.sentence, urgent) if intent.firm else "low",
-        confidence=round(max(intent.confidence, 0.5) if intent.firm else min(intent.confidence, _TENTATIVE), 2),
+        priority=_priority(reading, intent.sentence, urgent),
+        confidence=max(intent.confidence, 0.5),  # under that, the planner would ignore what triage has accepted
     )
-    role: Role = "promise" if intent.kind == "promise" else "proposal" if intent.kind == "proposal" else "ask"
     return Found(action, role, anchor, who, intent, to_group)
 
 
 def reply_to(reading: Reading, ask: Ask | None, urgent: bool) -> Found:
-    """The task of answering a message that asks for nothing else."""
+    """The task of answering a message that makes no other: a proposal, or one that a rule says needs a reply."""
     who = ask.asker if ask else reading.message.author
     intent = ask.intent if ask else None
     quote = intent.sentence if intent else shorten(reading.message.text, 200)
-    is_own = intent is not None and intent in reading.own.intents
-    text = (reading.message if is_own else reading.message.forward or reading.message).text
-    if intent and (asked := quoted(quote, text, reading.topic)):
-        title = f"Reply to {first_name(who)}: {asked}"
+    if intent and intent.kind == "proposal" and len(intent.dates) == 1 and intent.dates[0].exact:
+        title = titles.duty("tell", first_name(who), intent.dates[0].text, intent.language, intent.matter)
+    elif intent:
+        frame = "time" if intent.kind == "proposal" else "tell"
+        title = titles.duty(frame, first_name(who), intent.matter, intent.language, intent.topic)
     else:
-        about = reading.topic or shorten(quote, _TITLE_LENGTH)
-        title = shorten(f"Reply to {first_name(who)}" + (f" about “{about}" if about else ""), _TITLE_LENGTH)
-        title += "”" * bool(about)
+        title = titles.duty("tell", first_name(who), reading.topic.strip("?! "), "en")
     anchor = anchor_of(reading, "reply", reading.topic)
-    firm = intent is None or intent.firm
-    action = _action(
-        reading,
-        anchor,
-        "task",
-        title,
-        quote,
-        dates=tuple(date.public() for date in intent.dates if date.role == "deadline") if intent else (),
-        contacts=(who,),
-        priority=_priority(reading, quote, urgent) if firm else "low",
-        confidence=0.8 if firm else _TENTATIVE,
-    )
+    priority = _priority(reading, quote, urgent)
+    action = _action(reading, anchor, "task", title, quote, contacts=(who,), priority=priority, confidence=0.8)
     return Found(action, "reply", anchor, who, intent, ask is not None and ask.audience == "group")
 
 
@@ -181,21 +184,6 @@ def _invitation(reading: Reading, entry: Entry) -> Found:
     return Found(
         _action(reading, anchor, "schedule", title, quote, dates=dates, contacts=(who,)), "invitation", anchor, who
     )
-
-
-def _fixed_time(mail: Mail) -> Found | None:
-    """A time that is stated, not asked: "This is to confirm our meeting on Tuesday at 9"."""
-    reading = mail.reading
-    cue = reading.own.cue("confirm")
-    if not cue or mail.message.origin != "person" or not any(date.exact for date in cue.dates):
-        return None
-    if len(reading.recipients) not in range(1, _LARGEST_MEETING):
-        return None  # a public notice
-    author = mail.message.author
-    about = reading.topic if "meeting" in cue_names(reading.topic) else f"Meeting about {reading.topic}"
-    title = f"{shorten(about if reading.topic else 'Meeting', _TITLE_LENGTH)}, with {first_name(author)}"
-    intent = Intent("proposal", cue.sentence, title, reading.topic, 0.7, cue.dates, wants_reply=False)
-    return _from_intent(reading, intent, author)
 
 
 def _info(reading: Reading, billing: Billing | None = None, *, readable: bool = False) -> Found:

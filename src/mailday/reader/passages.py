@@ -1,53 +1,85 @@
-"""Reading one writer's words: first their cues, then their asks and promises."""
+"""Reading one writer's words: their phrases by a list, and their acts by a trained network."""
 
-from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import date
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from mailday.core.records import Contact
+from mailday.core.times import day_of
+from mailday.mail.attribution import quotes_from
 from mailday.mail.message import Message
-from mailday.mail.subjects import reply_depth
-from mailday.reader.intents import find_intents
-from mailday.reader.proposals import with_proposal
+from mailday.mail.subjects import reply_depth, topic
+from mailday.reader.acts.letter import Letter, letter_of
+from mailday.reader.acts.seat import Seat
 from mailday.reader.reading import Passage
-from mailday.text.cues import Cue, cue_names, find_cues, words
+from mailday.text.cues import Cue, cue_names, find_cues
 from mailday.text.dates import find_mentions
 from mailday.text.dates.shifts import with_hours_marked
-from mailday.text.facts import Context, Intent
+from mailday.text.facts import LIKELY, MEANT, Context, Mention
+from mailday.text.scam_signs import weigh
 from mailday.text.sentences import split_sentences
-from mailday.text.signs import weigh
+
+if TYPE_CHECKING:
+    from mailday.reader.acts.networks import Network
+    from mailday.reader.acts.spans import Gist
 
 _CUE_REACH = 1500
+_DATE_REACH = 4000
 _SIGNATURE_REACH = 400
-_DATED_CUES = frozenset({"accept", "cancel", "choice", "confirm", "decline", "move", "new_deadline", "awaits_you"})
+_DATED_CUES = frozenset(
+    {"accept", "cancel", "choice", "confirm", "decline", "move", "new_deadline", "awaits_you", "holding"}
+)
 _COUNTED_CUES = ("commerce", "activity")  # their sentences need not be stored
 _FAILURES = frozenset({"failure", "trouble"})
 # These words are everywhere, so a reading keeps them only beside a failure.
 _SIGNS_OF_FAILURE = frozenset({"system", "scope", "harm", "onset", "plea", "calm"})
 _LONGEST_WEIGHED = 1200  # a longer text has some of every weak sign
 _BARE_TIME = 4  # words
-_SIGN_OFF = 3  # words
-_SHORT_NOTE = 4  # sentences
-_FLEETING = timedelta(hours=1)
+# What a reply does, as the cues that a phrase would give for it.
+_REPLY_CUES = {
+    "answered": ("answer",),
+    "delivered": ("deliver",),
+    "holding": ("holding",),
+    "handed": ("hand_over",),
+    "withdrawn": ("withdraw",),
+    "chased": ("chase",),
+    "accepted": ("accept",),
+    "declined": ("decline",),
+    "moved": ("move", "new_deadline"),
+    "cancelled": ("cancel",),
+    "unrelated": ("unrelated",),
+}
+_SURE_OF_REPLY = 0.55
 
 
 class PassageReader:
-    """`heading` is the subject where it speaks for this writer, else empty."""
+    """For the words of a message's author. A forwarded original is read as a message of its own."""
 
-    def __init__(
-        self, message: Message, writer: Contact, text: str, context: Context, subject: str, heading: str
-    ) -> None:
-        self.context = context
-        self._message, self._writer, self._text = message, writer, text
-        self._subject, self._heading = subject, heading
+    def __init__(self, message: Message, context: Context) -> None:
+        self.context, self._message = context, message
+        # A forward's subject is the original's, and says nothing of what the forwarder wants.
+        self._heading = "" if message.forward else topic(message.subject)
         self._is_reply = bool(message.references or reply_depth(message.subject))
-        self._is_short_letter = message.origin == "person" and len(text) <= _LONGEST_WEIGHED
-        self._sentences = split_sentences(text[:_CUE_REACH])
+        self._sentences = split_sentences(message.text[:_CUE_REACH])
 
-    def cues(self) -> Passage:
-        """The passage without its intents."""
-        message, text, heading, sentences = self._message, self._text, self._heading, self._sentences
+    def last_day(self) -> date | None:
+        """The latest that the opening names."""
+        mentions = self._mentions()
+        days = (
+            day_of(one.end or one.start, self.context.zone) for one in mentions if one.role in ("plain", "deadline")
+        )
+        return max(days, default=None)
+
+    def deadline(self) -> tuple[Mention, ...]:
+        """The first that the opening sets, if any."""
+        return tuple(one for one in self._mentions() if one.role == "deadline")[:1]
+
+    def _mentions(self) -> list[Mention]:
+        return find_mentions(f"{self._heading}\n\n{self._message.text[:_DATE_REACH]}", self.context)
+
+    def phrases(self) -> Passage:
+        """The passage, without what takes a network to find."""
+        message, text, heading, sentences = self._message, self._message.text, self._heading, self._sentences
         cues = find_cues(sentences) + [Cue("move", sentence) for sentence in sentences if _is_bare_time(sentence)]
         if "?" in text and not text.strip("?! \n"):  # nothing but question marks
             cues.append(Cue("chase", text.strip()))
@@ -57,69 +89,43 @@ class PassageReader:
         # A reply repeats its subject, so the subject speaks only for the mail that began with it.
         if not self._is_reply or message.origin != "person":
             cues += [Cue(f"subject {name}", heading) for name in cue_names(heading)]
-        if heading and message.signature:
-            cues += [cue for cue in find_cues(self._footer()) if cue.name in ("sales", "mailing")]
-        return Passage(cues=tuple(cues), weights=self._weights() if self._is_short_letter else ())
+        footer = message.signature[:_SIGNATURE_REACH].splitlines() if heading else []
+        cues += [cue for cue in find_cues(footer) if cue.name in ("sales", "mailing")]
+        is_weighed = message.origin == "person" and len(text) <= _LONGEST_WEIGHED
+        return Passage(cues=tuple(cues), scam=weigh([*sentences, heading, *footer]) if is_weighed else 0)
 
-    def intents(self) -> tuple[Intent, ...]:
-        message, writer, subject, context = self._message, self._writer, self._subject, self.context
-        if message.origin == "bulk":
-            return ()
-        is_reply = self._is_reply or not self._heading
-        found = find_intents(
-            self._text, context, subject=subject, author=writer, recipients=message.to, is_reply=is_reply
+    def with_acts(self, passage: Passage, network: "Network", seat: Seat, *, opening_only: bool) -> Passage:
+        from mailday.reader.acts.intents import intents_of
+        from mailday.reader.acts.spans import gist_of
+
+        letter = letter_of(self._message, seat, self.context)
+        gist = gist_of(letter, network, opening_only=opening_only)
+        found = intents_of(gist, letter, self._message)
+        likely = [one for one in found if one.confidence >= LIKELY or one.to_writer >= MEANT]
+        return replace(
+            passage,
+            intents=tuple(likely),
+            doubts=tuple(one for one in found if one not in likely),
+            cues=(*passage.cues, *self._reply_cues(gist, letter, passage)),
+            genres=tuple((genre, round(share, 2)) for genre, share in gist.genres.items() if share >= 0.1),
         )
-        intents = list(_in_earnest(found))
-        if message.origin == "robot":
-            intents = [intent for intent in intents if not _lapses_at_once(intent, context.now)]
-        if self._is_short_letter:
-            intents = with_proposal(
-                _closing_question(intents, self._sentences), self._sentences, subject, writer, context
-            )
-        return tuple(intents)
 
-    def _footer(self) -> list[str]:
-        return self._message.signature[:_SIGNATURE_REACH].splitlines()
-
-    def _weights(self) -> tuple[tuple[str, int], ...]:
-        message, heading, sentences = self._message, self._heading, self._sentences
-        said = weigh(sentences if self._is_reply else [heading, *sentences])
-        frame = [heading, *self._footer()] if heading else []
-        # A seller's second mail is a line or two above the first.
-        history = message.history[:_LONGEST_WEIGHED]
-        if heading and said["pitch"] > 0 and not any(contact.email in history for contact in message.to):
-            frame += split_sentences(history.replace(">", " "))
-        whole = said if frame == [heading] and not self._is_reply else weigh(sentences + frame)
-        weights = {"chase": said["chase"], "pitch": whole["pitch"], "scam": whole["scam"]}
-        return tuple([(scale, weight) for scale, weight in weights.items() if weight])
+    def _reply_cues(self, gist: "Gist", letter: Letter, passage: Passage) -> list[Cue]:
+        does = max(gist.replies, key=gist.replies.__getitem__)
+        if letter.relation == "fresh" or not gist.replying or gist.replies[does] < _SURE_OF_REPLY:
+            return []
+        # A chase stands on its writer's own mail, and a new ask with a day of its own moves nothing.
+        is_new_ask = any(span.act == "ask" and span.core == gist.replying and span.clause for span in gist.spans)
+        may_chase = gist.spans and quotes_from(self._message, self._message.author)
+        if (does == "chased" and not may_chase) or (does == "moved" and is_new_ask):
+            return []
+        cues = (Cue(name, letter.sentences[gist.replying][:_CUE_REACH]) for name in _REPLY_CUES.get(does, ()))
+        return [_as_kept(cue, self.context) for cue in cues if not passage.cue(cue.name)]
 
 
 def _is_bare_time(sentence: str) -> bool:
     """ "3pm?" offers another time, if the thread has a meeting."""
     return sentence.endswith("?") and sentence.count(" ") < _BARE_TIME and any(map(str.isdigit, sentence))
-
-
-def _in_earnest(intents: list[Intent]) -> Iterator[Intent]:
-    """Small talk and a stray question mark ask nothing, and an offer need not be taken up."""
-    for intent in intents:
-        names = cue_names(intent.sentence)
-        if "courtesy" in names and not intent.sentence.endswith("?"):
-            continue
-        if words(intent.sentence) and ("small_talk" not in names or (intent.firm and intent.kind == "ask")):
-            yield replace(intent, firm=False) if "offer" in names else intent
-
-
-def _lapses_at_once(intent: Intent, written: datetime) -> bool:
-    """ "Enter this code within 5 minutes" is over before any plan is read."""
-    return any(isinstance(date.start, datetime) and date.start <= written + _FLEETING for date in intent.dates)
-
-
-def _closing_question(intents: list[Intent], sentences: list[str]) -> list[Intent]:
-    """Whatever its form, the question that ends a short note is what the note was written for."""
-    if len(intents) != 1 or len(sentences) > _SHORT_NOTE or intents[0].kind != "question":
-        return intents
-    last = next((sentence for sentence in reversed(sentences) if len(words(sentence)) > _SIGN_OFF), "")
-    return [replace(intents[0], firm=True)] if last == intents[0].sentence and last.endswith("?") else intents
 
 
 def _as_kept(cue: Cue, context: Context) -> Cue:

@@ -1,29 +1,35 @@
-"""Running the language layer over messages."""
+"""Message in, reading out."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta, tzinfo
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from mailday.calendars.entries import Entry
+from mailday.core.codec import digest
 from mailday.core.records import Contact, Skipped
 from mailday.core.settings import Settings
+from mailday.core.times import instant
 from mailday.mail.addresses import domain
 from mailday.mail.message import Message
 from mailday.mail.subjects import topic
+from mailday.reader.acts.seat import Seat, seat_of
 from mailday.reader.bills import read_billing, voided_invoices
 from mailday.reader.invoices import with_attachments
 from mailday.reader.passages import PassageReader
 from mailday.reader.reading import Passage, Reading
-from mailday.text.facts import Billing, Context
+from mailday.text.facts import FAINT, Billing, Context
 from mailday.text.locale import day_first, guess_language, users_day_first
 
 # Raise this when a change makes stored readings out of date: those that still matter are then read again.
-VERSION = 5
+VERSION = 6
 
 _SAMPLE = 1500  # characters that tell the writer's language and habits
 _CLOCK_SKEW = timedelta(days=1)
+_BARE_NOTE = 3  # words above a forward, with which its original speaks to the user
+_FEW = 3  # recipients
 _SILENT_ORIGINS = ("auto_reply", "bounce", "read_receipt")
 
 
@@ -34,10 +40,13 @@ class Unread(Struct, frozen=True):
 
 
 class Reader(Struct, frozen=True):
-    """Reads messages for a user in one place. It holds nothing else about the user."""
+    """Reads messages for one user. A reading depends on its message and on these fields, never on other mail."""
 
     zone: tzinfo
     day_first: bool
+    addresses: tuple[str, ...] = ()
+    base_model: Path | None = None  # its folder, checked. With none, the built-in model reads
+    recent: datetime | None = None  # older mail that names no day since then is history, and gets a quick reading
 
     @classmethod
     def of(cls, settings: Settings) -> "Reader":
@@ -53,25 +62,60 @@ class Reader(Struct, frozen=True):
     def read_all(self, batch: Sequence[Unread]) -> list[Reading]:
         """One stage for all, then the next: its tables stay in the processor's cache."""
         writers = [self._writers(unread) for unread in batch]
-        cues = [[writer.cues() for writer in each] for each in writers]
-        passages = [
-            [replace(passage, intents=writer.intents()) for writer, passage in zip(each, found, strict=True)]
-            for each, found in zip(writers, cues, strict=True)
-        ]
-        return list(map(self._reading, batch, writers, passages))
+        passages = [[writer.phrases() for writer in each] for each in writers]
+        readings = list(map(self._reading, batch, writers, passages))
+        return list(map(self._with_acts, readings, writers))
+
+    def would_differ(self, reading: Reading) -> bool:
+        """Of a reading with this stamp: whether it was made for other addresses, or by a lesser model than it needs."""
+        if not reading.read_by or self._is_history(reading):
+            return False
+        is_lesser = self.base_model is not None and reading.read_by != "encoder"
+        return is_lesser or reading.seat != _digest_of(seat_of(reading.message, self.addresses))
+
+    def _is_history(self, reading: Reading) -> bool:
+        if self.recent is None or reading.at >= self.recent:
+            return False
+        return reading.last_day is None or reading.last_day < self.recent.date()
 
     def _writers(self, unread: Unread) -> list[PassageReader]:
         """The author and the writer of what they forward; nobody if the words need not be read."""
         message, forward = unread.message, unread.message.forward
         if message.origin in _SILENT_ORIGINS or (unread.skim and not forward and not message.attachments):
             return []
-        subject, context = topic(message.subject), self._context(message.author, message.text, unread.at)
-        # A forward's subject is the original's, and says nothing of what the forwarder wants.
-        writers = [PassageReader(message, message.author, message.text, context, subject, "" if forward else subject)]
+        writers = [PassageReader(message, self._context(message.author, message.text, unread.at))]
         if forward:
+            subject = topic(message.subject)
+            original = replace(message, author=forward.sender, subject=subject, text=forward.text, forward=None)
             context = self._context(forward.sender, forward.text, forward.date or unread.at)
-            writers.append(PassageReader(message, forward.sender, forward.text, context, subject, subject))
+            writers.append(PassageReader(replace(original, history="", references=(), signature=""), context))
         return writers
+
+    def _with_acts(self, reading: Reading, writers: list[PassageReader]) -> Reading:
+        message = reading.message
+        if not writers or message.origin == "bulk":
+            return reading
+        from mailday.reader.acts.networks import network
+
+        if self.recent and reading.at < self.recent:
+            reading = replace(reading, last_day=max(filter(None, (one.last_day() for one in writers)), default=None))
+        is_history, seat = self._is_history(reading), seat_of(message, self.addresses)
+        base = None if is_history else self.base_model
+        own, forwarded = (
+            writers[0].with_acts(reading.own, network(base), seat, opening_only=is_history),
+            reading.forwarded,
+        )
+        if forwarded and len(message.text.split()) <= _BARE_NOTE and len(reading.recipients) == 1:
+            forwarded = writers[1].with_acts(forwarded, network(base), seat, opening_only=is_history)
+        if forwarded and len(own.intents) == 1 and (ask := own.intents[0]).kind == "ask" and not ask.dates:
+            # "Meg - yours pls" is due when the original is.
+            dates = tuple(one for one in writers[1].deadline() if instant(one.end or one.start, self.zone) > reading.at)
+            own = replace(own, intents=(replace(ask, dates=dates),))
+        if base and reading.billing and _is_talk_of_money(reading, own):
+            reading = replace(reading, billing=None)
+        return replace(
+            reading, own=own, forwarded=forwarded, read_by="encoder" if base else "built-in", seat=_digest_of(seat)
+        )
 
     def _reading(self, unread: Unread, writers: list[PassageReader], passages: list[Passage]) -> Reading:
         message, at, subject = unread.message, unread.at, topic(unread.message.subject)
@@ -117,6 +161,18 @@ def time_of(message: Message, filed: datetime | None, now: datetime, *, replay: 
     if not replay and (written > now or (message.received and written > message.received + _CLOCK_SKEW)):
         return min(arrived or now, now).astimezone(written.tzinfo or UTC)
     return written
+
+
+def _is_talk_of_money(reading: Reading, own: Passage) -> bool:
+    """A person names a sum to several people, with no invoice, and nothing is asked of the user."""
+    billing, message = reading.billing, reading.message
+    is_informal = billing is not None and billing.kind == "bill" and not (message.attachments or message.forward)
+    is_asked = any(one.confidence >= FAINT for one in (*own.intents, *own.doubts))
+    return is_informal and message.origin == "person" and len(reading.recipients) > _FEW and not is_asked
+
+
+def _digest_of(seat: Seat) -> int:
+    return digest(seat.place, seat.among_colleagues, sorted(seat.mine), sorted(seat.theirs))
 
 
 def _billing(message: Message, context: Context) -> Billing | None:

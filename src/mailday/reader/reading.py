@@ -1,6 +1,7 @@
 """A message together with the facts found in it."""
 
-from datetime import datetime
+from datetime import date, datetime
+from typing import Literal
 
 from msgspec import Struct
 
@@ -18,11 +19,13 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     """What one writer said."""
 
     intents: tuple[Intent, ...] = ()
+    doubts: tuple[Intent, ...] = ()  # the reader is less sure of these
     cues: tuple[Cue, ...] = ()
-    weights: tuple[tuple[str, int], ...] = ()  # of the weak signs, by scale
+    genres: tuple[tuple[str, float], ...] = ()  # the likelier ones, each with its chance
+    scam: int = 0  # the weight of the weak signs
 
-    def weight(self, scale: str) -> int:
-        return dict(self.weights).get(scale, 0)
+    def chance_of(self, *genres: str) -> float:
+        return sum(chance for genre, chance in self.genres if genre in genres)
 
     def cue(self, *names: str) -> Cue | None:
         for cue in self.cues:
@@ -51,6 +54,9 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     skipped: tuple[Skipped, ...] = ()
     voided: tuple[Voided, ...] = ()
     skimmed: bool = False  # its words were not read, since nothing in them could concern the user
+    read_by: Literal["", "built-in", "encoder"] = ""  # no network reads bulk mail
+    seat: int = 0  # a digest of the user's place in it, as the network was told
+    last_day: date | None = None  # the latest that old mail names
 
     @property
     def main(self) -> Passage:

@@ -60,6 +60,7 @@ def _matters_until(reading: Reading) -> float:
     dates = [date for passage in passages for intent in passage.intents for date in intent.dates]
     dates += [date for passage in passages for cue in passage.cues for date in cue.dates]
     named = [instant(d.end or d.start, UTC) for d in dates if 1900 < (d.end or d.start).year < 9000]
+    named += [instant(reading.last_day, UTC)] if reading.last_day and reading.last_day.year < 9000 else []
     latest = min(max([reading.at, *named]), reading.at + _FURTHEST_DATE)
     days = [entry.last_day or date.max for entry in reading.entries if entry.start]
     return max([latest, *(instant(min(day, date(9000, 1, 1)), UTC) for day in days)]).timestamp()

@@ -34,21 +34,29 @@ class Mention(Struct, frozen=True, omit_defaults=True):
         return DateMention(self.text, self.start, self.end, self.exact)
 
 
-class Intent(Struct, frozen=True, omit_defaults=True):
-    """An ask, question, proposal or promise, told from the words alone: not from who the user is."""
+IntentKind = Literal["ask", "question", "delegate", "proposal", "promise", "event"]
+# How sure the reader must be that an intent concerns the recipient; or its writer; or to keep it at all.
+LIKELY, MEANT, FAINT = 0.33, 0.45, 0.12
 
-    kind: Literal["ask", "question", "delegate", "proposal", "promise"]
+
+class Intent(Struct, frozen=True, omit_defaults=True):
+    """An ask, question, proposal, promise or stated event. A model's opinions store it: add fields with defaults."""
+
+    kind: IntentKind
     sentence: str  # as written, white space folded
-    title: str  # a short imperative for whoever must act: "Send Dana the Q3 forecast"
+    title: str  # a short imperative for whoever must act ("Send Dana the Q3 forecast"), or a meeting's name
     matter: str  # what it is about, as a noun phrase: "the Q3 forecast"
-    confidence: float
-    dates: tuple[Mention, ...] = ()  # a proposal's times, else the deadline; never a past or passing date
-    addressees: tuple[str, ...] = ()  # names that the sentence or the greeting speaks to
+    confidence: float  # that the recipient should be reminded of it
+    dates: tuple[Mention, ...] = ()  # a meeting's times, else the deadline; never a past date
+    addressees: tuple[str, ...] = ()  # the recipients that the sentence or the greeting speaks to
     to_anyone: bool = False  # "can someone...", "does anybody..."
     delegate_to: Contact | None = None
     wants_reply: bool = True  # false for "please read the handbook" or "sign the form on the fridge"
-    firm: bool = True  # false if conditional, optional or a mere suggestion
     verb: str = ""  # of the deed, in lower case: "send"
+    to_writer: float = 0  # how sure it is that the writer should be reminded: to chase it, keep it or attend it
+    lapses: bool = False  # it is tied to its day, or with none to the day of writing
+    language: str = "en"
+    topic: str = ""  # the subject, if a title needs it beside the matter
 
 
 class Voided(Struct, frozen=True):

@@ -10,10 +10,12 @@ from mailday.core.codec import digest
 from mailday.core.records import Category
 from mailday.reader.reading import Reading
 from mailday.text.cues import key_words
+from mailday.text.facts import LIKELY
 from mailday.triage.asks import is_bill
 
 _ABOUT_THE_SENDER = ("marketing", "spam", "notification", "urgent_customer")
 _ALIKE = 0.5
+_STEP, _MOST_STEPS = 0.06, 3
 
 
 class Lesson(Struct, frozen=True, omit_defaults=True):
@@ -29,6 +31,7 @@ class Lesson(Struct, frozen=True, omit_defaults=True):
     priority: int | None = None
     needs_reply: bool | None = None
     dropped: bool = False
+    wanted: bool = False  # the user made a record of it
 
 
 def name_of(reading: Reading) -> int:
@@ -75,6 +78,17 @@ class Lessons:
             one.message: one for one in self._comparable(reading, category) if one.dropped and one.at < reading.at
         }
         return len(earlier), sum(_alike(one.topic, reading.topic) for one in earlier.values())
+
+    def least_confidence(self, reading: Reading) -> float:
+        """How sure the reader must be of this mail: less for each that the user made a record of, more for each drop.
+
+        Only this sender's earlier mail counts, and double if its subject is alike.
+        """
+        earlier = {
+            one.message: one for one in self.of_sender(reading) if one.at < reading.at and (one.dropped or one.wanted)
+        }
+        steps = sum((1 + _alike(one.topic, reading.topic)) * (1 if one.dropped else -1) for one in earlier.values())
+        return LIKELY + _STEP * max(-_MOST_STEPS, min(steps, _MOST_STEPS)) * (not reading.message.failed_dmarc)
 
     def _comparable(self, reading: Reading, category: Category) -> list[Lesson]:
         """Correcting a sender's newsletter never buries its bill, and a forger inherits nothing."""

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from mailday.core.phrasing import sentence, series
 from mailday.core.records import URGENT, Category, Triage
 from mailday.reader.reading import Mail, Reading
-from mailday.triage.asks import Ask, is_bill
+from mailday.text.facts import Intent
+from mailday.triage.asks import Ask, best_doubt, events_of, is_bill
 from mailday.triage.corrections import Lesson, Lessons, name_of
 from mailday.triage.identity import Me
 from mailday.triage.learning import History, NoHistory, corrected, drop_signal, habit_signals, shifted
@@ -21,6 +22,7 @@ from mailday.triage.verdict import MailFacts, Signal, Verdict
 
 NOISE = ("spam", "marketing")
 _DROPS_THAT_SILENCE = 2
+_WORTH_A_GLANCE = 0.15
 
 
 class Assessment(Struct, frozen=True):
@@ -30,6 +32,8 @@ class Assessment(Struct, frozen=True):
     uncorrected: Category
     matched: tuple[int, ...] = ()  # lines of the rules file
     applied: tuple[int, ...] = ()
+    events: tuple[Intent, ...] = ()
+    doubt: Intent | None = None  # it may concern the user, though nothing is made of it
 
     def triage(self, mail: Mail) -> Triage:
         verdict = self.verdict
@@ -49,7 +53,7 @@ class Judge(Struct, frozen=True):
     def _case(self, mail: Mail) -> Case:
         message, at = mail.message, mail.reading.at.timestamp()
         known = message.origin == "person" and self.history.with_address(message.author.email, at).has_written(at)
-        return Case.of(mail, self.me, known=known)
+        return Case.of(mail, self.me, known=known, least=self.lessons.least_confidence(mail.reading))
 
     def wants_opinion(self, mail: Mail, *, everything: bool) -> bool:
         case = self._case(mail)
@@ -78,8 +82,13 @@ class Judge(Struct, frozen=True):
         if signals := signals + habit_signals(reading, verdict, self.history):
             fixed = any(one.priority is not None for one in self._corrections(reading, ruling))
             verdict = verdict if fixed else shifted(verdict, signals, ruling.floor, ruling.ceiling)
-        asks = [] if verdict.category in NOISE else asks
-        return Assessment(verdict, asks, unlearned, ruling.verdict.category, ruling.matched, ruling.applied)
+        assessment = Assessment(verdict, [], unlearned, ruling.verdict.category, ruling.matched, ruling.applied)
+        if verdict.category in NOISE:
+            return assessment
+        events = tuple(events_of(reading, self.me, self.lessons.least_confidence(reading)))
+        doubt = None if case.asks or events or self.lessons.own(reading) else best_doubt(reading, self.me)
+        doubt = doubt if doubt and doubt.confidence >= _WORTH_A_GLANCE else None
+        return replace(assessment, asks=asks, events=events, doubt=doubt)
 
     def _corrections(self, reading: Reading, ruling: Ruling) -> list[Lesson]:
         return self.lessons.carried(reading, ruling.verdict.category) + self.lessons.own(reading)
@@ -135,7 +144,7 @@ def _facts(case: Case) -> MailFacts:
         automatic=not case.from_person,
         forward=forward is not None,
         has_attachment=bool(message.attachments) and any(attachment.name for attachment in message.attachments),
-        action_required=bool(case.asks) and any(ask.intent.firm for ask in case.asks),
+        action_required=bool(case.asks),
         bill=is_bill(reading),
         outage=live_outage(reading) is not None,
     )

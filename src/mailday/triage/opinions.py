@@ -31,19 +31,19 @@ def is_open_to_opinion(case: Case, own: Verdict) -> bool:
 def is_unsure(case: Case, own: Verdict) -> bool:
     """A person wrote to the user, and no clear ask, meeting or outage was found."""
     to_user = case.mail.message.origin == "person" and case.me.place(case.reading) == "to"
-    clear = any(ask.intent.firm and ask.intent.confidence >= _SURE for ask in case.asks)
+    clear = any(ask.intent.confidence >= _SURE for ask in case.asks)
     return to_user and not clear and own.category in ("other", "internal", "marketing", "followup")
 
 
 def with_opinion(case: Case, own: Verdict, opinion: Opinion) -> tuple[Verdict, list[Ask]]:
     """It takes the place of Mailday's own judgement, below the rules. It adds asks, and can bury none."""
-    firm = [ask for ask in case.asks if ask.intent.firm]
-    new = [one for one in opinion.intents if not any(_overlap(one.sentence, ask.intent.sentence) for ask in firm)]
-    asks = firm + [Ask(intent, case.mail.message.author, "user") for intent in new] or case.asks
-    buries = bool(firm) and opinion.category in ("marketing", "spam", "notification")
+    found = case.asks
+    new = [one for one in opinion.intents if not any(_overlap(one.sentence, ask.intent.sentence) for ask in found)]
+    asks = found + [Ask(intent, case.mail.message.author, "user") for intent in new]
+    buries = bool(found) and opinion.category in ("marketing", "spam", "notification")
     if buries:
         return own, asks
-    needs_reply = case.from_person and (opinion.needs_reply or (own.needs_reply and bool(firm)))
+    needs_reply = case.from_person and (opinion.needs_reply or (own.needs_reply and bool(found)))
     signal = Signal("the model's judgement", opinion.priority - own.priority, opinion.reason)
     return Verdict(
         opinion.category, needs_reply, opinion.priority, f"Model: {opinion.reason}", (*own.signals, signal)

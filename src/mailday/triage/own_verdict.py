@@ -6,10 +6,12 @@ from msgspec import Struct
 
 from mailday.core.phrasing import sentence, series
 from mailday.core.records import Category
-from mailday.mail.message import Flag, Message
+from mailday.mail.attribution import quotes_from
+from mailday.mail.message import Flag
 from mailday.mail.subjects import reply_depth
 from mailday.reader.reading import Mail, Passage, Reading
 from mailday.text.cues import Cue, cue_names
+from mailday.text.facts import LIKELY
 from mailday.triage.asks import Ask, asks_of, is_bill, is_mass_mail, is_notice
 from mailday.triage.identity import SMALL_GROUP, Me, Place
 from mailday.triage.outages import live_outage
@@ -18,8 +20,6 @@ from mailday.triage.strangers import is_pitch, is_scam, tally, tells_news
 from mailday.triage.verdict import Signal, Verdict
 
 _LONG_CHAIN = 4
-_ENOUGH_FOR_CHASE = 4
-_ATTRIBUTION = 160
 
 
 class Case(Struct, frozen=True):
@@ -35,10 +35,12 @@ class Case(Struct, frozen=True):
     alone: bool  # to the user and nobody else
 
     @classmethod
-    def of(cls, mail: Mail, me: Me, *, known: bool) -> "Case":
+    def of(cls, mail: Mail, me: Me, *, known: bool, least: float = LIKELY) -> "Case":
         reading, place = mail.reading, me.place(mail.reading)
         from_person, alone = reading.message.origin in ("person", "list"), place == "to" and me.is_alone(reading)
-        return cls(mail, reading, me, [] if reading.skimmed else asks_of(reading, me), known, from_person, place, alone)
+        return cls(
+            mail, reading, me, [] if reading.skimmed else asks_of(reading, me, least), known, from_person, place, alone
+        )
 
     @property
     def addressed(self) -> bool:
@@ -156,37 +158,17 @@ def _outage(case: Case) -> CategoryFinding | None:
     )
 
 
-def _quotes_self(message: Message) -> bool:
-    """Someone who replies to their own mail has had no answer."""
-    attribution = message.history.strip().partition("\n\n")[0].partition("\nTo:")[0].partition("\n>")[0].lower()
-    names = filter(None, (message.author.email, message.author.name.lower()))
-    return not message.forward and any(name in attribution[:_ATTRIBUTION] for name in names)
-
-
 def _tells_of_own_work(own: Passage) -> bool:
-    return bool(own.cue("deliver") or own.of_kind("promise")) or own.weight("chase") < 0
-
-
-def _hints_at_chase(case: Case) -> bool:
-    """No word for chasing, but enough signs that something was asked for and has not come."""
-    own, message = case.reading.own, case.reading.message
-    if not case.addressed or own.cue("no_reply", "withdraw", "deliver", "awaits_you") or message.forward:
-        return False
-    if not case.awaited and not case.asks and (own.intents or not case.alone):
-        return False
-    in_thread = bool(message.references or reply_depth(message.subject))
-    return own.weight("chase") + in_thread + bool(own.cue("hail")) * 2 - (not case.asks) >= _ENOUGH_FOR_CHASE
+    return bool(own.cue("deliver") or own.of_kind("promise"))
 
 
 def _chase(case: Case) -> CategoryFinding | None:
     own = case.reading.own
     chase = own.cue("chase", "subject chase")
-    if not chase and case.awaited and case.awaited.intent.kind != "proposal" and _quotes_self(case.reading.message):
+    # Someone who replies to their own mail has had no answer.
+    quotes_self = quotes_from(case.reading.message, case.reading.message.author)
+    if not chase and case.awaited and case.awaited.intent.kind != "proposal" and quotes_self:
         return CategoryFinding("followup", Signal("asks again", 62, case.awaited.intent.sentence), needs_reply=True)
-    if not chase and _hints_at_chase(case):
-        return CategoryFinding(
-            "followup", Signal("has asked before", 62, case.asks[0].intent.sentence if case.asks else ""), True
-        )
     if not chase:
         return None
     for_others = bool(own.of_kind("ask", "question")) and not case.asks
@@ -199,12 +181,14 @@ def _chase(case: Case) -> CategoryFinding | None:
 
 def _meeting(case: Case) -> CategoryFinding | None:
     own = case.reading.own
-    if proposal := next((ask for ask in case.asks if ask.intent.kind == "proposal" and ask.intent.firm), None):
+    if proposal := next((ask for ask in case.asks if ask.intent.kind == "proposal"), None):
         return CategoryFinding(
             "meeting", Signal("proposes a meeting", 62, proposal.intent.sentence), bool(case.awaited)
         )
-    if case.reading.message.origin == "list" or not own.cues:
+    if case.reading.message.origin == "list":
         return None
+    if not case.asks and (stated := next((one for one in own.of_kind("event") if one.confidence >= LIKELY), None)):
+        return CategoryFinding("meeting", Signal("fixes the time of a meeting", 60, stated.sentence))
     change = _meeting_change(own)
     if change and (own.cue("meeting", "accept", "decline") or "meeting" in cue_names(case.reading.topic)):
         return CategoryFinding("meeting", change, bool(case.awaited))
@@ -261,7 +245,7 @@ def _modifiers(case: Case, finding: CategoryFinding) -> list[Signal]:
     if not case.from_person or finding.category in NEEDS_NO_REPLY:
         return []
     reading, signals = case.reading, []
-    ask = case.awaited or next((ask for ask in case.asks if ask.intent.firm), None)
+    ask = case.awaited or next(iter(case.asks), None)
     if ask and finding.category in ("internal", "other"):
         name = "asks you a question" if ask.intent.kind == "question" else "asks you for something"
         signals.append(Signal(name, 20, ask.intent.sentence))

@@ -10,7 +10,7 @@ _ROBOT_MAILBOXES = ("notif", "alert", "security", "tracking", "ci", "builds", "s
 _SELLING_MAILBOXES = ("news", "editor", "deals", "offers", "promo", "marketing")
 _FROM_PRICE = re.compile(r"[$€£](?<=\b(?:from|just|only) .)\d")  # a rare character first is quick to find
 _OPENING = 400
-_ENOUGH_FOR_PITCH = 5
+_ENOUGH_FOR_PITCH, _PER_SALES_PHRASE = 0.55, 0.2
 _ENOUGH_FOR_SCAM = 6
 
 
@@ -20,18 +20,11 @@ def tally(passage: Passage, name: str) -> int:
 
 def is_scam(reading: Reading) -> bool:
     hints = tally(reading.own, "junk") + reading.message.failed_dmarc
-    return hints >= 2 or reading.own.weight("scam") + hints >= _ENOUGH_FOR_SCAM
+    return hints >= 2 or reading.own.scam + hints >= _ENOUGH_FOR_SCAM
 
 
 def is_pitch(reading: Reading) -> bool:
-    own, message = reading.own, reading.message
-    # Sellers fill the name of the reader's firm into their subject.
-    firms = {contact.email.partition("@")[2].partition(".")[0] for contact in message.to}
-    is_merged = not firms.isdisjoint(words(reading.topic))
-    firm, opening = message.sender.email.partition("@")[2].partition(".")[0], message.text[:_OPENING]
-    names_own_firm = firm in opening.lower() and firm in words(opening)
-    phrases, weight = own.count("sales"), own.weight("pitch")
-    return (phrases >= 2 and weight >= 0) or weight + phrases + is_merged + names_own_firm >= _ENOUGH_FOR_PITCH
+    return reading.own.chance_of("pitch", "promo") + _PER_SALES_PHRASE * reading.own.count("sales") >= _ENOUGH_FOR_PITCH
 
 
 def tells_news(reading: Reading) -> bool:

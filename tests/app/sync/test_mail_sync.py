@@ -180,14 +180,14 @@ def test_without_marks_names_count_only_at_the_top(world, mail, relay, prefix):
     relay.on_answer = unmarked
     for folder in ("Draft", "Bulk", "Deleted Items", "Contracts/Drafts", "Orders/Bulk"):
         mail.deliver(*questions(world, "kept" * ("/" in folder) + folder[:3]), folder=prefix + folder)
-    assert ["kept" in title for title in titles(world)] == [True, True]
+    assert ["Kept" in title for title in titles(world)] == [True, True]
 
 
 def test_a_shared_mailbox_has_its_own_special_folders(world, dovecot):
     for folder in ("Team/Support", "Team/Support/Deleted Items", "Team/Support/Orders/Bulk"):
         dovecot.deliver(*questions(world, "gone" if "Deleted" in folder else f"kept{len(folder)}"), folder=folder)
     world.run("accounts", "add", "mail", *dovecot.options(), "--shared", "Team/Support")
-    assert ["kept" in title for title in titles(world)] == [True, True]
+    assert ["Kept" in title for title in titles(world)] == [True, True]
 
 
 def test_junk_with_a_placeholder_id_marks_no_other_mail(world, mail):
@@ -205,7 +205,7 @@ def test_shared_mailboxes_and_roles_are_as_the_user_names_them(world, dovecot):
         dovecot.deliver(*questions(world, folder[-3:]), folder=folder)
     options = ["--shared", "Team/Support", "--folder", "skip=Old", "--folder", "drafts=Out"]
     world.run("accounts", "add", "mail", *dovecot.options(), *options)
-    assert ["ort" in title for title in titles(world)] == [True]
+    assert ["Ort" in title for title in titles(world)] == [True]
     assert "no folder `Nope`" in world.text("accounts", "add", "mail", *dovecot.options(), "--shared", "Nope", status=1)
 
 
@@ -220,7 +220,7 @@ def test_gmail_is_read_through_all_mail_alone(world, mail, relay):
     )
     mail.deliver(*questions(world, "kept", "draft"), folder="All")
     mail.deliver(*questions(world, "repeat"))
-    assert ["kept" in title for title in titles(world)] == [True]
+    assert ["Kept" in title for title in titles(world)] == [True]
 
 
 def test_recent_mail_comes_first_and_older_mail_afterwards(world, mail):
@@ -250,7 +250,7 @@ def test_several_accounts_give_one_plan_and_each_has_its_own_first_import(world,
     second.deliver(both, *questions(world, "history"), *questions(world, "new", at="2026-03-23T09:00"))
     world.run("accounts", "add", "second", *second.options())
     found = " ".join(titles(world))
-    assert len(world.plan()) == 3 and "first" in found and "history" not in found
+    assert len(world.plan()) == 3 and "First" in found and "History" not in found
 
 
 def test_the_accounts_address_is_the_users(world, dovecot):

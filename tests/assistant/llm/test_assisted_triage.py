@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.assistant.llm import scripted
+from tests.reader.other_reader import blind_to
 from tests.world import ASK, ME
 
 model = scripted.model
@@ -16,7 +17,8 @@ def action(quote=HINT, title="Send Dana the offerte"):
 
 
 @pytest.fixture(autouse=True)
-def _assisted(world, model):
+def _assisted(world, model, monkeypatch):
+    blind_to(monkeypatch, HINT)
     world.env["MAILDAY_LLM_TRIAGE"] = "unsure"
     model.says(OPINION)
 

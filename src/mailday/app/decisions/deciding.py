@@ -143,12 +143,16 @@ def _times(old: Event, values: dict[str, Any], workspace: Workspace) -> dict[str
     return {"start": start, "end": span(start, end, zone)[1] if isinstance(start, datetime) else end}
 
 
-def add(workspace: Workspace, new: Task | Bill | Event) -> Outcome:
+def add(
+    workspace: Workspace, new: Task | Bill | Event, messages: tuple[int, ...] = (), more: Sequence[Target] = ()
+) -> Outcome:
+    """`messages` are those that it was made of."""
     database = workspace.database(create=True)
     with database.writing():
         kind = kind_of(new)
         anchor = digest("own", journal.length(database), kind.title_of(new), workspace.settings.clock().timestamp())
-        return record(workspace, "add", [(kind(replace(new, id=short_id(kind.kind[0], anchor)), anchor), {})])
+        tracked = kind(replace(new, id=short_id(kind.kind[0], anchor)), anchor, messages=messages)
+        return record(workspace, "add", [(tracked, {})], more=more)
 
 
 def open_bills(workspace: Workspace, payee: str | None, before: When | None) -> list[TrackedBill]:

@@ -29,7 +29,7 @@ def _read_amount(text: str) -> tuple[Decimal, str | None]:
     return sums[0].amount, sums[0].currency if stated else None
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     text = " ".join(text.split()).strip(" ,;:-").removesuffix(".")
     if not text or len(text) > _LONGEST:
         raise MaildayError("That leaves no title" if not text else "That is too long", "Say in a few words what it is")
@@ -39,7 +39,7 @@ def _tidy(text: str) -> str:
 def read_task(text: str, settings: Settings) -> Task:
     title, mention = split_date(text, settings)
     due = due_at(mention, settings)
-    return Task("", _tidy(title), due=due, priority=priority_of(text), note="added by you")
+    return Task("", tidy(title), due=due, priority=priority_of(text), note="added by you")
 
 
 def read_followup(text: str, settings: Settings, who: str | None = None) -> Task:
@@ -48,9 +48,9 @@ def read_followup(text: str, settings: Settings, who: str | None = None) -> Task
         who, title = named["name"], title[: named.start()] + title[named.end() :]
     if not who:
         raise MaildayError("It does not say whom you wait for", 'Write "the contract from Dana", or add --from NAME')
-    _tidy(title)  # refuses an empty one
+    tidy(title)  # refuses an empty one
     due = due_at(mention, settings)
-    return Task("", _tidy(f"Waiting for {who}: {title}"), due=due, wait_for=who, note="added by you")
+    return Task("", tidy(f"Waiting for {who}: {title}"), due=due, wait_for=who, note="added by you")
 
 
 def read_event(text: str, settings: Settings) -> Event:
@@ -58,7 +58,7 @@ def read_event(text: str, settings: Settings) -> Event:
     if mention is None:
         raise MaildayError("It does not say when", 'Add a day or a time: "dentist friday 3pm"')
     end = span(mention.start, mention.end, settings.tz)[1] if isinstance(mention.start, datetime) else mention.end
-    return Event("", _tidy(title), mention.start, end, source="user", note="added by you")
+    return Event("", tidy(title), mention.start, end, source="user", note="added by you")
 
 
 def read_bill(text: str, settings: Settings) -> Bill:
@@ -77,7 +77,7 @@ def read_bill(text: str, settings: Settings) -> Bill:
     if mention is None:
         raise MaildayError("It does not say when the bill is due", 'Add a day: "rent 1200 EUR due 1 April"')
     due = day_of(mention.end or mention.start, settings.tz)
-    return Bill("", _tidy(payee), due, number, amount, currency, note="added by you")
+    return Bill("", tidy(payee), due, number, amount, currency, note="added by you")
 
 
 READERS: dict[str, Callable[[str, Settings], Task | Bill | Event]] = {
@@ -103,5 +103,5 @@ def read_fields(record: Record, typed: dict[str, str], settings: Settings) -> di
             values[name], currency = _read_amount(text)
             values |= {"currency": currency} if currency else {}
         else:
-            values[name] = _tidy(text) if name in ("title", "payee") else text.strip()
+            values[name] = tidy(text) if name in ("title", "payee") else text.strip()
     return values

@@ -21,8 +21,8 @@ class CopyReader(Struct, frozen=True):
     me: Me
 
     @classmethod
-    def of(cls, settings: Settings, addresses: Sequence[str]) -> "CopyReader":
-        return cls(Reader.of(settings), settings.clock(), settings.now is not None, Me(addresses))
+    def of(cls, settings: Settings, reader: Reader) -> "CopyReader":
+        return cls(reader, settings.clock(), settings.now is not None, Me(reader.addresses))
 
     def read(self, copies: Sequence[Copy]) -> list[Reading | Skipped]:
         parsed = list(map(self._parsed, copies))

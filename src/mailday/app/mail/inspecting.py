@@ -7,6 +7,8 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from mailday.agenda.threaded_mail import ARCHIVE_AGE
 from mailday.app.mail.copies import CopyReader
 from mailday.app.mail.workers import batches, in_order
@@ -41,6 +43,7 @@ def _read_batch(reader: CopyReader, copies: list[Copy]) -> list[_Read]:
 def file_mails(
     workspace: Workspace,
     paths: Sequence[Path],
+    addresses: tuple[str, ...],
     on_skip: OnSkip,
     progress: Callable[[int], None] = lambda _size: None,
     workers: int = 1,
@@ -55,7 +58,8 @@ def file_mails(
                 yield item
 
     seen: set[int] = set()
-    work = partial(_read_batch, CopyReader.of(workspace.settings, workspace.addresses()))
+    reader = replace(workspace.reader(fetch=True), addresses=addresses, recent=None)
+    work = partial(_read_batch, CopyReader.of(workspace.settings, reader))
     for batch in in_order(work, batches(copies(), lambda copy: len(copy.data)), workers):
         for data, flags, marks, size in batch:
             progress(size)

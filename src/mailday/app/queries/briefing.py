@@ -78,6 +78,7 @@ def sections(made: Brief, *, unfold: bool = False) -> list[Section]:
         "Replies that arrived": _mail_lines(made.replies_arrived, day),
         "No date": [BriefLine("", task.title, task.note, task.id, "task") for task in made.undated_tasks],
         "Suggestions waiting": [BriefLine("", one.title, "", one.id, "suggestion") for one in made.suggestions],
+        "Not sure": _mail_lines(made.unsure, day),
         "Paid automatically": [
             BriefLine(short_words(bill.due, day), f"{bill.payee}: {money(bill.amount, bill.currency)}", "", bill.id)
             for bill in made.autopay

@@ -18,6 +18,7 @@ from mailday.core.records import Contact, Record, Triage
 from mailday.core.times import DAY, full_words, local
 from mailday.mail.message import Flag
 from mailday.reader.reading import Mail
+from mailday.text.facts import MEANT
 from mailday.triage.judge import NOISE, Assessment, Judge
 from mailday.triage.rules.rulebook import Bullet
 from mailday.triage.verdict import Signal
@@ -43,6 +44,7 @@ class RecordReasons(Struct, frozen=True):
     changes: tuple[Change, ...]
     outlook: str  # what time will do, or has done, to it
     mail: MailReasons | None
+    confidence: float | None = None  # how sure the reader was of `quote`
 
 
 def current(tracked: Tracked[Any], agenda: Agenda, workspace: Workspace) -> Record:
@@ -64,7 +66,17 @@ def explain_record(workspace: Workspace, tracked: Tracked[Any]) -> RecordReasons
     changes = tuple(Change(local(c.at, zone), c.what, c.quote, c.email_id, c.sender) for c in tracked.trail)
     mails = workspace.messages().mails(tracked.messages[:1])
     mail = _explain(workspace, mails[0]) if mails else None
-    return RecordReasons(tracked.group, record, tracked.quote, changes, _outlook(tracked, record), mail)
+    sure = _confidence(tracked, mails[0], sent=workspace.judge().me.wrote(mails[0])) if mails else None
+    return RecordReasons(tracked.group, record, tracked.quote, changes, _outlook(tracked, record), mail, sure)
+
+
+def _confidence(tracked: Tracked[Any], mail: Mail, *, sent: bool) -> float | None:
+    passages = filter(None, (mail.reading.own, mail.reading.forwarded))
+    found = [
+        one for passage in passages for one in (*passage.intents, *passage.doubts) if one.sentence == tracked.quote
+    ]
+    alike = [one for one in found if (one.kind == "event") == (tracked.kind == "event")] or found
+    return max((one.to_writer if sent else one.confidence for one in alike), default=None)
 
 
 def _outlook(tracked: Tracked[Any], record: Record) -> str:
@@ -76,7 +88,8 @@ def _outlook(tracked: Tracked[Any], record: Record) -> str:
     if limit is None or record.status not in ("open", "doing", "expired"):
         return ""
     if limit == tracked.ends:
-        return f"It {'ended' if record.status == 'expired' else 'ends'} with its meeting, {full_words(limit)}."
+        ends = "ended" if record.status == "expired" else "ends"
+        return f"It {ends} with the moment that it is tied to, {full_words(limit)}."
     last = full_words(limit.date() - DAY)
     if record.status == "expired":
         return f"Nothing happened to it, so it expired after {last}."
@@ -127,7 +140,7 @@ def _why_not(workspace: Workspace, judge: Judge, mail: Mail, assessment: Assessm
 
 
 def _sent_nothing(mail: Mail) -> str:
-    if any(intent.firm for intent in mail.reading.own.intents) or mail.reading.billing:
+    if any(intent.to_writer >= MEANT for intent in mail.reading.own.intents) or mail.reading.billing:
         return ""
     return "You wrote it, and it holds no firm ask, promise or proposal."
 
@@ -136,12 +149,7 @@ def _received_nothing(judge: Judge, mail: Mail, assessment: Assessment) -> str:
     reading = mail.reading
     if reading.billing and reading.billing.kind in ("receipt", "refund", "remittance"):
         return f"It is a {reading.billing.kind}: it opens no bill, and no open bill matches it."
-    if (
-        reading.billing
-        or reading.entries
-        or assessment.verdict.needs_reply
-        or any(a.intent.firm for a in assessment.asks)
-    ):
+    if reading.billing or reading.entries or assessment.verdict.needs_reply or assessment.asks or assessment.events:
         return ""
     if any(one.dropped or one.needs_reply is False for one in judge.lessons.of_sender(reading)) and reading.own.intents:
         return f"{assessment.verdict.reason} No task is left to make."
@@ -149,8 +157,9 @@ def _received_nothing(judge: Judge, mail: Mail, assessment: Assessment) -> str:
         return "It is talk on a list that neither writes to you nor names you."
     if reading.message.origin not in ("person", "list"):
         return "It is automatic mail with no bill, invitation or deadline."
+    if doubt := assessment.doubt:
+        chance = f"“{shorten(doubt.sentence, 120)}” may be for you, but Mailday is only {doubt.confidence:.0%} sure"
+        return f"{chance}. `mailday tasks add --mail {mail_id(mail.key)}` makes it a task."
     for intent in reading.own.of_kind("ask", "question", "delegate", "proposal"):
-        audience = judge.me.audience(reading, intent)
-        reason = {"other": "is addressed to someone else", "crowd": "is addressed to many and has no deadline"}
-        return f"“{shorten(intent.sentence, 120)}” {reason.get(audience, 'is a courtesy or a mere suggestion')}."
+        return f"“{shorten(intent.sentence, 120)}” is addressed to someone else."
     return "No ask, question, bill or meeting was found in its own words (quoted history does not count)."

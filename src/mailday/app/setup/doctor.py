@@ -14,6 +14,7 @@ from mailday.app.workspace import Workspace
 from mailday.core.errors import MaildayError
 from mailday.core.phrasing import count, series
 from mailday.core.settings import load_settings
+from mailday.reader.acts import base_model
 from mailday.store import accounts as stored_accounts
 from mailday.store import folders, messages
 
@@ -42,6 +43,7 @@ def examine(given: Mapping[str, object]) -> Iterator[Diagnosis]:
         yield (finding := _tried("store", partial(_store, workspace)))
         if not finding.ok:
             return
+        yield _reader(workspace)
         yield _tried("you", partial(_addresses, workspace))
         for stored in stored_accounts.sources(workspace.database()):
             account = stored.account
@@ -69,6 +71,22 @@ def _store(workspace: Workspace) -> str:
     if os.name == "posix" and path.stat().st_mode & 0o077:
         raise MaildayError(f"Others can read {path}", "Run `chmod 600` on it")
     return f"{count(messages.count(database), 'message')}, {path.stat().st_size / 2**20:,.0f} MB"
+
+
+def _reader(workspace: Workspace) -> Diagnosis:
+    """The built-in model is a lesser choice and no fault."""
+    try:
+        folder = workspace.reader().base_model
+    except MaildayError as error:
+        return Diagnosis("reader", False, f"{error.cause}.", f"{error.remedy}.")
+    if folder:
+        return Diagnosis("reader", True, f"the encoder, on {base_model.NAME}")
+    why = (
+        "`encoder` is off"
+        if workspace.settings.encoder == "off"
+        else "the base model is not downloaded; `mailday reprocess` tries again"
+    )
+    return Diagnosis("reader", True, f"the small built-in model, which misses more: {why}")
 
 
 def _addresses(workspace: Workspace) -> str:

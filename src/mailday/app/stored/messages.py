@@ -1,6 +1,6 @@
 """Stored messages as mail to work with."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 
 from msgspec import MsgspecError
@@ -18,13 +18,15 @@ from mailday.triage.identity import Me
 
 
 class StoredMessages:
-    """A reading made by another version, or for another zone, is made again from its source."""
+    """A reading made by another version, or for another zone or user, is made again from its source."""
 
-    def __init__(self, database: Database, reader: Reader, me: Me) -> None:
+    def __init__(self, database: Database, reader: Callable[..., Reader]) -> None:
+        """`reader` is `Workspace.reader`. The base model is looked for only once something has to be read."""
         self._database = database
-        self._reader = reader
-        self._me = me
-        self.stamp = reader.stamp
+        self._full_reader = reader
+        self._reader = reader(model=False)
+        self._me = Me(self._reader.addresses)
+        self.stamp = self._reader.stamp
 
     def mails(self, keys: Iterable[int]) -> list[Mail]:
         return list(self.load(messages.by_keys(self._database, keys)))
@@ -53,14 +55,15 @@ class StoredMessages:
 
     def _current(self, row: Stored) -> Reading | None:
         try:
-            return decode(row.reading, Reading) if row.reader == self.stamp else None
+            reading = decode(row.reading, Reading) if row.reader == self.stamp else None
         except MsgspecError:
             return None
+        return None if reading is None or self._reader.would_differ(reading) else reading
 
     def _read_again(self, row: Stored) -> Reading:
         from mailday.mail.parse import parse
 
-        reading = self._reader.read(
+        reading = self._full_reader().read(
             parse(messages.source(self._database, row.key)), datetime.fromisoformat(row.written)
         )
         fresh = row_of(reading, self.stamp, b"")

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,12 +11,14 @@ from msgspec.structs import replace
 
 from mailday.app.mail.copies import CopyReader
 from mailday.app.mail.inspecting import assist_recent
+from mailday.app.mail.rereading import catch_up
 from mailday.app.mail.workers import batches, in_order
 from mailday.app.workspace import Workspace
 from mailday.core.records import ImportReport, Skipped
 from mailday.mail.files import find
 from mailday.mail.message import CalendarFile, Copy, Flag
 from mailday.mail.slim import slim
+from mailday.reader.reader import Reader
 from mailday.reader.reading import Reading
 from mailday.store import calendars, first_imports, folders, messages, people
 from mailday.store.intake import Intake
@@ -45,7 +47,10 @@ class _Arrival(Struct, frozen=True):
 _Found = Copy | ServerCopy | CalendarFile | Skipped
 
 
-def _read_batch(reader: CopyReader, batch: list[_Arrival]) -> list[_Arrival]:
+def _read_batch(job: tuple[CopyReader | None, list[_Arrival]]) -> list[_Arrival]:
+    reader, batch = job
+    if reader is None:
+        return batch
     readings = iter(reader.read([arrival.copy for arrival in batch if arrival.copy.data]))
     stamp = reader.reader.stamp
     return [_with_row(arrival, next(readings), stamp) if arrival.copy.data else arrival for arrival in batch]
@@ -72,7 +77,7 @@ class Import:
         """`first_import` is an account's; without it, that of any file counts."""
         self._first_import = first_import
         self._workspace = workspace
-        self._reader = CopyReader.of(workspace.settings, workspace.addresses())
+        self._now = workspace.settings.clock()
         self._progress = progress or (lambda _size: None)
         self._workers = workers
         self._run = secrets.randbits(62)
@@ -84,16 +89,27 @@ class Import:
         _ = workspace.rules  # a fault in the rules file should stop the import before it starts
         self.take(find(paths))
         self.guess_user()
+        self.skipped += catch_up(workspace, self._workers)
         assist_recent(workspace)
         workspace.refresh()
         return ImportReport(self.new, self._known, self._events, workspace.addresses(), tuple(self.skipped))
 
     def take(self, found: Iterable[_Found]) -> None:
         jobs = batches(self._arrivals(found), lambda arrival: len(arrival.copy.data))
-        done = in_order(partial(_read_batch, self._reader), jobs, self._workers)
+        done = in_order(_read_batch, ((self._reader_for(job), job) for job in jobs), self._workers)
         # Each commit waits for the disk, so several batches share one.
         for group in batches((arrival for batch in done for arrival in batch), lambda a: a.size, items=1000):
             self._store(group)
+
+    def _reader_for(self, batch: list[_Arrival]) -> CopyReader | None:
+        return self._reader if any(arrival.copy.data for arrival in batch) else None
+
+    @cached_property
+    def _reader(self) -> CopyReader:
+        self._workspace.database(create=True)  # it remembers a failed download
+        reader = self._workspace.reader(fetch=True)
+        # Until the user is known a reading is provisional, and `catch_up` follows.
+        return CopyReader.of(self._workspace.settings, reader if reader.addresses else replace(reader, base_model=None))
 
     def _arrivals(self, found: Iterable[_Found]) -> Iterator[_Arrival]:
         for item in found:
@@ -121,11 +137,13 @@ class Import:
             database = self._workspace.database(create=True)
             with database.writing():
                 self._begin()
-                calendars.put(database, str(Path(file.name).resolve()), entries, self._reader.reader.stamp)
+                calendars.put(
+                    database, str(Path(file.name).resolve()), entries, Reader.of(self._workspace.settings).stamp
+                )
         self._progress(len(file.data))
 
     def _begin(self) -> datetime:
-        return first_imports.begin(self._workspace.database(), self._reader.now, self._first_import)
+        return first_imports.begin(self._workspace.database(), self._now, self._first_import)
 
     def _store(self, arrivals: list[_Arrival]) -> None:
         database = self._workspace.database(create=True)

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from msgspec import Struct
 
 from mailday.app.mail.inspecting import assist_recent
+from mailday.app.mail.rereading import catch_up
 from mailday.app.queries.connected import chosen
 from mailday.app.sync import writing
 from mailday.app.sync.importing import Import
@@ -58,6 +59,7 @@ class Sync:
                 report = reports[stored.account.name]
                 if older_at_most != 0 and report.waiting > len(report.skipped) and not report.fault:
                     self._attempt(stored, report, recent=False, most=older_at_most)
+        catch_up(workspace, self._workers)
         assist_recent(workspace)
         for step in writing.reconcile(
             workspace, [name for name in reports if not reports[name].fault], dry_run=dry_run

@@ -89,7 +89,7 @@ class Meetings:
 
     def _hear(self) -> bool:
         own, offer = self._mail.own, self.offer
-        proposal = next((intent for intent in own.of_kind("proposal") if intent.firm), None)
+        proposal = next(iter(own.of_kind("proposal")), None)
         answers = offer is not None and offer.by_user != self._mail.sent
         if answers and offer and (choice := self._choice(offer)):
             return self._accept(offer, choice, choice.dates)
@@ -136,7 +136,9 @@ class Meetings:
     def has_taken(self, found: Found) -> bool:
         """Whether an ask ("could you do 3pm instead?") was read as a new time for the meeting, and so is no work."""
         offer = self.offer
-        return offer is not None and found.role in ("ask", "promise") and offer.quote == found.action.description
+        return (
+            offer is not None and found.role in ("ask", "reply", "promise") and offer.quote == found.action.description
+        )
 
     def _choice(self, offer: Offer) -> Cue | None:
         """ "I can't do Wednesday. Thursday works": a yes to one of several times outweighs a no to another."""
@@ -169,6 +171,23 @@ class Meetings:
             self._note(offer=replace(offer, replaced=event.record if event.record.status == "confirmed" else None))
         stated = self._mail.own.cue("confirm") is not None
         self._place(offer, start, end if offer.dates[0].end else None, offer.quote, agreed=stated)
+
+    def restate(self, found: Found, date: Mention) -> bool:
+        """Whether a stated time is that of the thread's meeting, which then has it."""
+        event, ledger = self._event((date,)) or self._movable(), self._ledger
+        if event is None:
+            return False
+        if event.changed_by == self._mail.key:
+            return event.opened_by != self._mail.key or ledger.day(event.record.start) == ledger.day(date.start)
+        date, old = self._on_known_day(date), event.record
+        is_same_day = ledger.day(old.start) == ledger.day(date.start)
+        if not is_same_day and not self._mail.own.cue("move", "put_off") and old.status != "cancelled":
+            return False
+        start = date.start if date.exact else self._same_hour(old, date) or (old.start if is_same_day else date.start)
+        claim = self._mail.claim(found.action.description, str(start))
+        offer = Offer(self._mail.sent, found.who, old.title, found.action.description, claim, (date,))
+        self._place(offer, start, date.end if date.exact else None, offer.quote, agreed=True)
+        return True
 
     def _event(self, dates: tuple[Mention, ...] = ()) -> TrackedEvent | None:
         """The thread's next meeting, or the one on a day that is named."""

@@ -15,6 +15,7 @@ class TrackedFollowup(TrackedTask):
     noun: ClassVar[str] = "follow-up"
 
     wants_work: bool = False  # a mere promise does not answer it
+    put_off: bool = False  # by a holding answer
     invoice: Billing | None = None  # that the user sent
     in_reply_to: tuple[str, ...] = ()  # the References of a nudge
 

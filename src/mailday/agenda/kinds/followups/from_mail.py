@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from mailday.agenda.kinds.events.meetings import has_settled
 from mailday.agenda.kinds.followups import TrackedFollowup
+from mailday.agenda.kinds.tasks.from_mail import lapses_at
 from mailday.agenda.kinds.tasks.matching import BARE_REPLY, SAME_MATTER, likeness
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.payees import invoice_keys, same_number
@@ -16,15 +17,15 @@ from mailday.core.phrasing import money, shorten
 from mailday.core.records import Contact, Task, When
 from mailday.core.times import full_words, span
 from mailday.mail.addresses import organisation
+from mailday.mail.attribution import quotes_from
+from mailday.reader import titles
 from mailday.reader.bills import claims_money
-from mailday.reader.intents.awaiting import awaited, is_awaited
 from mailday.text.cues import cue_names, key_words, words
-from mailday.text.facts import Billing, Intent
+from mailday.text.facts import MEANT, Billing, Intent, Mention
 from mailday.text.names import first_name, full_name
 from mailday.triage.asks import OWED
 
 _ANNOUNCEMENT = 8  # recipients: beyond this the user informs, and waits for nobody in particular
-_TELLING_WORDS = 4
 _SHARED_WORDS = 3
 _BOUNCE_DELAY = timedelta(days=7)
 
@@ -36,11 +37,14 @@ def _awaited(ledger: Ledger, mail: ThreadedMail, address: str | None = None) -> 
 
 
 def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
-    reading, waiting = mail.reading, _awaited(ledger, mail)
+    reading = mail.reading
     others = mail.me.others(mail.message.to) or mail.me.others(reading.recipients)
     if not others or reading.entries or mail.message.origin not in ("person", "list"):
         return
     _withdraw_invoices(ledger, mail)
+    _answered_unseen(ledger, mail, others[0])
+    # With no subject, a thread is only a guess, and must not join what is asked of different people.
+    waiting = [tracked for tracked in _awaited(ledger, mail) if reading.topic or mail.reaches(tracked.people)]
     # Telling a colleague to pay someone is an ask, not an invoice.
     is_in_house = all(map(mail.me.is_colleague, others)) and not (reading.billing and reading.billing.number)
     if reading.billing and _is_invoice(mail, reading.billing) and not mail.message.forward and not is_in_house:
@@ -52,7 +56,7 @@ def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
     kinds = (
         ("ask", "question", "delegate") if has_settled(ledger, mail) else ("ask", "question", "delegate", "proposal")
     )
-    asks = [intent for intent in mail.own.of_kind(*kinds) if _is_awaited(intent) and not mail.own.cue("no_reply")]
+    asks = [intent for intent in mail.own.of_kind(*kinds) if intent.to_writer >= MEANT and not mail.own.cue("no_reply")]
     ask = max(asks, key=_weight, default=None)
     withdrawn = None if ask else mail.own.cue("withdraw", "cancel")
     for tracked in waiting:
@@ -66,6 +70,19 @@ def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
         _nudge(ledger, mail, earlier, ask)
     elif ledger.may_open(mail, _due(ask)):
         _await_answer(ledger, mail, others, ask)
+
+
+def _answered_unseen(ledger: Ledger, mail: ThreadedMail, who: Contact) -> None:
+    """Their answer may be gone, or in another thread. The user's reply to it shows that it came."""
+    if mail.own.cue("chase") or not quotes_from(mail.message, who):
+        return
+    for tracked in _awaited(ledger, mail, who.email):
+        is_meant = (
+            tracked.thread == mail.thread
+            or likeness(tracked, f"{mail.reading.topic} {mail.message.text}") >= SAME_MATTER
+        )
+        if tracked.role == "followup" and is_meant and not tracked.put_off and tracked.stands_on != mail.stands_on:
+            ledger.change(mail, tracked, "you replied to their answer", mail.message.text, status="done")
 
 
 def _withdraw_invoices(ledger: Ledger, mail: ThreadedMail) -> None:
@@ -99,21 +116,16 @@ def _asked_before(ledger: Ledger, mail: ThreadedMail, who: Contact, ask: Intent)
     return None
 
 
-def _is_awaited(ask: Intent) -> bool:
-    return ask.firm and "one_way" not in cue_names(ask.sentence) and is_awaited(ask)
-
-
-def _weight(ask: Intent) -> tuple[bool, int]:
-    """One ask stands for its mail: the first with a deadline, else the first that says what it is about."""
-    return _due(ask) is not None, min(len(key_words(ask.sentence)), _TELLING_WORDS)
+def _weight(ask: Intent) -> tuple[bool, float]:
+    """One ask stands for its mail: one with a deadline, else the surest."""
+    return _due(ask) is not None, ask.to_writer
 
 
 def _due(ask: Intent) -> When | None:
-    if not ask.dates or ask.kind == "proposal":
-        return None
-    date = ask.dates[0]
-    if date.role != "deadline" and date.text not in ask.sentence:
-        return None  # a date nearby, which the user did not ask for
+    return _last_of(ask.dates[0]) if ask.dates and ask.kind != "proposal" else None
+
+
+def _last_of(date: Mention) -> When:
     if date.exact:
         return date.start
     last = date.end or date.start
@@ -140,8 +152,7 @@ def _asked_person(ledger: Ledger, mail: ThreadedMail, others: tuple[Contact, ...
 def _await_answer(ledger: Ledger, mail: ThreadedMail, others: tuple[Contact, ...], ask: Intent) -> None:
     who = _asked_person(ledger, mail, others, ask)
     matter = ask.matter or mail.reading.topic or shorten(ask.sentence, 50)
-    what = awaited(ask, first_name(mail.message.author), mail.message.text, mail.reading.topic)
-    title = f"Waiting for {first_name(who)}{what}"
+    title = titles.duty("waiting", first_name(who), ask.matter, ask.language, ask.topic)
     task = Task("", title, due=_due(ask), wait_for=who.email or who.name)
     tracked = TrackedFollowup(
         task,
@@ -152,8 +163,10 @@ def _await_answer(ledger: Ledger, mail: ThreadedMail, others: tuple[Contact, ...
         matter=matter,
         wants_work=ask.kind in ("ask", "delegate"),
         in_reply_to=mail.reply_chain,
+        stands_on=mail.stands_on,
     )
     tracked.set(note=_asked_on(ledger, mail, "asked"))
+    tracked.ends = lapses_at(ledger, mail, ask)
     if ask.kind == "proposal" and ask.dates:
         # An answer is of use until an exact time begins, or until a vague one is over.
         spans = [(date.exact, *span(date.start, date.end, ledger.zone)) for date in ask.dates]
@@ -212,9 +225,9 @@ def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
     writer, day = full_name(mail.message.author), full_words(ledger.day(mail.at))
     for tracked in waiting:
         if held := _holding(mail, tracked):
-            ledger.change(
-                mail, tracked, "a holding answer", held, heard=True, note=f"{writer} on {day}: “{shorten(held, 70)}”"
-            )
+            tracked.put_off = True
+            note, due = f"{writer} on {day}: “{shorten(held, 70)}”", _new_day(mail, tracked) or tracked.record.due
+            ledger.change(mail, tracked, "a holding answer", held, heard=True, note=note, due=due)
         else:
             ledger.change(mail, tracked, "answered", mail.message.text, status="done")
     heard = {tracked.record.id for tracked in waiting}
@@ -224,12 +237,19 @@ def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
             ledger.change(mail, tracked, "possibly answered in another thread", mail.reading.topic, note=note)
 
 
+def _new_day(mail: ThreadedMail, tracked: TrackedFollowup) -> When | None:
+    """The one for which a holding answer promises it. An invoice stays due when it was."""
+    dates = [date for promise in mail.own.of_kind("promise") for date in promise.dates]
+    dates += [date for cue in mail.own.said("holding") for date in cue.dates]
+    return _last_of(dates[0]) if dates and tracked.role != "invoice" else None
+
+
 def _holding(mail: ThreadedMail, tracked: TrackedFollowup) -> str:
     """The words with which a reply puts the user off, if it does."""
     if tracked.role == "invoice":
         return mail.message.text or "a reply"
     named = any(likeness(tracked, did.sentence) >= SAME_MATTER for did in mail.own.said("did"))
-    if mail.delivers or named or mail.own.cue("refuse"):
+    if mail.delivers or named or mail.own.cue("refuse", "answer"):
         return ""
     if holding := mail.own.cue("holding"):
         return holding.sentence

@@ -1,6 +1,6 @@
 """The life of a task: asked, repeated, answered, promised, delivered or withdrawn."""
 
-from datetime import date
+from datetime import date, datetime
 
 from mailday.agenda.kinds.tasks import Role, TrackedTask
 from mailday.agenda.kinds.tasks.matching import BARE_REPLY, SAME_MATTER, likeness, pending, spoken_of
@@ -8,14 +8,19 @@ from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.agenda.tracked import PENDING
 from mailday.core.records import URGENT, Task, When
-from mailday.core.times import full_words
+from mailday.core.times import DAY, full_words, instant
+from mailday.mail.attribution import quotes_from
 from mailday.planner.extract import Found
 from mailday.text.cues import cue_names, key_words, words
+from mailday.text.facts import Intent
 from mailday.text.names import full_name
+from mailday.triage.identity import SMALL_GROUP
 
 _NAMED = 0.5
 _SHORT_REPLY = 160
+_OPENING = 600
 _ROLES: dict[str, Role] = {"reply": "reply", "promise": "promise"}
+_DONE_IN_WORDS = frozenset({"tell", "let", "confirm", "approve", "advise", "give", "decide"})
 _ANSWERED_BY_WORDS = ("reply", "rsvp")
 
 
@@ -38,9 +43,19 @@ def take_task(ledger: Ledger, mail: ThreadedMail, found: Found, task: Task) -> T
         quote=found.action.description,
         matter=intent.matter if intent else mail.reading.topic,
         to_group=found.to_group,
+        stands_on=mail.stands_on,
     )
-    tracked.set(note=f"you promised {full_name(found.who)}".strip() if promise else mail.source)
+    tracked.ends = lapses_at(ledger, mail, intent)
+    promised = f"you promised {full_name(found.who)}" if found.who.email else "your note to yourself"
+    tracked.set(note=promised if promise else mail.source)
     return ledger.open(mail, tracked, mail.claim_action(found), "promised" if promise else "asked")
+
+
+def lapses_at(ledger: Ledger, mail: ThreadedMail, intent: Intent | None) -> datetime | None:
+    """What is tied to a moment is over when its day is."""
+    if not intent or not intent.lapses or not intent.dates:
+        return None
+    return instant(max(ledger.day(one.end or one.start) for one in intent.dates) + DAY, ledger.zone)
 
 
 def _same_work(ledger: Ledger, mail: ThreadedMail, found: Found, due: When | None) -> TrackedTask | None:
@@ -51,7 +66,7 @@ def _same_work(ledger: Ledger, mail: ThreadedMail, found: Found, due: When | Non
     chasing = mail.own.cue("chase", "subject chase") is not None
     alike = [t for t in elsewhere if chasing or found.role == "promise" or (due and t.record.due == due)]
     for tracked in {id(t): t for t in reversed(earlier + alike)}.values():  # most are in both lists
-        is_work = tracked.role not in _ANSWERED_BY_WORDS
+        is_work = tracked.role not in _ANSWERED_BY_WORDS or found.role == "reply"
         if is_work and _same_matter(tracked, found, text) and (chasing or not _is_next_step(tracked, found, due)):
             return tracked
     if found.role != "promise" and (again := _asked_before(found, earlier, elsewhere)):
@@ -63,7 +78,13 @@ def _same_work(ledger: Ledger, mail: ThreadedMail, found: Found, due: When | Non
         return asked[-1] if asked and (vague or (len(asked) == 1 and likeness(asked[0], text) > 0)) else None
     if chasing and earlier and (found.role == "reply" or len(mail.own.of_kind("ask")) == 1):
         return spoken_of(earlier, text)[-1]
-    if found.role == "reply":
+    # A further question is a further task, unless it names nothing of its own.
+    is_new = (
+        found.intent
+        and found.intent.kind == "question"
+        and not key_words(found.intent.matter) <= key_words(mail.reading.topic)
+    )
+    if found.role == "reply" and not is_new:
         return next((t for t in reversed(earlier) if t.record.reply_by or t.role in _ANSWERED_BY_WORDS), None)
     return None
 
@@ -98,6 +119,9 @@ def _same_matter(tracked: TrackedTask, found: Found, text: str) -> bool:
 def repeat(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, found: Found, due: When | None) -> None:
     ledger.join(mail, tracked, mail.claim_action(found))
     values: dict[str, object] = {"due": due} if due and found.role != "reply" else {}
+    tracked.stands_on = mail.stands_on
+    if due:
+        tracked.ends = lapses_at(ledger, mail, found.intent)
     if found.role == "promise":
         tracked.role = "promise"
         values["note"] = f"you promised {full_name(tracked.who)}"
@@ -150,15 +174,17 @@ def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
     elif (refusal := mail.own.cue("refuse")) and not mail.own.of_kind("promise", "question"):
         for tracked in spoken_of(reached, mail.message.text):
             ledger.change(mail, tracked, "you turned it down", refusal.sentence, status="dropped", reply_by=None)
+    elif (answer := mail.own.cue("answer")) and not mail.own.intents and not mail.own.cue("holding", "later", "noted"):
+        for tracked in (tracked for tracked in reached if tracked.role == "ask" and tracked.verb in _DONE_IN_WORDS):
+            ledger.change(mail, tracked, "you answered", answer.sentence, status="done", reply_by=None)
     elif not any(promise.dates for promise in mail.own.of_kind("promise")):
         _move_deadline(ledger, mail, [tracked for tracked in reached if tracked.role == "promise"])
-    for tracked in reached:
+    for tracked in reached + _answered_elsewhere(ledger, mail):
         if tracked.record.status in PENDING:
             answered(ledger, mail, tracked, "you replied")
-    if mail.message.forward:
-        for tracked in earlier:
-            if tracked.record.status in PENDING and _is_passed_on(tracked, mail):
-                ledger.change(mail, tracked, "you passed it on", status="done", reply_by=None)
+    for tracked in earlier:
+        if tracked.record.status in PENDING and _is_passed_on(tracked, mail):
+            ledger.change(mail, tracked, "you passed it on", status="done", reply_by=None)
 
 
 def _says_done(mail: ThreadedMail, tracked: TrackedTask) -> str:
@@ -188,7 +214,8 @@ def _links_to_work(mail: ThreadedMail, work: list[TrackedTask]) -> bool:
 def _is_passed_on(tracked: TrackedTask, mail: ThreadedMail) -> bool:
     named = words(tracked.quote)
     first_names = (full_name(contact).lower().partition(" ")[0] for contact in mail.reading.recipients)
-    return not mail.reaches([tracked.who.email]) and any(name and name in named for name in first_names)
+    is_named = not mail.reaches([tracked.who.email]) and any(name and name in named for name in first_names)
+    return (is_named and mail.message.forward is not None) or mail.own.cue("hand_over") is not None
 
 
 def _delivered_elsewhere(ledger: Ledger, mail: ThreadedMail, text: str) -> list[TrackedTask]:
@@ -200,6 +227,13 @@ def _delivered_elsewhere(ledger: Ledger, mail: ThreadedMail, text: str) -> list[
         and tracked.role in ("ask", "promise")
         and likeness(tracked, f"{mail.reading.topic} {text}") >= SAME_MATTER
     ]
+
+
+def _answered_elsewhere(ledger: Ledger, mail: ThreadedMail) -> list[TrackedTask]:
+    """A fresh mail to the one who asked, which names the matter of their question."""
+    text = f"{mail.reading.topic} {mail.message.text[:_OPENING]}"
+    theirs = (tracked for contact in mail.message.to[:SMALL_GROUP] for tracked in pending(ledger, mail, contact.email))
+    return [t for t in theirs if t.thread != mail.thread and t.role == "reply" and likeness(t, text) >= SAME_MATTER]
 
 
 def _drop_unneeded(ledger: Ledger, mail: ThreadedMail, asked: list[TrackedTask]) -> bool:
@@ -226,6 +260,9 @@ def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
         return
     author, unfinished = mail.message.author, pending(ledger, mail)
     theirs = [tracked for tracked in unfinished if author.email == tracked.who.email]
+    if any(quotes_from(mail.message, one) for one in mail.reading.recipients if one in mail.me):
+        _answered_unseen(ledger, mail, theirs)
+        theirs = [tracked for tracked in theirs if tracked.record.status in PENDING]
     if withdrawn := mail.own.cue("withdraw"):
         elsewhere = [t for t in pending(ledger, mail, author.email) if likeness(t, mail.message.text) >= SAME_MATTER]
         for tracked in spoken_of(theirs, mail.message.text) or elsewhere:
@@ -235,7 +272,22 @@ def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
             ledger.change(mail, tracked, "the fault is over", over.sentence, status="dropped", reply_by=None)
     elif not _drop_unneeded(ledger, mail, theirs):
         _move_deadline(ledger, mail, [tracked for tracked in theirs if tracked.role in ("ask", "promise")])
-    if mail.me.is_colleague(author) or mail.message.origin == "list":
-        for tracked in unfinished:
-            if tracked.to_group and tracked.role != "promise" and author.email not in tracked.people:
-                ledger.change(mail, tracked, "a colleague answered", mail.message.text, status="done", reply_by=None)
+    if (mail.me.is_colleague(author) or mail.message.origin == "list") and mail.message.text:
+        _hear_colleague(ledger, mail, [tracked for tracked in unfinished if author.email not in tracked.people])
+
+
+def _answered_unseen(ledger: Ledger, mail: ThreadedMail, theirs: list[TrackedTask]) -> None:
+    """The user's reply may be in no folder that Mailday reads. Here the asker quotes it."""
+    if not mail.own.cue("chase"):
+        for tracked in theirs:
+            if tracked.role in ("reply", "ask") and tracked.record.reply_by and tracked.stands_on != mail.stands_on:
+                answered(ledger, mail, tracked, "they quote your reply")
+
+
+def _hear_colleague(ledger: Ledger, mail: ThreadedMail, asked: list[TrackedTask]) -> None:
+    for tracked in asked:
+        is_for_user = (
+            tracked.role == "reply" and mail.reaches([tracked.who.email]) and mail.own.cue("answer") is not None
+        )
+        if tracked.role != "promise" and not mail.own.cue("unrelated") and (tracked.to_group or is_for_user):
+            ledger.change(mail, tracked, "a colleague answered", mail.message.text, status="done", reply_by=None)

@@ -1,0 +1,1 @@
+"""What a writer asks, promises, proposes and settles, as a trained network reads it."""
