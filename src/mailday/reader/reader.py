@@ -70,7 +70,7 @@ class Reader(Struct, frozen=True):
         """Of a reading with this stamp: whether it was made for other addresses, or by a lesser model than it needs."""
         if not reading.read_by or self._is_history(reading):
             return False
-        is_lesser = self.base_model is not None and reading.read_by != "encoder"
+        is_lesser = reading.read_by != "encoder" if self.base_model else reading.read_by == "passed over"
         return is_lesser or reading.seat != _digest_of(seat_of(reading.message, self.addresses))
 
     def _is_history(self, reading: Reading) -> bool:
@@ -95,11 +95,13 @@ class Reader(Struct, frozen=True):
         message = reading.message
         if not writers or message.origin == "bulk":
             return reading
-        from mailday.reader.acts.networks import network
-
         if self.recent and reading.at < self.recent:
             reading = replace(reading, last_day=max(filter(None, (one.last_day() for one in writers)), default=None))
         is_history, seat = self._is_history(reading), seat_of(message, self.addresses)
+        if is_history and message.origin != "person":
+            return replace(reading, read_by="passed over")
+        from mailday.reader.acts.networks import network
+
         base = None if is_history else self.base_model
         own, forwarded = (
             writers[0].with_acts(reading.own, network(base), seat, opening_only=is_history),

@@ -54,7 +54,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     skipped: tuple[Skipped, ...] = ()
     voided: tuple[Voided, ...] = ()
     skimmed: bool = False  # its words were not read, since nothing in them could concern the user
-    read_by: Literal["", "built-in", "encoder"] = ""  # no network reads bulk mail
+    read_by: Literal["", "passed over", "built-in", "encoder"] = ""  # no network reads bulk mail
     seat: int = 0  # a digest of the user's place in it, as the network was told
     last_day: date | None = None  # the latest that old mail names
 

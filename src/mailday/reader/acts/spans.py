@@ -22,8 +22,9 @@ _APART = [heads.ACTS.index(act) for act in ("propose", "promise")]
 _TALKING = [heads.DEEDS.index(deed) for deed in ("tell", "send", "call", "review", "check", "confirm", "meet")]
 _LONGEST_MATTER = 14  # pieces
 _PROMISE = heads.ACTS.index("promise")
-_MASS_MAIL = [heads.GENRES.index(genre) for genre in ("news", "promo")]
-_SURELY_MASS_MAIL = 0.9
+# Of other mail only the start and the end are read.
+_LETTERS = [heads.GENRES.index(genre) for genre in ("person", "chat", "broadcast")]
+_MAY_BE_A_LETTER = 0.3
 
 
 class Words(NamedTuple):
@@ -61,8 +62,8 @@ def gist_of(letter: Letter, network: Network, *, opening_only: bool = False) -> 
     windows = windows_of(letter, network.tokenise)
     scored = [(first := next(windows), opening := network.score(first))]
     if not opening_only:
-        is_mass_mail = opening.of_window["genre"][_MASS_MAIL].sum() >= _SURELY_MASS_MAIL
-        later = list(windows)[-1:] if is_mass_mail else _worth_reading(list(windows), letter)
+        is_letter = opening.of_window["genre"][_LETTERS].sum() >= _MAY_BE_A_LETTER
+        later = _worth_reading(list(windows), letter) if is_letter else list(windows)[-1:]
         scored += [(window, network.score(window)) for window in later]
     spans = (span for window, scores in scored for span in _Finder(window, scores, letter).spans())
     return Gist(
