@@ -8,7 +8,7 @@ from mailday.text.datafiles import read_toml
 
 LONGEST = 80
 _LONGEST_NAME = 30
-_SHORTEST_TOPIC = 12  # characters, under which a cut subject says nothing
+_SHORTEST_TOPIC = 24  # characters, under which a cut subject says nothing
 
 
 @cache
