@@ -15,7 +15,7 @@ from mailday.core.times import instant
 from mailday.mail.addresses import domain
 from mailday.mail.message import Message
 from mailday.mail.subjects import topic
-from mailday.reader.acts.seat import Seat, seat_of
+from mailday.reader.acts.seat import SHORTEST_NICKNAME, Seat, seat_of
 from mailday.reader.bills import read_billing, voided_invoices
 from mailday.reader.invoices import with_attachments
 from mailday.reader.passages import PassageReader
@@ -71,7 +71,7 @@ class Reader(Struct, frozen=True):
         if not reading.read_by or self._is_history(reading):
             return False
         is_lesser = reading.read_by != "encoder" if self.base_model else reading.read_by == "passed over"
-        return is_lesser or reading.seat != _digest_of(seat_of(reading.message, self.addresses))
+        return is_lesser or reading.seat != _digest_of(seat_of(reading.message, self.addresses), reading.message)
 
     def _is_history(self, reading: Reading) -> bool:
         if self.recent is None or reading.at >= self.recent:
@@ -116,7 +116,11 @@ class Reader(Struct, frozen=True):
         if base and reading.billing and _is_talk_of_money(reading, own):
             reading = replace(reading, billing=None)
         return replace(
-            reading, own=own, forwarded=forwarded, read_by="encoder" if base else "built-in", seat=_digest_of(seat)
+            reading,
+            own=own,
+            forwarded=forwarded,
+            read_by="encoder" if base else "built-in",
+            seat=_digest_of(seat, message),
         )
 
     def _reading(self, unread: Unread, writers: list[PassageReader], passages: list[Passage]) -> Reading:
@@ -173,8 +177,11 @@ def _is_talk_of_money(reading: Reading, own: Passage) -> bool:
     return is_informal and message.origin == "person" and len(reading.recipients) > _FEW and not is_asked
 
 
-def _digest_of(seat: Seat) -> int:
-    return digest(seat.place, seat.among_colleagues, sorted(seat.mine), sorted(seat.theirs))
+def _digest_of(seat: Seat, message: Message) -> int:
+    """A name that the mail lacks changes nothing, so a further address does not have all mail read again."""
+    text = f"{message.subject} {message.text} {message.forward.text if message.forward else message.history}".lower()
+    present = [sorted(name for name in names if name[:SHORTEST_NICKNAME] in text) for names in (seat.mine, seat.theirs)]
+    return digest(seat.place, seat.among_colleagues, present)
 
 
 def _billing(message: Message, context: Context) -> Billing | None:

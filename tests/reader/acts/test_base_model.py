@@ -11,6 +11,7 @@ import pytest
 
 from mailday.core.codec import decode
 from mailday.reader.acts import base_model
+from mailday.reader.reader import Reader
 from mailday.reader.reading import Reading
 from tests.world import ASK
 
@@ -151,3 +152,17 @@ def test_the_plan_loads_no_model(world):
     code = "import sys; from mailday import Mailday; Mailday().plan(); print({'onnxruntime', 'numpy'} & {*sys.modules})"
     env = os.environ | world.env | {"MAILDAY_HOME": str(world.home), "MAILDAY_NOW": "2026-03-12T08:00"}
     assert subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_a_further_address_has_only_the_mail_read_again_that_names_it(world, monkeypatch):
+    world.receive(ASK)
+    world.receive("Quentin, please sign the lease by Friday.", "Lease")
+    read, again = Reader.read, []
+    monkeypatch.setattr(
+        Reader,
+        "read",
+        lambda self, one, *more, **options: again.append(one.subject) or read(self, one, *more, **options),
+    )
+    world.env["MAILDAY_ME"] += ",quentin@home.example"
+    assert len(world.listed("tasks")) == 2
+    assert again == ["Lease"]

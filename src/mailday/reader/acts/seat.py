@@ -17,7 +17,7 @@ _NAME = re.compile(r"[^\W\d_]{2,}")
 _NO_NAMES = frozenset({"me", "mail", "email", "info", "hello", "hi", "contact", "the", "all", "team", "and", "de"})
 _MOST_RECIPIENTS = 30
 _TO_STEPS, _CC_STEPS = (0, 1, 2, 5, 15), (0, 1, 4)
-_SHORTEST_NICKNAME = 3
+SHORTEST_NICKNAME = 3
 
 
 class Seat(Struct, frozen=True):
@@ -38,7 +38,7 @@ def names_in(contacts: Iterable[Contact]) -> frozenset[str]:
 def is_called(word: str, names: Collection[str]) -> bool:
     """A name in any case, or a capitalised start of one: `Phil` calls Phillip."""
     lower = word.lower()
-    is_nickname = word[0].isupper() and len(word) >= _SHORTEST_NICKNAME
+    is_nickname = word[0].isupper() and len(word) >= SHORTEST_NICKNAME
     return lower in names or (is_nickname and any(name.startswith(lower) for name in names))
 
 
