@@ -50,11 +50,13 @@ def _message(draft: str) -> dict[str, Any]:
         "date": notation.day(headers["Date"]), "from": headers["From"], "to": to, "cc": cc,
         "subject": headers["Subject"], "body": body,
     }  # fmt: skip
-    if bool(reply) != ("Quoted" in headers):
-        raise ValueError("a Quoted line and a word for the reply go together")
+    if "Quoted" in headers:
+        if not reply:
+            raise ValueError("a Quoted line needs a word for the reply")
+        label["quoted"] = headers["Quoted"]
     if reply:
         does, day = notation.one_of(reply[0], notation.REPLIES), notation.day([*reply, "-"][1])
-        label |= {"quoted": headers["Quoted"], "reply": {"does": does, "span": replying, "day": day}}
+        label["reply"] = {"does": does, "span": replying, "day": day}
     items = []
     for span, note in zip(spans, notes, strict=True):
         head, title, words = (part.strip() for part in note.split("|"))
