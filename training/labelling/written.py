@@ -37,7 +37,9 @@ def _message(draft: str) -> dict[str, Any]:
         headers[header[1]] = header[2].strip()
         del lines[0]
     notes = [line[2:] for line in lines if line.startswith("@ ")]
-    body, spans, replying = _unmarked("\n".join(line for line in lines if not line.startswith("@ ")).strip())
+    body, in_body, replying = _unmarked("\n".join(line for line in lines if not line.startswith("@ ")).strip())
+    headers["Subject"], in_subject, _ = _unmarked(headers["Subject"])
+    spans: list[list[int] | None] = [*[None] * len(in_subject), *in_body]
     if len(spans) != len(notes) or re.search(r"\[\[|\]\]|\{\{|\}\}", body):
         raise ValueError("each [[span]] needs one `@` line, and only {{…}} may stand inside it")
     to, cc = (
@@ -60,7 +62,7 @@ def _message(draft: str) -> dict[str, Any]:
     items = []
     for span, note in zip(spans, notes, strict=True):
         head, title, words = (part.strip() for part in note.split("|"))
-        matter = notation.matter(words, headers["Subject"], body, span[0])
+        matter = notation.matter(words, headers["Subject"], body, span[0] if span else 0)
         items.append({"span": span, **notation.item(head.split(), title, list(range(len(to + cc)))), **matter})
     return label | {"items": items}
 
