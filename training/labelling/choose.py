@@ -8,7 +8,8 @@ from pathlib import Path
 from mailday.mail.parse import parse
 from mailday.reader.acts import base_model
 from mailday.reader.reader import Reader
-from training.labelling.pool import owners, read_pool
+from training.labelling.originals import originals
+from training.labelling.pool import read_pool
 from training.reader.corpus import LABELS, read_labels
 
 # Their mail is scored elsewhere.
@@ -18,13 +19,10 @@ _NEVER = frozenset({"crandell-s", "phanis-s"})
 def _doubts(pool: Path, base: Path | None) -> Iterator[tuple[float, str]]:
     labelled = {label["id"] for path in LABELS.glob("pool/*.jsonl") for label in read_labels(path)}
     barred = _NEVER | {label["mailbox"] for label in read_labels(LABELS / "pool/held-out.jsonl")}
-    messages = list(read_pool(pool))
-    addresses = owners(messages)
-    for path, known in zip(sorted(pool.glob("*/*/*.eml")), messages, strict=True):
+    messages = read_pool(pool)
+    for known in (*messages, *originals(messages)):
         if known.id not in labelled and known.mailbox not in barred:
-            own = (
-                Reader(UTC, False, tuple(addresses[known.mailbox]), base).read(parse(path.read_bytes()), known.date).own
-            )
+            own = Reader(UTC, False, known.owner, base).read(parse(known.raw), known.date).own
             chances = [chance for one in (*own.intents, *own.doubts) for chance in (one.confidence, one.to_writer)]
             yield max((min(chance, 1 - chance) for chance in chances), default=0), known.id
 

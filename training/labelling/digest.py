@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 from string import ascii_uppercase
 
-from training.labelling.pool import PoolMessage, Span, owners, read_pool
+from training.labelling.originals import originals
+from training.labelling.pool import PoolMessage, Span, read_pool
 
 _PAGE = 75_000  # characters
 _HEAD, _TAIL, _HISTORY = 1400, 500, 600
@@ -23,14 +24,14 @@ def _shown(message: PoolMessage) -> list[Span]:
     return [span for span in message.sentences() if span[0] < _HEAD or span[1] > end - _TAIL]
 
 
-def _named(message: PoolMessage, own: list[str]) -> list[str]:
+def _named(message: PoolMessage) -> list[str]:
     """The recipients that get a letter: the first few, and the owner."""
     everyone = message.to + message.cc
-    return [address for place, address in enumerate(everyone) if place < _NAMED or address in own]
+    return [address for place, address in enumerate(everyone) if place < _NAMED or address in message.owner]
 
 
-def _entry(number: int, message: PoolMessage, own: list[str]) -> str:
-    letters = dict(zip(_named(message, own), ascii_uppercase, strict=False))
+def _entry(number: int, message: PoolMessage) -> str:
+    own, letters = message.owner, dict(zip(_named(message), ascii_uppercase, strict=False))
 
     def people(addresses: list[str]) -> str:
         names = [f"{letters[a]}={a}{' (OWNER)' * (a in own)}" for a in addresses if a in letters]
@@ -53,17 +54,16 @@ def _entry(number: int, message: PoolMessage, own: list[str]) -> str:
 def write_digest(pool: list[PoolMessage], ids: list[str], folder: Path) -> None:
     """Pages of numbered messages, and the key with which `collect` turns answers into labels."""
     folder.mkdir(parents=True)
-    by_id, addresses, pages, key = {message.id: message for message in pool}, owners(pool), [""], []
+    by_id, pages, key = {message.id: message for message in (*pool, *originals(pool))}, [""], []
     for number, message in enumerate(map(by_id.__getitem__, ids), 1):
-        own = addresses[message.mailbox]
-        entry = _entry(number, message, own)
+        entry = _entry(number, message)
         if len(pages[-1]) + len(entry) > _PAGE:
             pages.append("")
         pages[-1] += entry
         key.append({
             "id": message.id, "mailbox": message.mailbox, "subject": message.subject, "body": message.body,
             "sentences": _shown(message), "page": len(pages),
-            "letters": [(message.to + message.cc).index(address) for address in _named(message, own)],
+            "letters": [(message.to + message.cc).index(address) for address in _named(message)],
         })  # fmt: skip
     for number, page in enumerate(pages, 1):
         (folder / f"page-{number}.txt").write_text(page, encoding="utf-8")
@@ -71,4 +71,4 @@ def write_digest(pool: list[PoolMessage], ids: list[str], folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    write_digest(list(read_pool(Path(sys.argv[1]))), Path(sys.argv[2]).read_text().split(), Path(sys.argv[3]))
+    write_digest(read_pool(Path(sys.argv[1])), Path(sys.argv[2]).read_text().split(), Path(sys.argv[3]))

@@ -5,7 +5,7 @@ import email.policy
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from email.utils import getaddresses, parsedate_to_datetime
 from itertools import pairwise
@@ -39,6 +39,8 @@ class PoolMessage:
     sender_name: str
     subject: str
     body: str
+    owner: tuple[str, ...]  # the addresses of the one whose mail it is
+    raw: bytes
 
     @property
     def history_start(self) -> int:
@@ -55,10 +57,16 @@ class PoolMessage:
         return [match.span() for match in found if match]
 
 
-def read_pool(folder: Path) -> Iterator[PoolMessage]:
+def read_pool(folder: Path) -> list[PoolMessage]:
     """`folder` holds MAILBOX/inbox and MAILBOX/sent, each with .eml files."""
+    messages = list(_read_files(folder))
+    addresses = _owners(messages)
+    return [replace(message, owner=tuple(addresses[message.mailbox])) for message in messages]
+
+
+def _read_files(folder: Path) -> Iterator[PoolMessage]:
     for path in sorted(folder.glob("*/*/*.eml")):
-        message = email.message_from_bytes(path.read_bytes(), policy=email.policy.compat32)
+        message = email.message_from_bytes(raw := path.read_bytes(), policy=email.policy.compat32)
         sender, to, cc = (
             [address.lower() for _, address in getaddresses([str(message[name] or "")]) if address]
             for name in ("From", "To", "Cc")
@@ -74,10 +82,12 @@ def read_pool(folder: Path) -> Iterator[PoolMessage]:
             re.sub(r"\s*<.*", "", str(message["X-From"] or "")).strip('" '),
             " ".join(str(message["Subject"] or "").split()),
             bytes(message.get_payload(decode=True)).decode("latin-1").replace("\r\n", "\n"),  # type: ignore[arg-type]
+            (),
+            raw,
         )
 
 
-def owners(messages: list[PoolMessage]) -> dict[str, list[str]]:
+def _owners(messages: list[PoolMessage]) -> dict[str, list[str]]:
     """Each mailbox's addresses, the commonest first. A mailbox is named after its owner's surname and initial."""
     seen: dict[str, Counter[str]] = {message.mailbox: Counter() for message in messages}
     for message in messages:

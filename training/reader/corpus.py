@@ -17,7 +17,8 @@ from mailday.core.records import Contact
 from mailday.mail.message import Forward, Message
 from mailday.mail.parse import parse
 from mailday.mail.subjects import is_forward
-from training.labelling.pool import owners, read_pool
+from training.labelling.originals import originals
+from training.labelling.pool import read_pool
 
 LABELS = Path(__file__).parents[1] / "labels"
 # These mailboxes mix the mail of namesakes, so their labels say nothing sure about the owner.
@@ -47,14 +48,13 @@ def _part(name: str) -> str:
 def real_mail(pool: Path) -> Iterator[Labelled]:
     labels = {label["id"]: label for path in sorted(LABELS.glob("pool/[0-9]*.jsonl")) for label in read_labels(path)}
     held_out = {label["id"]: label for label in read_labels(LABELS / "pool/held-out.jsonl")}
-    messages = list(read_pool(pool))
-    addresses = owners(messages)
-    for path, known in zip(sorted(pool.glob("*/*/*.eml")), messages, strict=True):
+    messages = read_pool(pool)
+    for known in (*messages, *originals(messages)):
         if label := labels.get(known.id) or held_out.get(known.id):
-            own = tuple(addresses[known.mailbox])
-            part = "held-out" if known.id in held_out else _part(known.mailbox)
-            is_sure = bool(own) and known.mailbox not in _SHARED_MAILBOXES and known.sent == (known.sender in own)
-            yield Labelled(parse(path.read_bytes()), own, known.body, label, known.mailbox, part, is_sure)
+            own, part = known.owner, "held-out" if known.id in held_out else _part(known.mailbox)
+            is_mixed = known.mailbox in _SHARED_MAILBOXES and "#" not in known.id
+            is_sure = bool(own) and not is_mixed and known.sent == (known.sender in own)
+            yield Labelled(parse(known.raw), own, known.body, label, known.mailbox, part, is_sure)
 
 
 def written_mail(name: str = "*") -> Iterator[Labelled]:
