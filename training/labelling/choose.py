@@ -23,7 +23,7 @@ def _doubts(pool: Path, base: Path | None) -> Iterator[tuple[float, str]]:
     for known in (*messages, *originals(messages)):
         if known.id not in labelled and known.mailbox not in barred:
             own = Reader(UTC, False, known.owner, base).read(parse(known.raw), known.date).own
-            chances = [chance for one in (*own.intents, *own.doubts) for chance in (one.confidence, one.to_writer)]
+            chances = [chance for one in own.candidates for chance in (one.confidence, one.to_writer)]
             yield max((min(chance, 1 - chance) for chance in chances), default=0), known.id
 
 

@@ -66,7 +66,7 @@ def save(labels: list[dict[str, Any]], faults: list[str], target: Path) -> None:
         sys.exit("\n".join(faults))
     lines = (json.dumps(label, ensure_ascii=False, separators=(",", ":")) + "\n" for label in labels)
     target.write_text("".join(lines), encoding="utf-8")
-    print(f"{len(labels)} messages with {sum(len(label['items']) for label in labels)} items")
+    print(f"{len(labels)} lines saved")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import Any
 
-GENRES = ("person", "chat", "broadcast", "robot", "news", "promo", "pitch")
+GENRES = ("person", "chat", "broadcast", "robot", "news", "promo", "pitch", "alarm")
 ACTS = ("ask", "question", "handover", "promise", "propose", "event", "bill")
 REPLIES = (
     "none", "answered", "delivered", "holding", "handed", "withdrawn", "chased",
