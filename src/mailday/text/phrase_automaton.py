@@ -1,7 +1,7 @@
 """Matches many phrases at once, one step for each word. Choices are never multiplied out, so loading is quick."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from sys import intern
 from typing import Generic, TypeVar
@@ -59,7 +59,7 @@ class Automaton(Generic[Label]):
             raise ValueError("A phrase must not start with a gap")
         self._clause_start = self._state(root.steps.get(_START, ()))
 
-    def find(self, words: Sequence[str], pauses: Set[int]) -> list[tuple[int, int, frozenset[Label]]]:
+    def find(self, words: Sequence[str], pauses: Collection[int]) -> list[tuple[int, int, frozenset[Label]]]:
         """Where each phrase in the words starts and ends, and its labels. Clauses start and end at `pauses`.
 
         Reading spends more time here than anywhere else, so a step that is known, or leads nowhere, makes no call.

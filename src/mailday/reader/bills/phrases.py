@@ -1,4 +1,4 @@
-"""Finds phrases, written in the data files' small notation, in a run of words.
+"""Billing words as the phrase matcher sees them, and the notation of the files in data/billing.
 
     a|b    either word        a?     a word that may be missing     @name  any word of that class
     #      a number           $      a sum of money                 ...    up to seven other words
@@ -8,15 +8,16 @@ Case, accents and all punctuation but commas are ignored. A phrase has a bounded
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
+from mailday.text.phrase_automaton import Automaton
+
 SUM = "¤"  # stands in for each character of a sum of money
 _TOKEN = re.compile(rf"[^\W\d_]+|\d(?:[\w/.,-]{{0,40}}\w)?|{SUM}+|['’](?:t|ve|ll|s|re|d|m)\b|[,;]")
-_LONGEST_GAP = 7
+_GAP = "* * (?|)"  # up to seven words
 _LONGEST_WORD = 40
 
 
@@ -27,10 +28,10 @@ class PhraseHit(Struct, frozen=True):
     end: int
 
 
-class _Slot(Struct, frozen=True):
+class _Phrase(Struct, frozen=True, order=True, cache_hash=True):
+    number: int
+    group: str
     words: frozenset[str]
-    optional: bool
-    after_gap: bool
 
 
 def fold(word: str) -> str:
@@ -48,34 +49,38 @@ class Phrasebook:
         self._same = same
         self._heads = tuple(heads)
         self._known: set[str] = set()
-        self._by_first: dict[str, list[tuple[str, tuple[_Slot, ...], frozenset[str]]]] = defaultdict(list)
+        self._phrases: list[tuple[str, _Phrase]] = []
         self._word = lru_cache(maxsize=20_000)(self._respell)
 
     def add(self, group: str, phrase: str, classes: Mapping[str, str]) -> None:
-        slots: list[_Slot] = []
-        after_gap = False
+        slots, known = [], set[str]()
         for part in fold(phrase).split():
-            if part != "...":
-                choices = part.removesuffix("?").split("|")
-                words = [word for one in choices for word in (fold(classes[one[1:]]) if one[0] == "@" else one).split()]
-                slots.append(_Slot(frozenset(words), part.endswith("?"), after_gap))
-                self._known.update(words)
-            after_gap = part == "..."
-        # Most phrases are ruled out at a glance, by the want of their last word.
-        last = next((slot for slot in reversed(slots) if not slot.optional), slots[0])
-        for word in slots[0].words:
-            self._by_first[word].append((group, tuple(slots[1:]), last.words))
+            choices = part.removesuffix("?").split("|")
+            words = [word for one in choices for word in (fold(classes[one[1:]]) if one[0] == "@" else one).split()]
+            known.update(words)
+            slots.append(_GAP if part == "..." else f"({'|'.join(words)}{'|' * part.endswith('?')})".replace("$", SUM))
+        self._known |= known
+        self._phrases.append((" ".join(slots), _Phrase(len(self._phrases), group, frozenset(known))))
+
+    @cached_property
+    def _automaton(self) -> Automaton[_Phrase]:
+        return Automaton(self._phrases, {})
 
     def find(self, text: str) -> list[PhraseHit]:
-        """Every match, overlapping ones too, in order of their starts."""
+        """Every match, overlapping ones too, in order of their starts. A gap is as short as it can be."""
         tokens = list(_TOKEN.finditer(text))
         words = [self._word(token[0][:_LONGEST_WORD]) for token in tokens]
-        present = set(words)
+        ends: dict[tuple[int, _Phrase], int] = {}
+        for start, end, phrases in self._automaton.find([SUM if word == "$" else word for word in words], ()):
+            ends |= {(start, phrase): end for phrase in phrases if ends.get((start, phrase), end - 1) == end - 1}
         return [
-            PhraseHit(group, places, tokens[start].start(), tokens[places[-1]].end())
-            for start, word in enumerate(words)
-            for group, slots, last_words in self._by_first.get(word, ())
-            if not last_words.isdisjoint(present) and (places := _match(slots, words, (start,)))
+            PhraseHit(
+                phrase.group,
+                tuple(at for at in range(start, end) if words[at] in phrase.words),
+                tokens[start].start(),
+                tokens[end - 1].end(),
+            )
+            for (start, phrase), end in sorted(ends.items())
         ]
 
     def words(self, text: str) -> list[str]:
@@ -90,16 +95,6 @@ class Phrasebook:
         if word not in self._known and word.endswith(self._heads):
             return next(head for head in self._heads if word.endswith(head))
         return word
-
-
-def _match(slots: tuple[_Slot, ...], words: list[str], places: tuple[int, ...]) -> tuple[int, ...]:
-    if not slots:
-        return places
-    slot, start = slots[0], places[-1] + 1
-    for place, word in enumerate(words[start : start + 1 + _LONGEST_GAP * slot.after_gap], start):
-        if word in slot.words and (whole := _match(slots[1:], words, (*places, place))):
-            return whole
-    return _match(slots[1:], words, places) if slot.optional else ()
 
 
 def longest(hits: list[PhraseHit]) -> Iterator[PhraseHit]:
