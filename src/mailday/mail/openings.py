@@ -35,11 +35,13 @@ _DAY = r"\b\d{1,4}[/.-]\d\d?[/.-]\d{2,4}\b"
 _HAS_CLOCK = re.compile(_CLOCK)
 _HAS_DAY = re.compile(rf"{_DAY}|(?<!\d)(?:19|20)\d\d(?!\d)")
 _NOTES_STAMP = re.compile(rf"(?:\bon\s++)?({_DAY},?\s++{_CLOCK}.{{0,12}})$")
+_RIGHT_COLUMN = re.compile(r" {8,}+\S.{0,40}? {2,}(?=To: )")
 _FILLER = any_of(words("quoting", "attribution filler"))
 _AFTER_TIME = re.compile(rf".*(?:{_CLOCK}|{_DAY}|\b\d{{4}}\b)(?:[\s,]*+(?:[-+]\d{{4}}|{_FILLER}(?!\w)))*+", re.I)
 _CANDIDATE = (
     r"[ \t#]*+[-_=*—]{2,}+[ \t]*+\w"  # a banner
     r"|[^:：\n]{1,40}+[:：](?!//)"  # a field
+    r"| {8}.{1,80}?  To: "  # a second column of fields
     r"|.*+(?:(?<=[:：])|(?<=wrote)|(?<=wrote\.\.\.))"  # an attribution
 )
 _ANY_CANDIDATE = re.compile(rf"\n[> ]*+(?:{_CANDIDATE})")
@@ -76,7 +78,10 @@ def openings(lines: list[str], within_quotes: bool) -> Iterator[Opening]:
     end = 0
     for index in _candidates("\n" + "\n".join(lines) + "\n", within_quotes):
         if index >= end and (
-            found := _banner(lines, index) or _field_block(lines, index) or _attribution(lines, index)
+            found := _banner(lines, index)
+            or _two_columns(lines, index)
+            or _field_block(lines, index)
+            or _attribution(lines, index)
         ):
             yield found
             end = found.end
@@ -145,6 +150,25 @@ def _fields_below(lines: list[str], start: int) -> tuple[dict[str, str], int]:
                 return _with_notes_sender(fields, lines, at, start)[0], end
         at = next_filled(lines, at + 1)
     return {}, start
+
+
+def _two_columns(lines: list[str], index: int) -> Opening | None:
+    """Lotus Notes can set the sender and the time in a column to the left of the fields."""
+    if not (found := _RIGHT_COLUMN.match(lines[index])):
+        return None
+    column, start = found.end(), index
+    while start > max(0, index - 3) and lines[start - 1].startswith(" ") and len(lines[start - 1]) < column:
+        start -= 1
+    fields, length = _read_fields([line[column:] for line in lines[index : index + _MOST_WRAPPED_LINES]], 0)
+    end = index + length
+    for at, line in enumerate(lines[end : end + 5], end):  # a wrapped subject, or the time under a blank line
+        if line and not line.startswith(" " * 8):
+            break
+        end = at + 1
+    left = [line[:column].strip() for line in lines[start:end]]
+    stamp = next((at for at, text in enumerate(left) if _HAS_DAY.match(text)), len(left))
+    fields |= {"from": "".join(left[:stamp]), "date": " ".join(left[stamp:]).strip()}
+    return Opening(start, end, fields) if "subject" in fields else None
 
 
 def _field_block(lines: list[str], index: int) -> Opening | None:

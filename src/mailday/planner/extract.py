@@ -91,7 +91,7 @@ def _note_to_self(reading: Reading) -> Intent | None:
         return None
     if message.origin != "person" or not (reading.topic or reading.own.intents or reading.own.doubts):
         return None
-    dates = [date for one in (*reading.own.intents, *reading.own.doubts) for date in one.dates]
+    dates = [date for one in reading.own.candidates for date in one.dates]
     title = titles.fitted(said[0], "".join(said[1:]))
     return Intent("promise", said[0], title, said[0], 1, tuple(dates[:1]))
 

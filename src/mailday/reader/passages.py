@@ -1,6 +1,7 @@
 """Reading one writer's words: their phrases by a list, and their acts by a trained network."""
 
 from datetime import date
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -8,8 +9,8 @@ from msgspec.structs import replace
 from mailday.core.times import day_of
 from mailday.mail.attribution import quotes_from
 from mailday.mail.message import Message
-from mailday.mail.subjects import reply_depth, topic
-from mailday.reader.acts.letter import Letter, letter_of
+from mailday.mail.subjects import topic
+from mailday.reader.acts.letter import Letter, is_reply, letter_of
 from mailday.reader.acts.seat import Seat
 from mailday.reader.reading import Passage
 from mailday.text.cues import Cue, cue_names, find_cues
@@ -59,22 +60,24 @@ class PassageReader:
         self.context, self._message = context, message
         # A forward's subject is the original's, and says nothing of what the forwarder wants.
         self._heading = "" if message.forward else topic(message.subject)
-        self._is_reply = bool(message.references or reply_depth(message.subject))
+        self._is_reply = is_reply(message)
         self._sentences = split_sentences(message.text[:_CUE_REACH])
 
     def last_day(self) -> date | None:
         """The latest that the opening names."""
-        mentions = self._mentions()
         days = (
-            day_of(one.end or one.start, self.context.zone) for one in mentions if one.role in ("plain", "deadline")
+            day_of(one.end or one.start, self.context.zone)
+            for one in self.mentions
+            if one.role in ("plain", "deadline")
         )
         return max(days, default=None)
 
     def deadline(self) -> tuple[Mention, ...]:
         """The first that the opening sets, if any."""
-        return tuple(one for one in self._mentions() if one.role == "deadline")[:1]
+        return tuple(one for one in self.mentions if one.role == "deadline")[:1]
 
-    def _mentions(self) -> list[Mention]:
+    @cached_property
+    def mentions(self) -> list[Mention]:
         return find_mentions(f"{self._heading}\n\n{self._message.text[:_DATE_REACH]}", self.context)
 
     def phrases(self) -> Passage:

@@ -20,7 +20,7 @@ from mailday.reader.bills import read_billing, voided_invoices
 from mailday.reader.invoices import with_attachments
 from mailday.reader.passages import PassageReader
 from mailday.reader.reading import Passage, Reading
-from mailday.text.facts import FAINT, Billing, Context
+from mailday.text.facts import FAINT, Billing, Context, Mention
 from mailday.text.locale import day_first, guess_language, users_day_first
 
 # Raise this when a change makes stored readings out of date: those that still matter are then read again.
@@ -135,6 +135,10 @@ class Reader(Struct, frozen=True):
         voided = () if message.origin == "list" else voided_invoices(message.subject, message.text)
         return Reading(_without_bytes(message), at, subject, passages[0], forwarded, billing, entries, skipped, voided)
 
+    def dates_in(self, reading: Reading) -> list[Mention]:
+        """Of its opening, or of that of the mail that it forwards."""
+        return [one for writer in self._writers(Unread(reading.message, reading.at))[-1:] for one in writer.mentions]
+
     def context_of(self, reading: Reading) -> Context:
         return self._context(reading.message.author, reading.message.text, reading.at)
 
@@ -173,14 +177,16 @@ def _is_talk_of_money(reading: Reading, own: Passage) -> bool:
     """A person names a sum to several people, with no invoice, and nothing is asked of the user."""
     billing, message = reading.billing, reading.message
     is_informal = billing is not None and billing.kind == "bill" and not (message.attachments or message.forward)
-    is_asked = any(one.confidence >= FAINT for one in (*own.intents, *own.doubts))
+    is_asked = any(one.confidence >= FAINT for one in own.candidates)
     return is_informal and message.origin == "person" and len(reading.recipients) > _FEW and not is_asked
 
 
 def _digest_of(seat: Seat, message: Message) -> int:
     """A name that the mail lacks changes nothing, so a further address does not have all mail read again."""
     text = f"{message.subject} {message.text} {message.forward.text if message.forward else message.history}".lower()
-    present = [sorted(name for name in names if name[:SHORTEST_NICKNAME] in text) for names in (seat.mine, seat.theirs)]
+    present = [
+        sorted(name for name in names if name[:SHORTEST_NICKNAME].lower() in text) for names in (seat.mine, seat.theirs)
+    ]
     return digest(seat.place, seat.among_colleagues, present)
 
 

@@ -24,6 +24,10 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     genres: tuple[tuple[str, float], ...] = ()  # the likelier ones, each with its chance
     scam: int = 0  # the weight of the weak signs
 
+    @property
+    def candidates(self) -> tuple[Intent, ...]:
+        return self.intents + self.doubts
+
     def chance_of(self, *genres: str) -> float:
         return sum(chance for genre, chance in self.genres if genre in genres)
 

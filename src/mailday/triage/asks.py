@@ -114,9 +114,7 @@ def events_of(reading: Reading, me: Me, least: float = LIKELY) -> list[Intent]:
     if reading.entries or me.overhears(reading.message) or reading.own.cue("cancel", "subject cancel"):
         return []
     return [
-        one
-        for one in (*reading.own.intents, *reading.own.doubts)
-        if one.kind == "event" and one.confidence >= least + _MORE_FOR_AN_EVENT
+        one for one in reading.own.candidates if one.kind == "event" and one.confidence >= least + _MORE_FOR_AN_EVENT
     ]
 
 
@@ -124,12 +122,12 @@ def best_doubt(reading: Reading, me: Me) -> Intent | None:
     """What comes nearest to concerning the user."""
     if me.overhears(reading.message):
         return None
-    found = (one for one in (*reading.own.intents, *reading.own.doubts) if one.kind != "promise")
+    found = (one for one in reading.own.candidates if one.kind != "promise")
     return max(found, key=lambda one: one.confidence, default=None)
 
 
 def _requests(reading: Reading, passage: Passage, least: float) -> list[Intent]:
-    requests = [one for one in (*passage.intents, *passage.doubts) if one.kind in _REQUESTS and one.confidence >= least]
+    requests = [one for one in passage.candidates if one.kind in _REQUESTS and one.confidence >= least]
     best = max(requests, key=lambda one: one.confidence, default=None)
     requests = [one for one in requests if one is best or one.confidence >= least + _MORE_FOR_ANOTHER]
     # "Please take it off your calendar" is the cancellation itself.

@@ -27,7 +27,7 @@ class Correction(Struct, frozen=True):
     bullet: str | None  # a rule that would say this once and for all
 
 
-def _target(lesson: Lesson, key: int) -> Target:
+def target_of(lesson: Lesson, key: int) -> Target:
     return Target("message", (lesson.message,), to_builtins(lesson), messages=(key,))
 
 
@@ -43,7 +43,7 @@ def correct(
     lesson = lesson_on(mail.reading, judge.assess(mail).uncorrected, now)
     lesson = replace(lesson, category=category, priority=priority, needs_reply=needs_reply)
     summary = f"corrected “{shorten(mail.message.subject, 50)}”: it {series(_effects(lesson)).replace('`', '')}"
-    decision = journal.append(workspace.database(), Decision(now, "correct", summary, (_target(lesson, key),)))
+    decision = journal.append(workspace.database(), Decision(now, "correct", summary, (target_of(lesson, key),)))
     return Correction(decision, workspace.judge().assess(mail).triage(mail), _bullet(workspace, lesson))
 
 
@@ -78,6 +78,6 @@ def lessons_of_drop(workspace: Workspace, dropped: Sequence[Tracked[Any]]) -> li
         return []
     judge, now = workspace.judge(), workspace.settings.fixed_clock()
     return [
-        _target(replace(lesson_on(mail.reading, judge.assess(mail).uncorrected, now), dropped=True), mail.key)
+        target_of(replace(lesson_on(mail.reading, judge.assess(mail).uncorrected, now), dropped=True), mail.key)
         for mail in workspace.messages().mails(keys)
     ]

@@ -1,13 +1,11 @@
 """A task or an event that the user makes of a message. It also teaches triage to take that sender's like mail."""
 
-from datetime import datetime
 from typing import Literal
 
-from msgspec import to_builtins
 from msgspec.structs import replace
 
-from mailday.agenda.decisions import Target
 from mailday.app.decisions import deciding, typed_records
+from mailday.app.decisions.correcting import target_of
 from mailday.app.queries.typed_dates import due_at, split_date
 from mailday.app.workspace import Workspace
 from mailday.core.errors import MaildayError
@@ -17,12 +15,9 @@ from mailday.core.settings import Settings
 from mailday.core.times import span
 from mailday.reader import titles
 from mailday.reader.reading import Reading
-from mailday.text.dates import find_mentions
 from mailday.text.facts import LIKELY, Intent, Mention
 from mailday.text.names import first_name, full_name
 from mailday.triage.corrections import lesson_on
-
-_DATE_REACH = 4000
 
 
 def add(workspace: Workspace, kind: Literal["task", "event"], key: int, words: str = "") -> deciding.Outcome:
@@ -39,14 +34,14 @@ def add(workspace: Workspace, kind: Literal["task", "event"], key: int, words: s
     note = f"added by you, from {full_name(reading.message.author)}, “{shorten(reading.topic, 50)}”"
     title = typed_records.tidy(title) if title.strip() else record.title
     lesson = lesson_on(reading, workspace.judge().assess(mail).uncorrected, settings.fixed_clock())
-    taught = Target("message", (lesson.message,), to_builtins(replace(lesson, wanted=True)), messages=(key,))
+    taught = target_of(replace(lesson, wanted=True), key)
     return deciding.add(
         workspace, replace(record, title=title, note=note, email_id=reading.message.id), (key,), [taught]
     )
 
 
 def _likeliest(reading: Reading, *, event: bool) -> Intent | None:
-    found = [one for one in (*reading.own.intents, *reading.own.doubts) if (one.kind in ("event", "proposal")) == event]
+    found = [one for one in reading.own.candidates if (one.kind in ("event", "proposal")) == event]
     return max(found, key=lambda one: (one.confidence, one.to_writer), default=None)
 
 
@@ -66,8 +61,7 @@ def _task(reading: Reading, settings: Settings) -> Task:
 def _stated_time(workspace: Workspace, reading: Reading) -> Mention:
     if (intent := _likeliest(reading, event=True)) and intent.dates:
         return intent.dates[0]
-    text = f"{reading.topic}\n\n{(reading.message.forward or reading.message).text[:_DATE_REACH]}"
-    found = find_mentions(text, workspace.reader(model=False).context_of(reading))
+    found = workspace.reader(model=False).dates_in(reading)
     if not (dates := [one for one in found if one.has_day and one.role != "past"]):
         raise MaildayError("That message names no day", 'Add one: `mailday events add --mail ID "friday 3pm"`')
     return next((one for one in dates if one.exact), dates[0])
@@ -76,5 +70,4 @@ def _stated_time(workspace: Workspace, reading: Reading) -> Mention:
 def _event(reading: Reading, time: Mention, settings: Settings) -> Event:
     intent = _likeliest(reading, event=True)
     title = intent.title if intent else titles.event(reading.topic, "en", is_named=True)
-    end = span(time.start, time.end, settings.tz)[1] if isinstance(time.start, datetime) else time.end
-    return Event("", title, time.start, end, source="user")
+    return typed_records.event_at(time, title, settings)

@@ -13,6 +13,7 @@ from mailday.core.settings import Settings
 from mailday.core.times import day_of, span
 from mailday.planner.priority import priority_of
 from mailday.reader.bills import invoice_numbers
+from mailday.text.facts import Mention
 from mailday.text.money import find_money
 
 _FIGURE = re.compile(r"[0-9][0-9.,']*")
@@ -57,8 +58,12 @@ def read_event(text: str, settings: Settings) -> Event:
     title, mention = split_date(text, settings)
     if mention is None:
         raise MaildayError("It does not say when", 'Add a day or a time: "dentist friday 3pm"')
-    end = span(mention.start, mention.end, settings.tz)[1] if isinstance(mention.start, datetime) else mention.end
-    return Event("", tidy(title), mention.start, end, source="user", note="added by you")
+    return event_at(mention, tidy(title), settings)
+
+
+def event_at(time: Mention, title: str, settings: Settings) -> Event:
+    end = span(time.start, time.end, settings.tz)[1] if isinstance(time.start, datetime) else time.end
+    return Event("", title, time.start, end, source="user", note="added by you")
 
 
 def read_bill(text: str, settings: Settings) -> Bill:

@@ -4,19 +4,15 @@ from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import partial
 
-from msgspec import MsgspecError
-
 from mailday.app.mail.workers import batches, in_order
 from mailday.app.stored.base_model import forget_failure
+from mailday.app.stored.messages import current_reading
 from mailday.app.workspace import Workspace
-from mailday.core.codec import decode
 from mailday.core.records import Skipped
 from mailday.mail.parse import parse
 from mailday.reader.reader import Reader
-from mailday.reader.reading import Reading
 from mailday.store import messages
 from mailday.store.intake import Intake
-from mailday.store.messages import Stored
 from mailday.store.rows import MessageRow, row_of
 from mailday.triage.identity import Me
 
@@ -75,7 +71,7 @@ def catch_up(workspace: Workspace, workers: int) -> list[Skipped]:
         return []
     assert reader.recent
     rows = messages.by_keys(database, messages.live_keys(database, reader.recent, reader.recent, None))
-    stale = [(row.key, row.written) for row in rows if _is_stale(row, reader)]
+    stale = [(row.key, row.written) for row in rows if current_reading(row, reader) is None]
     sources = ((key, written, messages.source(database, key)) for key, written in stale)
     skipped = _reread(workspace, reader, sources, lambda _: None, workers)[1]
     with database.writing():
@@ -85,10 +81,3 @@ def catch_up(workspace: Workspace, workers: int) -> list[Skipped]:
 
 def _state(reader: Reader, has_encoder: bool) -> str:
     return f"{reader.stamp} {has_encoder} {reader.recent} {' '.join(reader.addresses)}"
-
-
-def _is_stale(row: Stored, reader: Reader) -> bool:
-    try:
-        return row.reader != reader.stamp or reader.would_differ(decode(row.reading, Reading))
-    except MsgspecError:
-        return True

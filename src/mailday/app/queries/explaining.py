@@ -72,9 +72,7 @@ def explain_record(workspace: Workspace, tracked: Tracked[Any]) -> RecordReasons
 
 def _confidence(tracked: Tracked[Any], mail: Mail, *, sent: bool) -> float | None:
     passages = filter(None, (mail.reading.own, mail.reading.forwarded))
-    found = [
-        one for passage in passages for one in (*passage.intents, *passage.doubts) if one.sentence == tracked.quote
-    ]
+    found = [one for passage in passages for one in passage.candidates if one.sentence == tracked.quote]
     alike = [one for one in found if (one.kind == "event") == (tracked.kind == "event")] or found
     return max((one.to_writer if sent else one.confidence for one in alike), default=None)
 

@@ -17,6 +17,15 @@ from mailday.store.rows import row_of
 from mailday.triage.identity import Me
 
 
+def current_reading(row: Stored, reader: Reader) -> Reading | None:
+    """None if this reader would read the message otherwise."""
+    try:
+        reading = decode(row.reading, Reading) if row.reader == reader.stamp else None
+    except MsgspecError:
+        return None
+    return None if reading is None or reader.would_differ(reading) else reading
+
+
 class StoredMessages:
     """A reading made by another version, or for another zone or user, is made again from its source."""
 
@@ -45,20 +54,13 @@ class StoredMessages:
 
     def load(self, rows: Iterable[Stored], *, fully: bool = False) -> Iterator[Mail]:
         for row in rows:
-            reading = self._current(row)
+            reading = current_reading(row, self._reader)
             if reading is None or (
                 reading.skimmed and (fully or row.flags & Flag.SENT or not self._me.overhears(reading.message))
             ):
                 reading = self._read_again(row)
             ids = tuple(sorted(set(row.ids.split("\n")) - {reading.message.id}))
             yield Mail(reading, Flag(row.flags), row.key, datetime.fromtimestamp(row.first_import, UTC), ids)
-
-    def _current(self, row: Stored) -> Reading | None:
-        try:
-            reading = decode(row.reading, Reading) if row.reader == self.stamp else None
-        except MsgspecError:
-            return None
-        return None if reading is None or self._reader.would_differ(reading) else reading
 
     def _read_again(self, row: Stored) -> Reading:
         from mailday.mail.parse import parse

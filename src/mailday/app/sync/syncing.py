@@ -59,7 +59,8 @@ class Sync:
                 report = reports[stored.account.name]
                 if older_at_most != 0 and report.waiting > len(report.skipped) and not report.fault:
                     self._attempt(stored, report, recent=False, most=older_at_most)
-        catch_up(workspace, self._workers)
+        for skipped in catch_up(workspace, self._workers):  # stored mail belongs to no one account
+            workspace.warn(f"Kept the earlier reading of {skipped.name}: {skipped.why}")
         assist_recent(workspace)
         for step in writing.reconcile(
             workspace, [name for name in reports if not reports[name].fault], dry_run=dry_run

@@ -9,7 +9,7 @@ from mailday.core.records import Contact
 from mailday.mail.message import Message
 from mailday.reader import titles
 from mailday.reader.acts.letter import Letter
-from mailday.reader.acts.seat import is_called, names_in
+from mailday.reader.acts.seat import MOST_RECIPIENTS, is_called, names_in, with_nicknames
 from mailday.reader.acts.spans import Gist, Span
 from mailday.reader.acts.timing import Timing
 from mailday.reader.acts.wording import Wording
@@ -20,7 +20,6 @@ from mailday.text.names import first_name, full_name
 _KINDS: dict[str, IntentKind] = {"question": "question", "promise": "promise", "propose": "proposal", "event": "event"}
 _MOST_INTENTS = 12
 _ONLY_COPIED = 0.33
-_MOST_RECIPIENTS = 30
 _LONGEST_QUOTE = 600
 _OPENING = re.compile(r"(?:\W*[^\W\d_]+){1,4}")
 _GREETING = re.compile(
@@ -129,7 +128,9 @@ def _to_reader(span: Span, letter: Letter, message: Message) -> float:
 
 def _addressees(number: int, letter: Letter, message: Message) -> tuple[str, ...]:
     """The recipients named at the start of this sentence, or of the nearest one above that names any."""
-    everyone = [(contact, names_in([contact])) for contact in (message.to + message.cc)[:_MOST_RECIPIENTS]]
+    everyone = [
+        (contact, with_nicknames(names_in([contact]))) for contact in (message.to + message.cc)[:MOST_RECIPIENTS]
+    ]
     for sentence in letter.sentences[number:0:-1]:
         words = _WORD.findall(opening[0]) if (opening := _OPENING.match(sentence[:80])) else []
         if called := [one for one, names in everyone if any(is_called(word, names) for word in words)]:

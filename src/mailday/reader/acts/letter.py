@@ -34,9 +34,12 @@ class Letter(Struct, frozen=True):
     context: Context
 
 
+def is_reply(message: Message) -> bool:
+    return bool(message.references or reply_depth(message.subject))
+
+
 def letter_of(message: Message, seat: Seat, context: Context) -> Letter:
-    is_reply = bool(message.references or reply_depth(message.subject))
-    relation: Relation = "forward" if message.forward else "reply" if is_reply else "fresh"
+    relation: Relation = "forward" if message.forward else "reply" if is_reply(message) else "fresh"
     lines = "\n".join(line[:_QUOTED] for line in message.history.splitlines())
     quoted = (message.forward.text if message.forward else _ROUTING.sub("", lines))[: _QUOTED * 4]
     text = message.text

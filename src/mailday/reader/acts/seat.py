@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -15,8 +16,9 @@ Place = Literal["first", "to", "cc", "neither"]
 
 _NAME = re.compile(r"[^\W\d_]{2,}")
 _NO_NAMES = frozenset({"me", "mail", "email", "info", "hello", "hi", "contact", "the", "all", "team", "and", "de"})
-_MOST_RECIPIENTS = 30
+MOST_RECIPIENTS = 30
 _TO_STEPS, _CC_STEPS = (0, 1, 2, 5, 15), (0, 1, 4)
+_FEW = 8  # recipients: among more, a nickname would fit somebody by chance
 SHORTEST_NICKNAME = 3
 
 
@@ -25,7 +27,7 @@ class Seat(Struct, frozen=True):
     to: int  # how many are in To, in steps
     cc: int
     among_colleagues: bool
-    mine: frozenset[str]  # the words of the reader's name
+    mine: frozenset[str]  # the words of the reader's name, in lower case, and its nicknames with a capital
     theirs: frozenset[str]  # of the other recipients'
     writers: frozenset[str]
 
@@ -35,11 +37,23 @@ def names_in(contacts: Iterable[Contact]) -> frozenset[str]:
     return frozenset(_NAME.findall(written.lower())) - _NO_NAMES
 
 
+@cache
+def _nicknames_of() -> Callable[[str], set[str]]:
+    from nicknames import NickNamer
+
+    return NickNamer().nicknames_of
+
+
+@lru_cache(maxsize=1024)
+def with_nicknames(names: frozenset[str]) -> frozenset[str]:
+    return names.union(short.title() for name in names for short in _nicknames_of()(name))
+
+
 def is_called(word: str, names: Collection[str]) -> bool:
-    """A name in any case, or a capitalised start of one: `Phil` calls Phillip."""
+    """A name in any case, or with a capital its start or a nickname: `Phil` calls Phillip, and `Jim` James."""
     lower = word.lower()
     is_nickname = word[0].isupper() and len(word) >= SHORTEST_NICKNAME
-    return lower in names or (is_nickname and any(name.startswith(lower) for name in names))
+    return lower in names or word in names or (is_nickname and any(name.startswith(lower) for name in names))
 
 
 def seat_of(message: Message, addresses: Collection[str]) -> Seat:
@@ -51,14 +65,18 @@ def seat_of(message: Message, addresses: Collection[str]) -> Seat:
     index = everyone.index(mine[0]) if mine else None
     place: Place = "neither" if index is None else "cc" if index >= len(message.to) else "to" if index else "first"
     firm = organisation(message.author.email)
+    own = names_in([*mine, *(Contact(email=address) for address in addresses)])
+    theirs = names_in(contact for contact in everyone[:MOST_RECIPIENTS] if contact not in mine)
+    writers = names_in([message.author])
+    taken = {name.title() for name in theirs | writers}
     return Seat(
         place,
         bisect_left(_TO_STEPS, len(message.to)),
         bisect_left(_CC_STEPS, len(message.cc)),
         bool(firm) and firm in map(organisation, addresses),
-        names_in([*mine, *(Contact(email=address) for address in addresses)]),
-        names_in(contact for contact in everyone[:_MOST_RECIPIENTS] if contact not in mine),
-        names_in([message.author]),
+        with_nicknames(own) - taken,
+        with_nicknames(theirs) if len(everyone) <= _FEW else theirs,
+        writers,
     )
 
 
