@@ -75,7 +75,7 @@ def check_history(data):
 
 
 def check_html(data):
-    text, _ = read_html(text_of(data))
+    text, *_ = read_html(text_of(data))
     assert not set(text) & set("\x01\x02\x03\x04\x05\x06")
 
 

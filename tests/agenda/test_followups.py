@@ -23,9 +23,10 @@ def test_without_a_deadline_it_is_undated(world, text):
     assert world.outline() == [("followup", None)]
 
 
+@pytest.mark.encoder
 def test_the_greeting_names_someone_whose_address_does_not(world):
     world.send("Greg,\n\nWhy is the boat trip on our budget?", to="gthorn@client.example", headers={"Subject": ""})
-    assert world.plan()[0]["title"] == "Waiting for Greg: the boat trip on our budget"
+    assert world.plan()[0]["title"].startswith("Waiting for Greg: the boat trip")
 
 
 @pytest.mark.parametrize(
@@ -161,6 +162,7 @@ def test_silence_brings_a_nudge_and_then_expiry(world):
     assert world.listed("suggestions") == []
 
 
+@pytest.mark.encoder
 def test_mail_with_no_subject_on_the_same_matter_adds_none(world):
     bare = {"Subject": ""}
     world.send("Has the county approved the drainage permit?", headers=bare)

@@ -17,6 +17,7 @@ CROWD = ", ".join([ME, *(f"person{n}@acme.example" for n in range(12))])
         ("Kim <kim@bank.example>", "Dear valued customer,\n\nOur site has moved. Please log in again."),
     ],
 )
+@pytest.mark.encoder
 def test_mailings_and_robots_without_their_headers(world, sender, text):
     world.receive(text, "News", sender=sender)
     assert world.listed("tasks") == world.listed("events") == []

@@ -38,6 +38,7 @@ def test_a_meeting_follows_a_short_exchange(world, agreed, ask, answer, expected
         ("Wish I could, but I'm in Oslo.", []),
     ],
 )
+@pytest.mark.encoder
 def test_an_answer_picks_among_offered_times(world, answer, expected):
     offer = world.receive("I could do Wednesday at 3pm or Thursday at 10am for the review. Which is better?")
     world.send(answer, answers=offer, at=NOON)
@@ -76,6 +77,7 @@ def test_the_user_moves_their_own_promise(world):
     assert [task["due"] for task in world.listed("tasks")] == ["2026-03-12"]
 
 
+@pytest.mark.encoder
 def test_an_outage_that_is_over_needs_no_reply(world):
     report = world.receive("Our whole team is locked out of the app. Can you help?")
     world.receive("It's working again.", answers=report, at=NOON)

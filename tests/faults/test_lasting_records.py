@@ -132,7 +132,7 @@ def test_a_sentence_that_is_cut_in_two(world, monkeypatch, decided, still_open):
     shown = only(world.listed("tasks"))["id"]
     if decided:
         world.run("done", shown)
-    other_reader(monkeypatch, lambda text: text.replace(" and book", ". Book"))
+    other_reader(monkeypatch, lambda text: text.replace(" and book", ". Could you also book"))
     world.run("reprocess")
     assert len(world.listed("tasks")) == still_open and named(world, "budget")["id"] == shown
 

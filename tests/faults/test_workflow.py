@@ -114,6 +114,7 @@ def test_two_customers_who_ask_the_same_are_two_tasks(world, other):
     "text",
     ["Your payment page fails at the last step.", "Could you resend your invoice?", "The invoice export is broken."],
 )
+@pytest.mark.encoder
 def test_a_customer_who_speaks_of_payment_brings_work_not_a_bill(world, text):
     world.receive(text, "Hello")
     assert (len(world.listed("tasks")), len(world.listed("bills"))) == (1, 0)

@@ -185,8 +185,8 @@ def test_a_message_is_known_by_its_headers(found, data):
     ("data", "why"),
     [
         (b"!BDN....", "readpst"),
-        (b"PK\x03\x04....", "unzip"),
-        (b"\x1f\x8b\x08", "gunzip"),
+        (b"PK\x03\x04....", "damaged"),
+        (b"\x1f\x8b\x08", "cut short"),
         (b"From the desk of Kim\nDear all", "not mail"),
         (b"name: demo\nversion: 2\n", "not mail"),
         (b"", "empty"),

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mailday.core.records import Contact
+from mailday.mail.parse import parse
 from tests.mail.builders import ASK, read
 
 OPENINGS = [
@@ -142,3 +143,10 @@ def test_an_ask_at_the_top_is_never_lost(lines):
     message = read("\n".join([ASK, "", *lines]), subject="Re: Report")
     assert message.text.startswith(ASK)
     assert "> old" not in message.text
+
+
+def test_a_quote_whose_sender_stands_in_a_column_beside_its_fields():
+    block = [("dana@client.exam", ""), ("ple", "To:     Mia"), ("", "cc:"), ("03/09/2026 09:43 AM", "Subject:  Van")]
+    quote = "\n".join(f"{' ' * 12}{left:28}{right}".rstrip() for left, right in block)
+    raw = f"From: me@acme.example\nSubject: Re: Van\n\nThat is fine.\n\n{quote}\n\nCan you book the van?\n"
+    assert parse(raw.encode()).text == "That is fine."

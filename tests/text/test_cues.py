@@ -22,7 +22,7 @@ def test_a_phrase_matches_exactly_its_spellings(words):
 @pytest.mark.parametrize(
     ("sentence", "name", "found"),
     [
-        ("There is no outage.", "outage", False),
+        ("Tell me if the site is down.", "outage", False),
         ("No, the site is down.", "outage", True),
         ("Sorry for the wait, done.", "deliver", True),
         ("Is it attached?", "deliver", False),

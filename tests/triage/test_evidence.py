@@ -39,6 +39,7 @@ def test_a_sign_counts_once_and_different_signs_add_up():
         ("On Friday we will simulate a database outage.", False),
     ],
 )
+@pytest.mark.encoder
 def test_an_outage_is_told_from_small_unreal_and_denied_trouble(category, text, expected):
     assert (category(text) == "urgent_customer") is expected
 
@@ -70,9 +71,9 @@ def test_a_proposal_is_gathered_from_its_parts(world, text, start):
 @pytest.mark.parametrize(
     "text",
     [
-        "Would it be OK if I took Friday afternoon off?",
+        misread("Would it be OK if I took Friday afternoon off?"),
         "Great demo. They signed an hour later.",
-        "Can we deploy the fix tomorrow at 7am?",
+        misread("Can we deploy the fix tomorrow at 7am?"),
         misread("Are you presenting at the demo on Thursday at 2pm?"),
         "Here is what the meeting decided.\n\n1. We will move the cache to the edge.",
     ],

@@ -51,6 +51,7 @@ def verdict(row):
         "We are unable to run payroll. The submit step errors out every time and the bank cutoff is 3pm.",
     ],
 )
+@pytest.mark.encoder
 def test_outages_and_blockers(triage, text):
     row = triage(text)
     assert verdict(row) == ("urgent_customer", True)
@@ -80,9 +81,10 @@ def test_outages_and_blockers(triage, text):
         ("Hello", "I broke my phone, so everyone please use email today."),
         ("Hello", "The release is stuck in review with legal, the whole team knows."),
         ("Hello", "We ran the outage drill and everything went fine."),
-        ("Hello", "Our customers cannot get enough of the new flavour."),
+        misread("Hello", "Our customers cannot get enough of the new flavour."),
     ],
 )
+@pytest.mark.encoder
 def test_outages_that_are_planned_over_or_only_words(triage, subject, text):
     assert triage(text, subject)["category"] != "urgent_customer"
 

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from mailday.reader.acts import base_model
 from mailday.reader.acts.networks import SHIPPED
-from mailday.reader.acts.vocabularies import hashed_words, word_pieces
 from training.reader import evaluation, fingerprint
 from training.reader.corpus import Labelled, real_mail, written_mail
-from training.reader.examples import examples_of
+from training.reader.examples import all_examples
 
 
 def train(mails: list[Labelled], base: Path, checkpoints: Path) -> None:
@@ -22,12 +21,8 @@ def train(mails: list[Labelled], base: Path, checkpoints: Path) -> None:
     torch.set_flush_denormal(True)  # tiny numbers are slow
     torch.manual_seed(0)
     built_in, encoder = Network(Convolutions()), Network(Encoder(base / base_model.WEIGHTS))
-    for name, network, tokenise, recipe in (
-        ("built-in", built_in, hashed_words, BUILT_IN),
-        ("encoder", encoder, word_pieces(base / base_model.VOCABULARY), ENCODER),
-    ):
-        examples = [each for number, mail in enumerate(mails) for each in examples_of(mail, number, tokenise)]
-        fit(network, examples, recipe, checkpoints / f"{name}.pt")
+    fit(built_in, all_examples(mails, None), BUILT_IN, checkpoints / "built-in.pt")
+    fit(encoder, all_examples(mails, base), ENCODER, checkpoints / "encoder.pt")
     weights.save_built_in(built_in, SHIPPED)
     weights.save_encoder(encoder, base / base_model.WEIGHTS, SHIPPED)
     fingerprint.save(SHIPPED)

@@ -1,22 +1,25 @@
 """Labels as the network's targets, a window at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mailday.reader.acts import heads
+from mailday.reader.acts import base_model, heads
 from mailday.reader.acts.letter import Letter, letter_of
 from mailday.reader.acts.seat import seat_of
+from mailday.reader.acts.vocabularies import hashed_words, word_pieces
 from mailday.reader.acts.windows import SUBJECT, Piece, Tokenise, Window, windows_of
 from mailday.text.facts import Context
 from mailday.text.locale import guess_language
 from training.reader.corpus import Labelled
+from training.reader.variants import with_variants
 
 UNKNOWN = -100  # a target that is not learned from
 Item = dict[str, Any]
@@ -35,6 +38,14 @@ _DEEDS = {
     "sign": "sign unterschreiben unterzeichnen signer firmar tekenen ondertekenen teken",
     "pay": "pay zahlen bezahlen überweisen payer régler pagar betalen betaal overmaken",
     "meet": "meet talk discuss speak besprechen treffen parler discuter hablar bespreken afspreken",
+    "collect": "collect pick fetch abholen récupérer retirer recoger ophalen afhalen haal",
+    "complete": "complete fill finish submit file ausfüllen einreichen remplir compléter rellenar completar invullen",
+    "book": "book reserve schedule arrange buchen reservieren réserver reservar boeken boek reserveren reserveer",
+    "renew": "renew verlängern erneuern renouveler renovar verlengen verleng vernieuwen",
+    "update": "update fix correct change aktualisieren korrigieren ändern corriger mettre actualizar corregir bijwerken"
+    " aanpassen",
+    "cancel": "cancel kündigen stornieren résilier annuler cancelar opzeggen annuleren",
+    "prepare": "prepare draft write vorbereiten erstellen préparer rédiger preparar redactar voorbereiden opstellen",
 }
 _DEED_OF = {verb: heads.DEEDS.index(deed) for deed, verbs in _DEEDS.items() for verb in verbs.split()}
 
@@ -48,6 +59,7 @@ class Example:
     of_window: NDArray[np.int64]
     pointers: NDArray[np.bool_]  # by pointer, row and piece: the right pieces, if any is known
     mail: int  # the number of its message
+    variant: int  # of that message; each epoch shows one
     source: str
     part: str
     is_dull: bool  # mass mail with nothing in it, of which a sample is enough
@@ -102,14 +114,15 @@ class _Alignment:
         return found
 
 
-def examples_of(mail: Labelled, number: int, tokenise: Tokenise) -> Iterator[Example]:
+def examples_of(mail: Labelled, number: int, variant: int, tokenise: Tokenise) -> Iterator[Example]:
     letter = letter_for(mail)
     alignment = _Alignment(mail, letter)
     for window in windows_of(letter, tokenise):
         if window.facts[-1] and alignment.spans.keys().isdisjoint(window.sentences):
             continue
         targets = _Targets(mail, letter, window, alignment)
-        is_dull = mail.label["genre"] not in ("person", "chat", "pitch") and not mail.label["items"]
+        is_dull = mail.label["genre"] not in ("person", "chat", "pitch", "alarm") and not mail.label["items"]
+        is_dull &= "language" not in mail.label
         yield Example(
             np.array([piece.word for piece in window.pieces]),
             np.array(window.marks),
@@ -118,10 +131,22 @@ def examples_of(mail: Labelled, number: int, tokenise: Tokenise) -> Iterator[Exa
             np.array([targets.of_window[name] for name in heads.OF_WINDOW]),
             targets.pointers,
             number,
+            variant,
             mail.source,
             mail.part,
             is_dull,
         )
+
+
+def all_examples(mails: Sequence[Labelled], base: Path | None) -> list[Example]:
+    """In the base model's pieces, or with no folder of it in the built-in model's."""
+    tokenise = word_pieces(base / base_model.VOCABULARY) if base else hashed_words
+    return [
+        example
+        for number, variants in enumerate(with_variants(mails))
+        for variant, mail in enumerate(variants)
+        for example in examples_of(mail, number, variant, tokenise)
+    ]
 
 
 class _Targets:
@@ -200,7 +225,7 @@ class _Targets:
     def _on_day(self, day: str | None) -> list[int]:
         found = []
         for at, piece in enumerate(self._window.pieces):
-            for mention in self._window.mentions.get(piece.sentence, ()):
+            for mention in self._window.mentions[piece.sentence]:
                 days = (mention.start.isoformat()[:10], (mention.end or mention.start).isoformat()[:10])
                 is_inside = mention.at <= piece.start < mention.at + len(mention.text)
                 found += [at] * (is_inside and day is not None and days[0] <= day <= days[1])

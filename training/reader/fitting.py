@@ -36,7 +36,7 @@ class Recipe:
     words_dropped: float
 
 
-ENCODER = Recipe(epochs=5, body_rate=1.2e-4, head_rate=1.2e-3, words_dropped=0.02)
+ENCODER = Recipe(epochs=5, body_rate=1.2e-4, head_rate=1.2e-3, words_dropped=0.04)
 BUILT_IN = Recipe(epochs=4, body_rate=5e-3, head_rate=2e-3, words_dropped=0.1)
 
 
@@ -95,8 +95,10 @@ def _loss(network: Network, batch: list[Example], recipe: Recipe) -> Tensor:
 
 def fit(network: Network, examples: list[Example], recipe: Recipe, checkpoint: Path) -> None:
     chance, plan = random.Random(0), []
-    for _ in range(recipe.epochs):
-        plan += batches([each for each in examples if not each.is_dull or chance.random() < _DULL_SHARE], chance)
+    variants = {each.mail: each.variant + 1 for each in examples}
+    for epoch in range(recipe.epochs):
+        shown = (each for each in examples if each.variant == (each.mail + epoch) % variants[each.mail])
+        plan += batches([each for each in shown if not each.is_dull or chance.random() < _DULL_SHARE], chance)
     trained = {name: weights for name, weights in network.named_parameters() if weights.requires_grad}
     groups = [
         {"params": [w for name, w in trained.items() if name.startswith("body.") == is_body], "lr": rate}

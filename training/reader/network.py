@@ -13,6 +13,7 @@ from mailday.reader.acts.windows import BETWEEN, LONGEST_WINDOW, MARK_VALUES, QU
 
 PADDING = -3  # in place of a row
 MARKS = 13
+_DROPOUT = 0.1
 _FAR = -1e4
 _POINTER_WIDTH = 24
 _REACH = 3  # sentences, beyond which all distances are alike
@@ -42,8 +43,12 @@ class BertLayer(nn.Module):
         shape = (states.shape[0], -1, *self.split)
         parts = (part(states).reshape(shape).transpose(1, 2) for part in (self.query, self.key, self.value))
         attended = functional.scaled_dot_product_attention(*parts, attn_mask=mask).transpose(1, 2).flatten(2)
-        states = self.first_norm(states + self.mixed(attended))
-        return self.second_norm(states + self.narrow(functional.gelu(self.wide(states))))  # type: ignore[no-any-return]
+        states = self.first_norm(states + self._thinned(self.mixed(attended)))
+        return self.second_norm(states + self._thinned(self.narrow(functional.gelu(self.wide(states)))))  # type: ignore[no-any-return]
+
+    def _thinned(self, change: Tensor) -> Tensor:
+        """Dropout, with one draw for all the messages of a batch: drawing is slow on a processor."""
+        return change * functional.dropout(torch.ones_like(change[:1]), _DROPOUT) if self.training else change
 
 
 BASE_NAMES = {

@@ -1,7 +1,7 @@
 """The morning brief: the plan, and what else is worth a glance. Nothing is in it twice."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, tzinfo
 from typing import Literal
 
 from msgspec import Struct
@@ -18,6 +18,7 @@ from mailday.core.settings import Settings
 from mailday.core.times import DAY, day_of, day_words, instant, local, when_words
 
 _WORTH_READING = 50
+_LAPSE_MENTIONED = timedelta(days=3)
 _MOST_UNSURE = 5
 _NOTABLE_ALERT = 40  # routine notifications stay at or under 30
 
@@ -133,6 +134,15 @@ def build_brief(
     )
 
 
+def _why_expired(task: TrackedTask, now: datetime, zone: tzinfo) -> str:
+    """Empty once that is no news. That a meeting needs no answer or preparation when it is over never is."""
+    if task.ends and not (task.expires and task.expires < task.ends):
+        is_news = task.role not in ("rsvp", "preparation") and now - _LAPSE_MENTIONED < task.ends
+        return "expired: its moment has passed" * is_news
+    last = day_words(day_of(task.heard or now, zone), now.date())
+    return f"expired: nothing has happened since {last}" * bool(task.expires and now - EXPIRY_MENTIONED < task.expires)
+
+
 def _left_out(agenda: Agenda, listed: set[str], settings: Settings, now: datetime) -> Iterator[LeftOut]:
     today, zone = now.date(), settings.tz
     later: list[tuple[datetime, LeftOut]] = []
@@ -143,10 +153,9 @@ def _left_out(agenda: Agenda, listed: set[str], settings: Settings, now: datetim
         title = kind_of(record).title_of(record)
         if record.id in listed:
             continue
-        if task and record.status == "expired" and task.expires and now - EXPIRY_MENTIONED < task.expires <= now:
-            if not task.ends or task.ends > task.expires:
-                last = day_words(day_of(tracked.heard or now, zone), today)
-                yield LeftOut(record.id, title, "expired", f"expired: nothing has happened since {last}")
+        if task and record.status == "expired":
+            if why := _why_expired(task, now, zone):
+                yield LeftOut(record.id, title, "expired", why)
         elif record.status in PENDING and record.snoozed_until and is_snoozed(record, now, zone):
             yield LeftOut(record.id, title, "snoozed", f"snoozed until {when_words(record.snoozed_until, today)}")
         elif record.status in PENDING and record.due and not (task and task.role == "preparation"):

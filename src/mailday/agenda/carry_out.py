@@ -11,7 +11,7 @@ from mailday.agenda.kinds.events.meetings import Meetings, events_under
 from mailday.agenda.kinds.events.stated import place_stated
 from mailday.agenda.kinds.suggestions import from_mail as suggestions
 from mailday.agenda.kinds.tasks import TrackedTask
-from mailday.agenda.kinds.tasks import from_mail as tasks
+from mailday.agenda.kinds.tasks import opening as tasks
 from mailday.agenda.kinds.tasks.matching import pending
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.plan import takes_time
@@ -56,6 +56,7 @@ def carry_out(ledger: Ledger, meetings: Meetings, mail: ThreadedMail, found: Fou
         return None
     if found.role == "proposal":
         found = meetings.hear_proposal(found)
+    found = _tied_to_meeting(ledger, mail, found)
     related = {t.record.id: t for t in (*pending(ledger, mail), *pending(ledger, mail, found.who.email))}
     memory = _memory(ledger, mail, found, related.values())
     call = Planner(found.action, memory, ledger.settings, mail.at).advise().call
@@ -76,10 +77,19 @@ def carry_out(ledger: Ledger, meetings: Meetings, mail: ThreadedMail, found: Fou
     return None
 
 
+def _tied_to_meeting(ledger: Ledger, mail: ThreadedMail, found: Found) -> Found:
+    """What is tied to a moment that its mail does not name is tied to the thread's next meeting."""
+    if not found.intent or not found.intent.lapses or found.intent.until:
+        return found
+    days = (ledger.day(event.record.start) for event in ledger.in_thread(mail, TrackedEvent))
+    until = min((day for day in days if day >= ledger.day(mail.at)), default=None)
+    return replace(found, intent=replace(found.intent, until=until))
+
+
 def _may_owe(ledger: Ledger, mail: ThreadedMail, found: Found) -> bool:
     """Talk of payments in sent mail, noise and circulars is no debt of the user's."""
     is_literal = ledger.settings.invoice_keywords == "literal"
-    is_hinted = any(one.confidence >= _HINTED for one in mail.own.doubts) or not mail.reading.read_by
+    is_hinted = any(one.pays and one.confidence >= _HINTED for one in mail.own.doubts)
     return bool(found.action.body) and (is_literal or (is_hinted and mail.me.is_alone(mail.reading)))
 
 

@@ -60,7 +60,8 @@ def leads_with_mail(worth_reading: Sequence[BriefMail]) -> bool:
 
 
 def _lead(plan: RankedDay, worth_reading: Sequence[BriefMail], settings: Settings) -> str:
-    first, mail = next(iter(by_urgency(plan, settings)), None), next(iter(worth_reading), None)
+    first = next((one for one in by_urgency(plan, settings) if not one.is_doubtful), None)
+    mail = next(iter(worth_reading), None)
     read = f"“{shorten(mail.subject, _TITLE)}” from {mail.sender}" if mail else ""
     if mail and first is None:
         return f"{'Read first' if leads_with_mail(worth_reading) else 'Worth reading'}: {read}."
@@ -68,8 +69,7 @@ def _lead(plan: RankedDay, worth_reading: Sequence[BriefMail], settings: Setting
         return ""
     item, when = first.item, when_words(first.item.when, plan.date)
     timing = f"was {'expected' if item.kind == 'followup' else 'due'} {when}" if item.overdue else f"due {when}"
-    doubt = "; check it first, it may be forged" * first.is_doubtful
-    action = f"{shorten(item.title, _TITLE)} ({timing}{doubt})"
+    action = f"{shorten(item.title, _TITLE)} ({timing})"
     return f"Read first: {read}. Then: {action}." if leads_with_mail(worth_reading) else f"First: {action}."
 
 

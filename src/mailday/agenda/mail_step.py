@@ -6,6 +6,7 @@ from typing import Protocol
 
 from mailday.agenda.agenda import MailNote
 from mailday.agenda.carry_out import carry_out
+from mailday.agenda.impostors import remember_name
 from mailday.agenda.kinds import KINDS
 from mailday.agenda.kinds.bills.fraud import remember_payee
 from mailday.agenda.kinds.events import Series
@@ -14,20 +15,23 @@ from mailday.agenda.kinds.events.meetings import Meetings, Offer
 from mailday.agenda.kinds.followups import TrackedFollowup
 from mailday.agenda.kinds.suggestions import from_mail as suggestions
 from mailday.agenda.kinds.tasks import TrackedTask
-from mailday.agenda.kinds.tasks import from_mail as tasks
+from mailday.agenda.kinds.tasks import opening as tasks
+from mailday.agenda.kinds.tasks.from_mail import answered
 from mailday.agenda.kinds.tasks.matching import pending
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.agenda.tracked import Tracked
 from mailday.core.phrasing import shorten
-from mailday.core.records import DateMention, Task
-from mailday.core.times import span
+from mailday.core.records import URGENT, DateMention, Task, When
+from mailday.core.times import DAY, span
 from mailday.mail.message import Flag
 from mailday.planner.extract import Found, received_actions, reply_to, sent_actions
+from mailday.reader.notices import AWAITED
 from mailday.text.facts import Intent
 from mailday.text.names import full_name
 from mailday.triage.asks import Ask
 from mailday.triage.judge import Assessment
+from mailday.triage.verdict import Verdict
 
 
 class FromMail(Protocol):
@@ -40,8 +44,14 @@ class FromMail(Protocol):
         """Sent mail, after its promises and proposals have been taken."""
 
 
+_PITCH_PRIORITY = 5
 _OF_MEETINGS = ("proposal", "event")
+_LONGEST_SLOT = DAY / 12
 _KINDS: list[FromMail] = [import_module(f"{kind.__module__}.from_mail") for kind in KINDS]
+
+
+def _answer_wanted_by(mail: ThreadedMail) -> When | None:
+    return next((one.start for cue in mail.own.said("answer_by") for one in cue.dates if one.role == "deadline"), None)
 
 
 class MailStep:
@@ -50,7 +60,7 @@ class MailStep:
 
     def sent(self) -> None:
         ledger, mail = self._ledger, self._mail
-        if mail.message.origin == "auto_reply":
+        if mail.message.origin in ("auto_reply", "read_receipt"):
             return
         settled = self._meetings.hear()
         for found in sent_actions(mail.stored, mail.me):
@@ -60,10 +70,21 @@ class MailStep:
             kind.hear_user(ledger, mail)
 
     def received(self, assessment: Assessment) -> None:
+        if self._chases_a_pitch(assessment):
+            verdict = Verdict("marketing", False, _PITCH_PRIORITY, "Chases a sales pitch that you have not answered.")
+            assessment = Assessment(verdict, [], verdict.priority, assessment.uncorrected)
         if assessment.verdict.category != "spam":
             self._act(assessment)
         if self._mail.opens:
             self._ledger.put(self._mail.key, self._note(assessment))
+
+    def _chases_a_pitch(self, assessment: Assessment) -> bool:
+        """Alone, it reads like any colleague's reminder."""
+        mail = self._mail
+        if not assessment.from_stranger or mail.thread == mail.key or assessment.verdict.priority >= URGENT:
+            return False
+        first = self._ledger.get(MailNote, mail.thread)
+        return first is not None and (first.category, first.sender) == ("marketing", mail.writer)
 
     def _act(self, assessment: Assessment) -> None:
         ledger, mail, meetings = self._ledger, self._mail, self._meetings
@@ -73,10 +94,11 @@ class MailStep:
         settled = mail.is_from_person and meetings.hear()
         actions = [f for f in received_actions(mail.stored, assessment) if not (settled and f.role in _OF_MEETINGS)]
         made = [task for found in actions if (task := carry_out(ledger, meetings, mail, found))]
-        if mail.message.origin == "robot" or mail.own.cue("awaits_you", "subject awaits_you"):
+        if (mail.is_notice and not assessment.verdict.needs_reply) or mail.own.cue(*AWAITED):
             for task in made:
                 tasks.date_approval(ledger, mail, task)
         remember_payee(ledger, mail)
+        remember_name(ledger, mail)
         only_times = settled and all(ask.intent.kind == "proposal" for ask in assessment.asks)
         offer = None if meetings.offer is earlier else meetings.offer
         if earlier and offer:
@@ -86,7 +108,7 @@ class MailStep:
         if Flag.ANSWERED in mail.stored.flags:
             for task in pending(ledger, mail):
                 if task.changed_by == mail.key:
-                    tasks.answered(ledger, mail, task, "marked as answered")
+                    answered(ledger, mail, task, "marked as answered")
 
     def _follow_new_time(self, earlier: Offer, offer: Offer) -> None:
         """The reply that was owed to one time is now owed to the other."""
@@ -122,9 +144,13 @@ class MailStep:
         else:
             ask = next((ask for ask in assessment.asks if ask.wants_reply), None)
             found = reply_to(mail.reading, ask, verdict.category == "urgent_customer")
-            task = tasks.take_task(ledger, mail, found, Task("", found.action.title, priority=found.action.priority))
+            # An exact time is pencilled in as an event. A bare day would show nowhere.
+            days = {ledger.day(start) for start, end in spans if end > mail.at and _LONGEST_SLOT < end - start <= DAY}
+            due = _answer_wanted_by(mail) or (days.pop() if len(days) == 1 else None)
+            wanted = Task("", found.action.title, due=due, priority=found.action.priority)
+            task = tasks.take_task(ledger, mail, found, wanted)
             if task and task.role == "reply" and spans:
-                task.ends = self._last_end(times)
+                task.ends = self._last_end(times) or task.ends
         if task and mail.opens:
             ahead = [start for start, end in spans if end > mail.at]
             tasks.owe_reply(ledger, mail, task, assessment.unlearned_priority, min(ahead, default=None))

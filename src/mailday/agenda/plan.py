@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, date, datetime, timedelta, tzinfo
+from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
@@ -108,8 +109,15 @@ def folded(plan: RankedDay) -> tuple[list[Planned], list[str]]:
     return shown, [count(len(items), singular, plural) for items, singular, plural in groups]
 
 
-def warning_of(bill: Bill) -> str:
-    return f"CHECK FIRST: {bill.warning}" if bill.warning else ""
+def warning_of(record: Bill | Task) -> str:
+    return f"CHECK FIRST: {record.warning}" if record.warning else ""
+
+
+def whereabouts(record: Task | Event) -> str:
+    """A booking's reference, and the host that a link really leads to, with look-alike letters spelled out."""
+    host = (urlsplit(record.link).hostname or "").encode("ascii", "backslashreplace").decode()
+    reference = record.reference if isinstance(record, Event) else ""
+    return _detail(reference and f"reference {reference}", host and f"link to {host}")
 
 
 def events_on(day: date, events: Iterable[Event], zone: tzinfo) -> list[Event]:
@@ -204,6 +212,7 @@ def _event_item(event: Event, others: list[Event], day: date, zone: tzinfo) -> P
         "tentative" if event.status == "tentative" else None,
         f"clashes with {series(clashes)}" if clashes else None,
         event.note,
+        whereabouts(event),
     )
     item = PlanItem("event", event.title, event.start, detail or "in your calendar", False, event.id, event.email_id)
     return Planned(item, event, tuple(others))
@@ -227,7 +236,8 @@ def _task_item(task: Task, origin: TaskOrigin, day: date, zone: tzinfo) -> Plann
         reply = f"reply owed {since}{day_words(task.reply_by, day)}"
     if task.due:
         due = f"{'the work is due' if reply else 'due'} {when_words(localised(task.due, zone), day)}"
-    particulars = _detail("started" if task.status == "doing" else None, reply, due, task.note)
+    particulars = _detail("started" if task.status == "doing" else None, reply, due, task.note, whereabouts(task))
+    particulars = _detail(warning_of(task), particulars)
     detail = _detail(f"{task.priority} priority", particulars)
     item = PlanItem("task", task.title, when_of(task, zone), detail, False, task.id, task.email_id)
     return Planned(item, task, origin=origin, particulars=particulars)

@@ -41,8 +41,8 @@ class Planned(Struct, frozen=True):
 
     @property
     def is_doubtful(self) -> bool:
-        """Whether it is a bill to check before paying."""
-        return isinstance(self.record, Bill) and bool(self.record.warning)
+        """Whether it may be a fraud."""
+        return not isinstance(self.record, Event) and bool(self.record.warning)
 
     @property
     def is_tentative(self) -> bool:

@@ -41,6 +41,16 @@ class ThreadedMail(Struct, frozen=True):
         return self.message.origin in ("person", "list") and not self.message.failed_dmarc
 
     @property
+    def is_unproven(self) -> bool:
+        """Anybody could have put its sender's address there, so it settles nothing of that sender's."""
+        return self.message.failed_dmarc or self.message.through_form
+
+    @property
+    def is_notice(self) -> bool:
+        """A tool wrote it, whatever its headers say."""
+        return self.message.origin in ("robot", "bulk") or self.own.is_by_a_tool
+
+    @property
     def first_import(self) -> datetime:
         return self.stored.first_import or self.at
 

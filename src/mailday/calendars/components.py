@@ -5,16 +5,19 @@ zone for the life of the process. Splitting here lets each event fail alone and 
 """
 
 import re
+from binascii import a2b_qp
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from icalendar.parser import Contentline, unescape_backslash
 
+from mailday.core import charsets
 from mailday.core.textfiles import decode
 
 _FOLD = re.compile(r"(?<!\n)\n++[ \t]")
 _BYTE_FOLD = re.compile(rb"\r?\n[ \t]")
+_SOFT_BREAK = re.compile(r"^(?=[^:\n]*?QUOTED-PRINTABLE)(?:.*+(?<==)\n)++", re.IGNORECASE | re.MULTILINE)
 _LINE = re.compile(r'([\w-]++)[ \t]*+(;(?:[^:"]++|"[^"]*+")*+)?:(.*)')
 _MAX_PARAMETERS = 4096
 _OUTER = ("VEVENT", "VTIMEZONE", "VTODO", "VJOURNAL", "VFREEBUSY", "VAVAILABILITY")
@@ -30,7 +33,10 @@ class Property(NamedTuple):
 
     @property
     def text(self) -> str:
-        return str(unescape_backslash(self.value)).strip()
+        value = self.value
+        if "QUOTED-PRINTABLE" in self.raw_parameters.upper():  # as vCalendar 1.0 wrote text
+            value = charsets.decode(a2b_qp(value.encode()), self.parameters().get("CHARSET", ""))
+        return str(unescape_backslash(value)).strip()
 
     def parameters(self) -> Mapping[str, str]:
         if not 0 < len(self.raw_parameters) <= _MAX_PARAMETERS:
@@ -108,10 +114,14 @@ def _begin(component: Component, stack: list[Component], calendars: list[Compone
     stack.append(component)
 
 
+def _unbroken(lines: re.Match[str]) -> str:
+    return lines[0].replace("=\n", "")
+
+
 def _properties(data: bytes) -> Iterator[Property]:
     if b"\0" not in data[:4]:
         data = _BYTE_FOLD.sub(b"", data)  # a fold may fall inside a UTF-8 character
-    for line in _FOLD.sub("", decode(data)).split("\n"):
+    for line in _SOFT_BREAK.sub(_unbroken, _FOLD.sub("", decode(data))).split("\n"):
         match = _LINE.match(line.lstrip("\ufeff \t"))
         if match and (value := match[3].strip()):
             yield Property(match[1].upper(), match[2] or "", value)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from mailday.calendars.components import Component, Property
 from mailday.calendars.entries import Attendee, Details, Response
+from mailday.calendars.todos import TODO
 from mailday.core.records import Contact
 
 _RESPONSES: dict[str, Response] = {
@@ -17,21 +18,38 @@ _STATUSES: dict[str, Literal["tentative", "cancelled"]] = {
     "CANCELLED": "cancelled",
     "CANCELED": "cancelled",
 }
+# Outlook leaves a cancelled meeting in the calendar, and says so only in its title.
+_CALLED_OFF = (
+    "canceled:",
+    "cancelled:",
+    "abgesagt:",
+    "annulé :",
+    "annulé:",
+    "cancelada:",
+    "cancelado:",
+    "geannuleerd:",
+)
 _MIRRORS: dict[str, Literal["task", "bill"]] = {"task.mailday.invalid": "task", "bill.mailday.invalid": "bill"}
+
+
+_TODO_STATES: dict[str, Literal["open", "done"]] = {"open": "open", "done": "done"}
 
 
 def read_details(event: Component, method: str) -> Details:
     organizer = event.first("ORGANIZER")
     _, at, host = event.text("UID").lower().rpartition("@")
+    title = " ".join(event.text("SUMMARY").split())
+    is_off = method == "CANCEL" or title.lower().startswith(_CALLED_OFF)
     return Details(
-        title=" ".join(event.text("SUMMARY").split()),
+        title=title,
         description=event.text("DESCRIPTION"),
         location=event.text("LOCATION"),
         organizer=_attendee(organizer).contact if organizer else None,
         attendees=tuple(_attendee(found) for found in event.all("ATTENDEE") if _is_person(found)),
-        status="cancelled" if method == "CANCEL" else _STATUSES.get(event.text("STATUS").upper(), "confirmed"),
+        status="cancelled" if is_off else _STATUSES.get(event.text("STATUS").upper(), "confirmed"),
         busy=_is_busy(event, method),
         mirror=_MIRRORS.get(host) if at else None,
+        todo=_TODO_STATES.get(event.text(TODO)),
     )
 
 

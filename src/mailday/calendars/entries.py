@@ -26,6 +26,7 @@ class Details(Struct, frozen=True, omit_defaults=True):
     status: Literal["confirmed", "tentative", "cancelled"] = "confirmed"
     busy: bool = True
     mirror: Literal["task", "bill"] | None = None  # set on an event that stands for a task or a bill
+    todo: Literal["open", "done"] | None = None  # set on a to-do, whose start is when it is due
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

@@ -8,6 +8,7 @@ from mailday.calendars.details import read_details
 from mailday.calendars.entries import Entry
 from mailday.calendars.spans import final_day, like, local_span
 from mailday.calendars.timing import TIMED_PROPERTIES, EventTiming, read_timing
+from mailday.calendars.todos import as_event, is_wanted
 from mailday.calendars.zones import Zones
 from mailday.core.records import Skipped
 from mailday.core.times import day_of
@@ -18,7 +19,7 @@ _MAX_SEQUENCE = 2**31 - 1
 
 
 def read_calendar(data: bytes, name: str, zone: tzinfo) -> tuple[list[Entry], list[Skipped]]:
-    """The events of a file, and those that cannot be read. `zone` is the user's, for times that name none."""
+    """A file's events and to-dos, and those that cannot be read. `zone` is the user's, for times that name none."""
     calendars = split_calendars(data)
     if not calendars:
         return [], [Skipped(name, "it is not an iCalendar file")]
@@ -26,7 +27,8 @@ def read_calendar(data: bytes, name: str, zone: tzinfo) -> tuple[list[Entry], li
     skipped = []
     for calendar in calendars:
         zones, method = Zones(calendar), calendar.text("METHOD").upper()
-        for number, event in enumerate(calendar.named("VEVENT"), 1):
+        todos = map(as_event, filter(is_wanted, calendar.named("VTODO")))
+        for number, event in enumerate([*calendar.named("VEVENT"), *todos], 1):
             try:
                 entry = _entry(event, zones, method, zone)
             except ValueError as error:
@@ -49,7 +51,13 @@ def _entry(event: Component, zones: Zones, method: str, zone: tzinfo) -> Entry:
         raise ValueError("the file ends in the middle of it")
     event = Component("VEVENT", {name: group for name, group in event.properties.items() if name not in _NOT_STORED})
     timing, details = read_timing(event, zones, zone, method), read_details(event, method)
-    if not (timing.span or timing.recurrence_id or method in _NEEDS_NO_START or details.status == "cancelled"):
+    if not (
+        timing.span
+        or timing.recurrence_id
+        or method in _NEEDS_NO_START
+        or details.status == "cancelled"
+        or details.todo
+    ):
         raise ValueError("it has no start")
     start, end = local_span(*timing.span, zone) if timing.span else (None, None)
     original = timing.recurrence_id or (timing.span[0] if timing.span and method == "ADD" else None)
@@ -62,7 +70,7 @@ def _entry(event: Component, zones: Zones, method: str, zone: tzinfo) -> Entry:
         details=details,
         start=start,
         end=end,
-        last_day=_last_day(timing, zone),
+        last_day=None if details.todo == "open" else _last_day(timing, zone),
         recurring=bool(timing.repeats or timing.added or timing.excluded),
         recurrence_id=original,
         sequence=_sequence(event),

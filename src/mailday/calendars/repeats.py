@@ -23,7 +23,7 @@ class Repeat(NamedTuple):
 
 def read_repeat(value: str, start: datetime, *, floating: bool = False) -> Repeat:
     """Raises ValueError for a rule that is malformed, never falls on a day, or is over the limits."""
-    parts = _parts(value)
+    parts = _parts(value, start)
     try:
         count = int(parts.pop("COUNT", "-1"))
         parts["INTERVAL"] = str(max(1, int(parts.get("INTERVAL", "1"))))
@@ -45,18 +45,31 @@ def read_repeat(value: str, start: datetime, *, floating: bool = False) -> Repea
     return Repeat(pattern, until)
 
 
-def _parts(value: str) -> dict[str, str]:
+def _parts(value: str, start: datetime) -> dict[str, str]:
     pairs = (part.partition("=") for part in "".join(value.upper().split()).split(";"))
     parts = {key: part for key, _, part in pairs if part and not key.startswith("X-")}
     if parts.get("RSCALE") == "GREGORIAN":
         del parts["RSCALE"]
-        parts.pop("SKIP", None)
+        parts = {key: part for key, part in (parts | _skipping(parts, start) | {"SKIP": ""}).items() if part}
     frequency = parts.get("FREQ")
     if frequency == "SECONDLY":
         raise ValueError("it repeats by the second")
     if frequency in ("MINUTELY", "HOURLY") and _DAY_FILTERS & parts.keys():
         raise ValueError("it repeats by the hour or minute on chosen dates")
     return parts
+
+
+def _skipping(parts: dict[str, str], start: datetime) -> dict[str, str]:
+    """RFC 7529: where a month lacks the day, `BACKWARD` takes its last, and `FORWARD` the next."""
+    day, is_yearly = parts.get("BYMONTHDAY", str(start.day)), parts.get("FREQ") == "YEARLY"
+    month, skip = parts.get("BYMONTH", str(start.month)), parts.get("SKIP")
+    if day not in ("29", "30", "31") or "BYDAY" in parts or not (is_yearly or parts.get("FREQ") == "MONTHLY"):
+        return {}
+    if skip == "BACKWARD" and "," not in month:
+        days = ",".join(map(str, range(28, int(day) + 1)))
+        return {"BYMONTHDAY": days, "BYSETPOS": "-1"} | ({"BYMONTH": month} if is_yearly else {})
+    is_leap_day = is_yearly and (month, day) == ("2", "29")
+    return {"BYYEARDAY": "60", "BYMONTH": "", "BYMONTHDAY": ""} if skip == "FORWARD" and is_leap_day else {}
 
 
 def _until(value: str, start: datetime, floating: bool) -> datetime | None:

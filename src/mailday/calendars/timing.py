@@ -29,7 +29,7 @@ def read_timing(event: Component, zones: Zones, zone: tzinfo, method: str) -> Ev
     clock = _Clock(zones, zones.default or zone)
     start = event.first("DTSTART")
     span = clock.span(event, start) if start else None
-    if span and method in ("REQUEST", "CANCEL") and event.text("X-MICROSOFT-CDO-ALLDAYEVENT").upper() == "TRUE":
+    if span and (_is_abroad(span[0], zone) or (method in ("REQUEST", "CANCEL") and _is_all_day(event))):
         span = _as_days(span)
     if span and isinstance(span[0], datetime) and span[0].tzinfo:
         clock = _Clock(zones, span[0].tzinfo)
@@ -57,10 +57,23 @@ def at_midnight(when: date, zone: tzinfo | None) -> datetime:
     return when if isinstance(when, datetime) else datetime.combine(when, time(), zone)
 
 
+def _is_all_day(event: Component) -> bool:
+    return event.text("X-MICROSOFT-CDO-ALLDAYEVENT").upper() == "TRUE"
+
+
+def _is_abroad(start: date, zone: tzinfo) -> bool:
+    """Written in a place whose days are not the user's."""
+    return (
+        isinstance(start, datetime)
+        and start.tzinfo is not UTC
+        and start.utcoffset() != start.astimezone(zone).utcoffset()
+    )
+
+
 def _as_days(span: tuple[date, date]) -> tuple[date, date]:
-    """Outlook's invitations write a whole day as midnight to midnight in the organiser's zone."""
+    """Some programs write a whole day as midnight to midnight in the organiser's zone."""
     start, end = (at_midnight(when, None) for when in span)
-    return (start.date(), end.date()) if start.time() == end.time() == time() else span
+    return (start.date(), end.date()) if start.time() == end.time() == time() and start < end else span
 
 
 class _Clock(NamedTuple):

@@ -48,6 +48,8 @@ def why(run: Run, id: str) -> None:
 def _show_record(run: Run, reasons: "RecordReasons") -> None:
     screen = run.screen
     record_rows.show_record(run, reasons.record)
+    if link := getattr(reasons.record, "link", ""):
+        screen.paragraph(f"The mail's own link: {link}", indent=2)
     if reasons.changes:
         screen.heading("What happened")
     for change in reasons.changes:

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from mailday.agenda.kinds.bills import TrackedBill
-from mailday.agenda.plan import warning_of, when_of
+from mailday.agenda.plan import warning_of, when_of, whereabouts
 from mailday.cli.command import Run
 from mailday.cli.terminal import Cell
 from mailday.core.records import Bill, Event, Record, Suggestion, Task, When
@@ -35,11 +35,13 @@ def _joined(*parts: str | None) -> str:
 
 def show_task(run: Run, task: Task) -> None:
     detail = _joined(
+        warning_of(task),
         f"{task.priority} priority" if task.priority != "medium" else "",
         f"reply by {full_words(task.reply_by)}" if task.reply_by else "",
         f"due {full_words(task.due)}" if task.due else "",
         _snoozed(run, task.snoozed_until),
         task.note,
+        whereabouts(task),
     )
     cells = _cells(run, when_of(task, run.settings.tz), task.status, "followup" if task.wait_for else "task")
     run.screen.row(cells, task.title, detail, task.id)
@@ -70,6 +72,7 @@ def show_event(run: Run, event: Event) -> None:
         f"a {event.source}" if event.source in ("task", "bill") else "",
         event.location,
         event.note,
+        whereabouts(event),
     )
     cells = [
         (f"{WEEKDAYS[day.weekday()][:3]} {short_words(day, run.settings.clock().date())}", 11, "strong"),

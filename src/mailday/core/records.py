@@ -110,6 +110,8 @@ class Task(Struct, frozen=True):
     email_id: str | None = None
     snoozed_until: When | None = None
     note: str = ""
+    warning: str = ""  # why it may be a fraud
+    link: str = ""  # from the mail, so untrusted
 
 
 class Bill(Struct, frozen=True):
@@ -140,6 +142,8 @@ class Event(Struct, frozen=True):
     location: str = ""
     busy: bool = True
     note: str = ""
+    reference: str = ""  # of a booking
+    link: str = ""  # from the mail, so untrusted
 
 
 class Suggestion(Struct, frozen=True):

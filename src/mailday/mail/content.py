@@ -7,7 +7,7 @@ from mailday.core.charsets import decode
 from mailday.mail import limits
 from mailday.mail.cleaning import clean
 from mailday.mail.headers import starts_like_mail
-from mailday.mail.message import Attachment
+from mailday.mail.message import Attachment, Link
 from mailday.mail.mime import MEDIA, Part
 from mailday.mail.wordlists import Phrases, fold
 
@@ -17,6 +17,8 @@ SNIFFED_BYTES = 1024
 _STUB = Phrases("footers", "stub")
 _STUB_CHARS = 400
 _MARKUP = re.compile(r"\s*+<(?:!doctype html|html|head|body|div|table|p|meta)[\s>]", re.IGNORECASE)
+_STYLE_SHEET = re.compile(r"\{\s*+[a-z-]{3,30}+ ?: ?[^{};]{1,60}+;")
+_STRUCK = re.compile(rb"<(?:s|strike|del)>|line-through")
 _XML = re.compile(rb"<\?xml|<[\w:]++\s++xmlns")
 _HTML_CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.IGNORECASE)
 
@@ -26,6 +28,7 @@ class Content:
 
     def __init__(self, root: Part) -> None:
         self.attachments: list[Attachment] = []
+        self.links: list[Link] = []
         self.messages: list[bytes] = []
         self._html_chars, self._html_tags = limits.HTML_CHARS, limits.HTML_TAGS  # left for all parts together
         self.text = self._read(root)[: limits.TEXT_CHARS]
@@ -56,7 +59,11 @@ class Content:
         """The plain text, unless it only stands in for the HTML."""
         plain = "".join(self._read(part) for part in parts if part.type == "text/plain")
         # Turning HTML into text is the dearest step, so it is done only where it can add something.
-        may_be_stub = len(plain.strip()) < _STUB_CHARS
+        may_be_stub = len(plain.strip()) < _STUB_CHARS or _STYLE_SHEET.search(plain, 0, _STUB_CHARS) is not None
+        # The plain text does not show what is struck out.
+        if struck := next((one for one in parts if one.type == "text/html" and _STRUCK.search(one.content)), None):
+            plain = self._read(struck)
+            parts = tuple(part for part in parts if part is not struck)
         others = [
             self._read(part)
             for part in parts
@@ -78,7 +85,8 @@ class Content:
             html = text[: self._html_chars]
             self._html_chars -= len(html)
             self._html_tags -= html.count("<")
-            text, markup = read_html(html)
+            text, markup, links = read_html(html)
+            self.links = self.links or links
             for attachment in markup:
                 self._attach(attachment)
         text = clean(text[: limits.TEXT_CHARS])
@@ -115,7 +123,7 @@ def _stands_in_for(plain: str, rich: str) -> bool:
     if not rich.strip():
         return False
     plain_words, rich_words = plain.split(), rich.split()
-    if _STUB.search(fold(" ".join(plain_words))):
+    if _STYLE_SHEET.search(plain, 0, _STUB_CHARS) or _STUB.search(fold(" ".join(plain_words))):
         return True
     return len(rich_words) > 3 * len(plain_words)
 

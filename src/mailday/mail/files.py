@@ -9,13 +9,13 @@ from typing import BinaryIO
 
 from mailday.core.charsets import decode
 from mailday.core.records import Skipped
-from mailday.mail import limits, mbox
+from mailday.mail import archives, limits, mbox
 from mailday.mail.emlx import BYTE_COUNT, read_emlx
 from mailday.mail.flags import flags_in_headers, flags_in_name
 from mailday.mail.headers import starts_like_mail
 from mailday.mail.message import CalendarFile, Copy, Unreadable
 from mailday.mail.timestamps import epoch_time, header_time
-from mailday.mail.walk import File, cannot_open, shown_path, walk
+from mailday.mail.walk import File, cannot_open, member_of, shown_path, walk
 
 Found = Copy | CalendarFile | Skipped
 
@@ -24,21 +24,22 @@ _CALENDAR = re.compile(rb"(?:\xef\xbb\xbf)?\s*+BEGIN:VCALENDAR", re.IGNORECASE)
 _ENVELOPE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+From (?![ \t]*+:)")
 _ENVELOPE_TIME = re.compile(rb" (\w{3}) +(\d\d?) (\d\d?:\d\d(?::\d\d)?)(?: ([-+]\d{4}|[A-Z]{3,4}))? (\d{4})")
 _MAILDIR_TIME = re.compile(r"(\d{9,10})[._]")
+_MAIL_SUFFIXES = (".eml", ".emlx", ".msg", ".ics")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 # The state of a folder, which UW-IMAP and Pine keep as its first message.
 _FOLDER_STATE = b"\nX-IMAP: "
 _OTHER_FORMATS = {
     b"!BDN": "it is an Outlook data file (.pst or .ost); convert it to mbox first, as with `readpst -r`",
-    b"PK\x03\x04": "it is a zip archive or an Office file; if it holds mail, unzip it first",
-    b"\x1f\x8b": "it is compressed with gzip; unpack it first, as with `gunzip` or `tar -xf`",
     b"BZh": "it is compressed with bzip2; unpack it first",
     b"\xfd7zXZ": "it is compressed with xz; unpack it first",
     b"7z\xbc\xaf": "it is a 7-Zip archive; unpack it first",
     b"Rar!": "it is a RAR archive; unpack it first",
     b"%PDF-": "it is a PDF, which Mailday reads only as an attachment; give the message that it came with",
 }
-_NOT_MAIL = "it is not mail or a calendar; Mailday reads .eml, mbox, Maildir, .emlx, .msg and .ics"
+_NOT_MAIL = (
+    "it is not mail or a calendar; Mailday reads .eml, mbox, Maildir, .emlx, .msg and .ics, also in .zip or .tgz"
+)
 
 
 def find(paths: Iterable[Path]) -> Iterator[Found]:
@@ -63,15 +64,43 @@ def _read(file: File) -> Iterator[Found]:
             head = stream.read(_HEAD_BYTES)
             if file.is_housekeeping or (not file.given and not head.strip()):
                 return
-            in_maildir = os.path.basename(os.path.dirname(file.path)) in ("cur", "new")
-            if not in_maildir and _ENVELOPE.match(head) and starts_like_mail(head):
-                yield from _read_mbox(file, head, stream)
-            else:
-                yield _read_single(file, head, stream)
+            yield from _read_archive(file, stream) if archives.is_archive(head) else _read_open(file, head, stream)
+    except archives.FAULTS as error:
+        yield Skipped(shown_path(file.path), f"the archive is damaged or cut short ({error}); download it again")
     except OSError as error:
         yield cannot_open(file.path, error)
     except Unreadable as error:
         yield Skipped(shown_path(file.path), error.why)
+
+
+def _read_open(file: File, head: bytes, stream: BinaryIO) -> Iterator[Found]:
+    in_maildir = os.path.basename(os.path.dirname(file.path)) in ("cur", "new")
+    if not in_maildir and _ENVELOPE.match(head) and starts_like_mail(head):
+        yield from _read_mbox(file, head, stream)
+    else:
+        yield _read_single(file, head, stream)
+
+
+def _read_archive(file: File, stream: BinaryIO) -> Iterator[Found]:
+    """An export holds much beside mail and calendars. That is passed over in silence."""
+    is_empty = True
+    for name, wrappers, content in archives.members(stream):
+        member = member_of(file, name, wrappers)
+        head = content.read(_HEAD_BYTES)
+        if archives.is_archive(head) and name.endswith((".zip", "gz", ".tar")):
+            yield Skipped(shown_path(member.path), "it is an archive inside an archive; unpack the outer one first")
+        elif not member.is_housekeeping and (
+            starts_like_mail(head) or _CALENDAR.match(head) or name.lower().endswith(_MAIL_SUFFIXES)
+        ):
+            is_empty = False
+            try:
+                yield from _read_open(member, head, content)
+            except archives.Overgrown:
+                raise
+            except Unreadable as error:
+                yield Skipped(shown_path(member.path), error.why)
+    if is_empty:
+        raise Unreadable("it is an archive or an Office file, and holds no mail and no calendar")
 
 
 def _read_mbox(file: File, head: bytes, stream: BinaryIO) -> Iterator[Found]:

@@ -6,9 +6,13 @@ from contextlib import suppress
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from mailday.mail import limits
-from mailday.mail.message import Attachment
+from mailday.mail.links import MOST_LINKS
+from mailday.mail.message import Attachment, Link
+from mailday.mail.wordlists import any_of, words
 
 _UNSEEN = ["script", "style", "title", "template", "iframe", "object", "svg", "select", "noframes", "img"]
+_STRUCK = "s, strike, del, [style*=line-through i]"  # withdrawn by its writer
+_ATTRIBUTION = re.compile(rf"(?:said|{any_of(words('quoting', 'wrote'))})\b[^:]{{0,300}}:|Original Message|Forwarded")
 _LINES = {"div", "li", "dt", "dd", "center", "caption", "address", "section", "article", "header", "footer", "form"}
 _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "dl", "table", "hr", "figure"}
 _BREAKS = dict.fromkeys(_LINES, "\x01") | dict.fromkeys(_PARAGRAPHS, "\x02")
@@ -23,6 +27,7 @@ _LONGEST_CELL = 300
 _DEEPEST = 200  # each level of a table, a quote or inkless text costs a pass over all that it holds
 
 _QUOTED = ".gmail_quote, .yahoo_quoted, .protonmail_quote, .zmail_extra"
+_INDENT = "data-mailday-indent"  # marks what looks like a quote and is none
 _MOST_QUOTES = 50
 _OUTLOOK_REPLY = "#divRplyFwdMsg, #x_divRplyFwdMsg, #OLK_SRC_BODY_SECTION"
 _MAYBE_HIDDEN = (
@@ -40,23 +45,43 @@ _FORMATTING_TAG = re.compile(r"<(/?)(?:a|b|big|code|em|font|i|nobr|s|small|strik
 _TAG = re.compile(r"""<\w(?:[^>"']++|"[^"]*+"|'[^']*+')*+""")
 _LONGEST_TAG = 20_000
 _MANY_TAGS = 2_000
-_MICRODATA = re.compile(r"""itemtype=["']?https?://schema\.org/(?:Invoice|Order)\b""", re.IGNORECASE)
+_MICRODATA = re.compile(r"""itemtype=["']?https?://schema\.org/(?:Invoice|Order|\w*Reservation)\b""", re.IGNORECASE)
 
 
-def read_html(html: str) -> tuple[str, list[Attachment]]:
-    """The visible text, and any schema.org markup."""
+def read_html(html: str) -> tuple[str, list[Attachment], list[Link]]:
+    """The visible text, any schema.org markup, and the first links."""
     tree = LexborHTMLParser(_bounded(html))
     markup = _markup(tree, html) if "schema.org" in html else []
     _drop_hidden(tree)
     if tree.body is None:
-        return "", markup
-    for node in tree.css(_QUOTED)[:_MOST_QUOTES]:
-        if not node.css_first("blockquote"):  # else the answers between its blockquotes are new text
-            node.insert_before(_QUOTE)
-            node.insert_after(_UNQUOTE)
+        return "", markup, []
+    _mark_quotes(tree, tree.body)
     if (fields := tree.css_first(_OUTLOOK_REPLY)) is not None:
         fields.insert_before(f"{_LINE}-----Original Message-----{_LINE}")
-    return _laid_out(_gather(tree.body)), markup
+    anchors = tree.css("a[href^=http]")[:MOST_LINKS]
+    links = [Link(node.text(strip=True)[:_LONGEST_CELL], node.attrs.get("href") or "") for node in anchors]
+    return _laid_out(_gather(tree.body)), markup, links
+
+
+def _mark_quotes(tree: LexborHTMLParser, body: LexborNode) -> None:
+    if not tree.css_first(f"blockquote, {_QUOTED}"):
+        return
+    whole = body.text(strip=True)
+    is_attributed = _ATTRIBUTION.search(body.text()) is not None
+    for node in tree.css("blockquote:not([type=cite], [cite], [class*=quote i])")[:_MOST_QUOTES]:
+        style = "".join((node.attributes.get("style") or "").lower().split())
+        if "border:none" in style or not (is_attributed or "border-left" in style):
+            node.attrs[_INDENT] = ""
+    # Mail programs keep a quote's markup around text that is sent again, or pasted from a template.
+    around = [] if is_attributed else tree.css(f"blockquote, {_QUOTED}")[:_MOST_QUOTES]
+    for node in (node for node in around if node.text(strip=True) == whole):
+        node.attrs[_INDENT] = ""
+    for node in tree.css(_QUOTED)[:_MOST_QUOTES]:
+        if _INDENT not in node.attrs and not node.css_first(
+            "blockquote"
+        ):  # else the answers between its blockquotes are new text
+            node.insert_before(_QUOTE)
+            node.insert_after(_UNQUOTE)
 
 
 def _bounded(html: str) -> str:
@@ -82,7 +107,7 @@ def _markup(tree: LexborHTMLParser, html: str) -> list[Attachment]:
 def _drop_hidden(tree: LexborHTMLParser) -> None:
     selectors = [selector for sheet in tree.css("style") for selector in _hiding_selectors(sheet.text())]
     tree.strip_tags(_UNSEEN)
-    hidden = [node for node in tree.css(_MAYBE_HIDDEN) if _is_hidden(node)]
+    hidden = [node for node in tree.css(_MAYBE_HIDDEN) if _is_hidden(node)] + tree.css(_STRUCK)
     for selector in selectors[:_MOST_SELECTORS]:
         with suppress(SelectolaxError):
             hidden += tree.css(selector)
@@ -153,7 +178,7 @@ def _gather(body: LexborNode) -> str:
         elif tag == "br":
             pieces.append(_BREAK)
         else:
-            if tag in _GATHERED and gathering == _DEEPEST:
+            if (tag in _GATHERED and gathering == _DEEPEST) or (tag == "blockquote" and _INDENT in node.attrs):
                 tag = "div"
             gathering += tag in _GATHERED
             if tag in _BREAKS:

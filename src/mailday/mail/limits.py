@@ -14,3 +14,6 @@ HTML_TAGS = 20_000
 HISTORY_CHARS = 2_000
 SUBJECT_CHARS = 1_000
 FORWARD_DEPTH = 8
+WRAPPER_DEPTH = 3  # signed mail or `winmail.dat`, one inside another
+WRAPPER_BYTES = 50 * 2**20
+ARCHIVE_GROWTH = 200  # times its own size. An archive inside an archive is not opened

@@ -61,6 +61,11 @@ class Attachment(Struct, frozen=True):
     data: bytes = b""  # empty for the kinds that Mailday does not read
 
 
+class Link(Struct, frozen=True):
+    caption: str
+    url: str
+
+
 class Forward(Struct, frozen=True):
     """The original inside a forward."""
 
@@ -73,7 +78,7 @@ class Forward(Struct, frozen=True):
 class Message(Struct, frozen=True, omit_defaults=True):
     id: str
     date: datetime | None  # with the sender's offset
-    sender: Contact  # the From header: what rules match
+    sender: Contact  # the From header, or the person behind a form or a relay: what rules match
     author: Contact  # the sender, or the person behind a list that put its own address in From
     subject: str = ""
     text: str = ""  # the author's own words: no quoted history, hidden text, signature or footer
@@ -88,8 +93,10 @@ class Message(Struct, frozen=True, omit_defaults=True):
     references: tuple[str, ...] = ()  # oldest first, the parent last
     thread_index: str = ""
     origin: Origin = "person"
+    through_form: bool = False
     failed_recipient: str = ""  # of a bounce
     marked_spam: bool = False
     failed_dmarc: bool = False
     important: bool = False  # the sender's Importance or X-Priority
     attachments: tuple[Attachment, ...] = ()
+    links: tuple[Link, ...] = ()  # the first of its HTML. They are not stored

@@ -24,8 +24,6 @@ _AUTO_REPLY_PREFIXES = frozenset(words("origin", "auto-reply prefix"))
 _AUTO_REPLY_TEXT = Phrases("origin", "auto-reply text")
 _ABSENCE_SUBJECTS = words("origin", "absence subject")
 _ABSENCE_TEXT = Phrases("origin", "absence text")
-_READ_PREFIXES = frozenset(words("origin", "read prefix"))
-_READ_TEXT = Phrases("origin", "read text")
 _UNSUBSCRIBE = Phrases("footers", "unsubscribe")
 _MASS_MAILING = Phrases("footers", "mass mailing")
 
@@ -45,8 +43,6 @@ def origin_of(headers: Headers, sender: Contact, subject: str, text: str) -> Ori
     submitted = headers.raw("auto-submitted").lower()
     precedence = (headers.raw("precedence") or headers.raw("x-precedence")).lower()
     prefix = _prefix(subject)
-    if prefix in _READ_PREFIXES and _READ_TEXT.search(fold(text[:_EDGE_CHARS])):
-        return "read_receipt"
     if (
         submitted.startswith("auto-replied")
         or precedence == "auto_reply"

@@ -6,17 +6,20 @@ from datetime import datetime
 
 from mailday.core.records import Contact
 from mailday.mail import limits, marks, subjects
+from mailday.mail.banners import split_banner
 from mailday.mail.contacts import author_of, contacts, delivered_to, recipients, sender_of
 from mailday.mail.content import Content
 from mailday.mail.headers import Headers
 from mailday.mail.ids import ids_in, references_of, thread_index_of
+from mailday.mail.intermediaries import is_relayed, person_behind, split_form
 from mailday.mail.message import Attachment, Forward, Message, Unreadable
 from mailday.mail.mime import read_tree
 from mailday.mail.origin import origin_of
 from mailday.mail.quoting import split_layers
-from mailday.mail.reports import report_of
+from mailday.mail.reports import is_mail_system, report_of
 from mailday.mail.signatures import split_signature
 from mailday.mail.timestamps import header_time, received_time
+from mailday.mail.wrapped import unwrapped
 
 _IDENTIFYING_FIELDS = ("from", "to", "cc", "date", "subject", "received")
 
@@ -33,9 +36,14 @@ def parse_addresses(data: bytes) -> tuple[Contact, tuple[Contact, ...], str]:
     except Unreadable:
         return Contact(), (), ""
     sender = sender_of(headers)
-    on_list = origin_of(headers, sender, headers.text("subject")[: limits.SUBJECT_CHARS], "") == "list"
+    subject = headers.text("subject")[: limits.SUBJECT_CHARS]
+    on_list = origin_of(headers, sender, subject, "") == "list"
     named = () if on_list else recipients(headers, "to") + recipients(headers, "cc")
-    return author_of(headers, sender), named, delivered_to(headers)
+    return (
+        person_behind(headers, sender, named, subject, "") or author_of(headers, sender),
+        named,
+        delivered_to(headers),
+    )
 
 
 def _parse(data: bytes, depth: int) -> Message:
@@ -45,19 +53,27 @@ def _parse(data: bytes, depth: int) -> Message:
     headers = Headers(data)
     if not headers.names:
         raise Unreadable("it has no mail headers")
-    root = read_tree(headers, data)
-    content = Content(root)
     sender = sender_of(headers)
     subject = headers.text("subject")[: limits.SUBJECT_CHARS]
     received = _received(headers)
     date = header_time(headers.raw("date")) or received
+    root = unwrapped(read_tree(headers, data), date and date.tzinfo)
+    content = Content(root)
     to, cc = recipients(headers, "to"), recipients(headers, "cc")
     references = references_of(headers, {contact.email for contact in (sender, *to, *cc)})
 
-    layers = split_layers(content.text, subject, date, is_reply=bool(references))
-    report = report_of(headers, root, sender, subject, content.text)
+    banner, body = split_banner(content.text)
+    person = person_behind(headers, sender, to, subject, body)
+    is_form = person is not None and not is_relayed(headers)
+    banner, body = split_form(body) if is_form else (banner, body)
+    layers = split_layers(body, subject, date, is_reply=bool(references))
+    report = report_of(headers, root, sender, subject, body)
     origin = report.origin if report else origin_of(headers, sender, subject, layers.own)
-    author = author_of(headers, sender)
+    if person and not report and origin != "auto_reply" and (is_form or headers.raw("precedence").lower() != "bulk"):
+        origin = "person"
+    sender, author = person or sender, person or author_of(headers, sender)
+    if is_relayed(headers) and len(to) == 1 and (own := delivered_to(headers)):
+        to = (Contact(email=own),)  # in place of the alias
     text, signature = split_signature(layers.own, origin in ("person", "list"), author.name)
     forward, attachments = layers.forward, tuple(content.attachments)
     if report or origin == "auto_reply":
@@ -65,6 +81,8 @@ def _parse(data: bytes, depth: int) -> Message:
     elif not forward and (attached := _attached_message(content, subject, depth)):
         forward = attached.forward or Forward(attached.sender, attached.subject, attached.text, attached.date)
         attachments += attached.attachments
+    if forward and is_mail_system(forward.sender):
+        forward = None  # a bounce that somebody passes on is their mail
 
     return Message(
         id=next(iter(ids_in(headers.raw("message-id"))), "") or _content_hash(headers, content.text, attachments),
@@ -73,7 +91,7 @@ def _parse(data: bytes, depth: int) -> Message:
         author=author,
         subject=subject,
         text=text,
-        signature=signature,
+        signature=f"{signature}\n\n{banner}".strip(),
         history=layers.history,
         forward=forward,
         to=to,
@@ -84,11 +102,13 @@ def _parse(data: bytes, depth: int) -> Message:
         references=references,
         thread_index=thread_index_of(headers),
         origin=origin,
+        through_form=is_form,
         failed_recipient=report.failed_recipient if report else "",
         marked_spam=marks.marked_spam(headers, subject),
         failed_dmarc=marks.failed_dmarc(headers),
         important=marks.is_important(headers),
         attachments=attachments,
+        links=tuple(content.links),
     )
 
 

@@ -17,6 +17,10 @@ _ADMINISTRATORS = frozenset(words("origin", "mail administrator"))
 _BOUNCE_PREFIXES = frozenset(words("origin", "bounce prefix"))
 _BOUNCE_SUBJECT = Phrases("origin", "bounce subject")
 _BOUNCE_TEXT = Phrases("origin", "bounce text")
+_REACTION = Phrases("origin", "reaction")
+_REACTION_PART, _REACTION_CHARS = "text/vnd.google.email-reaction+json", 150
+_READ_PREFIXES = frozenset(words("origin", "read prefix"))
+_READ_TEXT = Phrases("origin", "read text")
 _DELAY = Phrases("origin", "delay")
 
 _STATUS_FIELD = re.compile(r"^(action|final-recipient|original-recipient)[ \t]*+:(.*)", re.IGNORECASE | re.MULTILINE)
@@ -26,10 +30,16 @@ _NOTICE_CHARS = 3_000
 
 
 class Report(Struct, frozen=True):
-    """Only a failure is a `bounce`. A delay, a success or a complaint is an `auto_reply`."""
+    """Only a failure is a `bounce`. A delay, a success, a complaint or an emoji reaction is an `auto_reply`."""
 
     origin: Origin
     failed_recipient: str = ""
+
+
+def _is_reaction(opening: str) -> bool:
+    """The phrase ends its line, which it seldom does in a person's own sentence."""
+    found = _REACTION.search(opening)
+    return found is not None and not any(map(str.isalpha, opening[found.end() :].partition("\n")[0].partition("<")[0]))
 
 
 def report_of(headers: Headers, root: Part, sender: Contact, subject: str, text: str) -> Report | None:
@@ -37,6 +47,12 @@ def report_of(headers: Headers, root: Part, sender: Contact, subject: str, text:
     declared = root.parameters.get("report-type", "").lower()
     if "message/disposition-notification" in parts or declared == "disposition-notification":
         return Report("read_receipt")
+    if fold(subject.partition(":")[0].strip()) in _READ_PREFIXES and _READ_TEXT.search(fold(text[:_NOTICE_CHARS])):
+        return Report("read_receipt")
+    if _REACTION_PART in parts or (subjects.reply_depth(subject) and _is_reaction(fold(text[:_REACTION_CHARS]))):
+        return Report("auto_reply")
+    if subjects.is_forward(subject) and not declared and not is_mail_system(sender):
+        return None  # a person passes a report on
     if "message/feedback-report" in parts or declared == "feedback-report":
         return Report("auto_reply")
     status = parts.get("message/delivery-status")
@@ -65,8 +81,8 @@ def _from_status(status: str) -> Report | None:
 
 
 def _is_free_form_bounce(headers: Headers, sender: Contact, subject: str, notice: str) -> bool:
-    names = (_run_together(sender.email.partition("@")[0]), _run_together(sender.name.lower()))
-    if "x-failed-recipients" in headers.names or not _MAIL_SYSTEMS.isdisjoint(names):
+    names = _names_of(sender)
+    if "x-failed-recipients" in headers.names or is_mail_system(sender):
         return True
     is_system = not _ADMINISTRATORS.isdisjoint(names) or headers.raw("return-path").lower() in ("<>", "<mailer-daemon>")
     folded = fold(subject)
@@ -83,8 +99,13 @@ def _is_free_form_bounce(headers: Headers, sender: Contact, subject: str, notice
     return sum(map(bool, signs)) >= 2
 
 
-def _run_together(name: str) -> str:
-    return name.replace(" ", "").replace(".", "").replace("_", "").replace("-", "")
+def is_mail_system(sender: Contact) -> bool:
+    return not _MAIL_SYSTEMS.isdisjoint(_names_of(sender))
+
+
+def _names_of(sender: Contact) -> list[str]:
+    """Its mailbox and its display name, each run together."""
+    return [re.sub(r"[ ._-]", "", name) for name in (sender.email.partition("@")[0], sender.name.lower())]
 
 
 def _named_recipient(headers: Headers, sender: Contact, notice: str) -> str:

@@ -6,6 +6,7 @@ from mailday.mail.content import SNIFFED_BYTES, kind_of
 from mailday.mail.headers import Headers, from_base64, media_type, parameters
 from mailday.mail.limits import MIME_DEPTH
 from mailday.mail.message import Unreadable
+from mailday.mail.wrapped import is_wrapper
 
 _SMALL = 100 * 1024
 _SMALL_PART = 1024
@@ -38,4 +39,5 @@ def _slimmed(part: bytes, depth: int) -> bytes:
         return head + _slimmed(body, depth + 1)
     if encoding != "base64" or kind.startswith(("text/", "message/", "multipart/")) or b"\n--" in body:
         return part
-    return head if kind_of(kind, from_base64(body[: 4 * SNIFFED_BYTES])) == "other" else part
+    start = from_base64(body[: 4 * SNIFFED_BYTES])
+    return head if kind_of(kind, start) == "other" and not is_wrapper(kind, start) else part

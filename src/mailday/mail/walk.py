@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 
 from msgspec import Struct
@@ -42,6 +42,17 @@ def walk(paths: Iterable[Path]) -> Iterator[File | Skipped]:
         except (OSError, ValueError):
             raise MaildayError(f"{shown_path(str(path))} does not exist", "Check the path") from None
     return _walk(paths)
+
+
+def member_of(archive: File, path: str, wrappers: int) -> File:
+    """A file inside an archive, whose mailbox starts below its first folders. With no path, that which was gzipped."""
+    if not path:
+        return File(archive.path.removesuffix(".gz"), archive.place, archive.level, given=True)
+    folders = [name for name in path.split("/")[:-1] if name not in (".", *_MAILDIR_PARTS)]
+    top = min(len(folders), 2 if folders[:1] == ["Takeout"] else wrappers)  # Google's has a folder for each product
+    level = reduce(Level.below, folders[top:], Level(Level().role_of(folders[top - 1])) if top else Level())
+    place = os.path.join(archive.place, os.path.basename(archive.path), *folders)
+    return File(f"{archive.path}/{path}", shown_path(place), level)
 
 
 def shown_path(path: str) -> str:

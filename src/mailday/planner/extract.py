@@ -1,7 +1,7 @@
 """The actions of one message."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -15,7 +15,9 @@ from mailday.core.times import full_words
 from mailday.planner.priority import priority_of
 from mailday.reader import titles
 from mailday.reader.reading import Mail, Reading, anchor_of
-from mailday.text.facts import MEANT, Billing, Intent
+from mailday.text.dates import find_mentions
+from mailday.text.facts import MEANT, Billing, Context, Intent
+from mailday.text.locale import guess_language
 from mailday.text.names import first_name
 from mailday.triage.asks import OWED, Ask, is_bill
 from mailday.triage.identity import SMALL_GROUP, Me
@@ -92,6 +94,8 @@ def _note_to_self(reading: Reading) -> Intent | None:
     if message.origin != "person" or not (reading.topic or reading.own.intents or reading.own.doubts):
         return None
     dates = [date for one in reading.own.candidates for date in one.dates]
+    context = Context(reading.at, reading.at.tzinfo or UTC, language=guess_language(said[0]))
+    dates = dates or [one for one in find_mentions(said[0], context) if one.role in ("plain", "deadline")]
     title = titles.fitted(said[0], "".join(said[1:]))
     return Intent("promise", said[0], title, said[0], 1, tuple(dates[:1]))
 
@@ -113,7 +117,7 @@ def _priority(reading: Reading, sentence: str, urgent: bool) -> Priority:
 def _from_intent(reading: Reading, intent: Intent, who: Contact, to_group: bool = False, urgent: bool = False) -> Found:
     role, title = _ROLES.get(intent.kind, "ask"), intent.title
     anchor = anchor_of(reading, intent.sentence, *([role] if role == "event" else []))
-    if role in ("proposal", "event"):
+    if role in ("proposal", "event") and not intent.booked:
         is_small = len(reading.recipients) <= SMALL_GROUP and reading.own.chance_of("person", "chat") > _PERSONAL
         title = titles.fitted(titles.with_person(title, first_name(who) * is_small, intent.language), intent.topic)
     action = _action(
@@ -157,7 +161,8 @@ def _invoice(reading: Reading, billing: Billing) -> Found:
     title = f"Pay {billing.payee}" + (f" invoice {billing.number}" if billing.number else "")
     title += f" invoices {series(list(billing.covers))}" if billing.covers else ""
     # The planner infers a due date from the body, and terms read from an attachment are not in the mail's text.
-    terms = "" if billing.terms_days is None else f"Terms: net {billing.terms_days}.\n"
+    days = billing.terms_days
+    terms = "" if days is None else f"Terms: net {days}.\n" if days else "Terms: due on receipt.\n"
     text = (reading.message.forward or reading.message).text
     action = _action(
         reading,

@@ -97,7 +97,8 @@ class Planner(Struct, frozen=True):
     def _invoice_task(self, confidence: float, reason: str) -> Advice:
         if due := deadline_of(self.action, self.settings):
             return self._create_task(confidence, reason, due, "high")
-        terms = payment_terms(self.action.body or self.action.description)
+        text = self.action.body or self.action.description
+        terms = payment_terms(text.partition("\n")[0] if text.startswith("Terms:") else text)
         days = _USUAL_TERMS_DAYS if terms is None else terms
         due = day_of(self.action.received_at or self.now, self.settings.tz) + timedelta(days=days)
         basis = f"{days} days after receipt" if terms is None else "from the payment terms"

@@ -2,6 +2,7 @@
 
 from datetime import date
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -21,19 +22,16 @@ from mailday.text.scam_signs import weigh
 from mailday.text.sentences import split_sentences
 
 if TYPE_CHECKING:
-    from mailday.reader.acts.networks import Network
     from mailday.reader.acts.spans import Gist
 
 _CUE_REACH = 1500
 _DATE_REACH = 4000
 _SIGNATURE_REACH = 400
 _DATED_CUES = frozenset(
-    {"accept", "cancel", "choice", "confirm", "decline", "move", "new_deadline", "awaits_you", "holding"}
+    {"accept", "cancel", "choice", "confirm", "decline", "move", "new_deadline", "holding"}
+    | {"booking_cancelled", "trial_ends", "answer_by"}
 )
 _COUNTED_CUES = ("commerce", "activity")  # their sentences need not be stored
-_FAILURES = frozenset({"failure", "trouble"})
-# These words are everywhere, so a reading keeps them only beside a failure.
-_SIGNS_OF_FAILURE = frozenset({"system", "scope", "harm", "onset", "plea", "calm"})
 _LONGEST_WEIGHED = 1200  # a longer text has some of every weak sign
 _BARE_TIME = 4  # words
 # What a reply does, as the cues that a phrase would give for it.
@@ -50,14 +48,17 @@ _REPLY_CUES = {
     "cancelled": ("cancel",),
     "unrelated": ("unrelated",),
 }
+_WITHOUT_A_THREAD = ("delivered", "withdrawn", "chased")
+_WORTH_KEEPING = 0.1
 _SURE_OF_REPLY = 0.55
+_BUILT_IN_SURE_OF_REPLY = 0.85  # it is wrong about half of all replies
 
 
 class PassageReader:
     """For the words of a message's author. A forwarded original is read as a message of its own."""
 
-    def __init__(self, message: Message, context: Context) -> None:
-        self.context, self._message = context, message
+    def __init__(self, message: Message, context: Context, original: "PassageReader | None" = None) -> None:
+        self.context, self._message, self._original = context, message, original
         # A forward's subject is the original's, and says nothing of what the forwarder wants.
         self._heading = "" if message.forward else topic(message.subject)
         self._is_reply = is_reply(message)
@@ -72,10 +73,6 @@ class PassageReader:
         )
         return max(days, default=None)
 
-    def deadline(self) -> tuple[Mention, ...]:
-        """The first that the opening sets, if any."""
-        return tuple(one for one in self.mentions if one.role == "deadline")[:1]
-
     @cached_property
     def mentions(self) -> list[Mention]:
         return find_mentions(f"{self._heading}\n\n{self._message.text[:_DATE_REACH]}", self.context)
@@ -86,8 +83,6 @@ class PassageReader:
         cues = find_cues(sentences) + [Cue("move", sentence) for sentence in sentences if _is_bare_time(sentence)]
         if "?" in text and not text.strip("?! \n"):  # nothing but question marks
             cues.append(Cue("chase", text.strip()))
-        if _FAILURES.isdisjoint([cue.name for cue in cues]) and _FAILURES.isdisjoint(cue_names(heading)):
-            cues = [cue for cue in cues if cue.name not in _SIGNS_OF_FAILURE]
         cues = [_as_kept(cue, self.context) for cue in cues]
         # A reply repeats its subject, so the subject speaks only for the mail that began with it.
         if not self._is_reply or message.origin != "person":
@@ -97,33 +92,45 @@ class PassageReader:
         is_weighed = message.origin == "person" and len(text) <= _LONGEST_WEIGHED
         return Passage(cues=tuple(cues), scam=weigh([*sentences, heading, *footer]) if is_weighed else 0)
 
-    def with_acts(self, passage: Passage, network: "Network", seat: Seat, *, opening_only: bool) -> Passage:
+    def with_acts(self, passage: Passage, base_model: Path | None, seat: Seat, *, opening_only: bool) -> Passage:
+        """With no folder of the base model, the built-in network reads."""
         from mailday.reader.acts.intents import intents_of
+        from mailday.reader.acts.networks import network
         from mailday.reader.acts.spans import gist_of
 
         letter = letter_of(self._message, seat, self.context)
-        gist = gist_of(letter, network, opening_only=opening_only)
-        found = intents_of(gist, letter, self._message)
+        gist = gist_of(letter, network(base_model), network(None), opening_only=opening_only)
+        found = intents_of(
+            gist, letter, self._message, self._original.mentions if self._original and gist.spans else ()
+        )
+        if base_model is None and max(gist.replies.values()) < _BUILT_IN_SURE_OF_REPLY:
+            gist = gist._replace(replies={"none": 1.0})
         likely = [one for one in found if one.confidence >= LIKELY or one.to_writer >= MEANT]
         return replace(
             passage,
             intents=tuple(likely),
             doubts=tuple(one for one in found if one not in likely),
             cues=(*passage.cues, *self._reply_cues(gist, letter, passage)),
-            genres=tuple((genre, round(share, 2)) for genre, share in gist.genres.items() if share >= 0.1),
+            genres=_likelier(gist.genres),
+            replies=_likelier(gist.replies),
         )
 
     def _reply_cues(self, gist: "Gist", letter: Letter, passage: Passage) -> list[Cue]:
         does = max(gist.replies, key=gist.replies.__getitem__)
-        if letter.relation == "fresh" or not gist.replying or gist.replies[does] < _SURE_OF_REPLY:
+        is_possible = letter.relation != "fresh" or does in _WITHOUT_A_THREAD
+        if not is_possible or not gist.replying or gist.replies[does] < _SURE_OF_REPLY:
             return []
         # A chase stands on its writer's own mail, and a new ask with a day of its own moves nothing.
         is_new_ask = any(span.act == "ask" and span.core == gist.replying and span.clause for span in gist.spans)
-        may_chase = gist.spans and quotes_from(self._message, self._message.author)
+        may_chase = gist.spans and (not self._message.history or quotes_from(self._message, self._message.author))
         if (does == "chased" and not may_chase) or (does == "moved" and is_new_ask):
             return []
         cues = (Cue(name, letter.sentences[gist.replying][:_CUE_REACH]) for name in _REPLY_CUES.get(does, ()))
         return [_as_kept(cue, self.context) for cue in cues if not passage.cue(cue.name)]
+
+
+def _likelier(chances: dict[str, float]) -> tuple[tuple[str, float], ...]:
+    return tuple((name, round(chance, 2)) for name, chance in chances.items() if chance >= _WORTH_KEEPING)
 
 
 def _is_bare_time(sentence: str) -> bool:
@@ -134,7 +141,7 @@ def _is_bare_time(sentence: str) -> bool:
 def _as_kept(cue: Cue, context: Context) -> Cue:
     if cue.name in _COUNTED_CUES:
         return Cue(cue.name, "")
-    if cue.name not in _DATED_CUES:
+    if cue.name not in _DATED_CUES and not cue.name.startswith("awaits_"):
         return cue
     text = with_hours_marked(cue.sentence) if cue.name in ("move", "accept") else cue.sentence
     dates = tuple(date for date in find_mentions(text, context) if date.role != "past")

@@ -11,25 +11,27 @@ from mailday.calendars.entries import Entry
 from mailday.core.codec import digest
 from mailday.core.records import Contact, Skipped
 from mailday.core.settings import Settings
-from mailday.core.times import instant
+from mailday.core.times import day_of
 from mailday.mail.addresses import domain
 from mailday.mail.message import Message
 from mailday.mail.subjects import topic
 from mailday.reader.acts.seat import SHORTEST_NICKNAME, Seat, seat_of
 from mailday.reader.bills import read_billing, voided_invoices
+from mailday.reader.bills.talk import billing_as_meant
+from mailday.reader.bookings import from_markup
 from mailday.reader.invoices import with_attachments
+from mailday.reader.notices import may_bind, with_structure
 from mailday.reader.passages import PassageReader
 from mailday.reader.reading import Passage, Reading
-from mailday.text.facts import FAINT, Billing, Context, Mention
+from mailday.text.facts import Billing, Context, Mention
 from mailday.text.locale import day_first, guess_language, users_day_first
 
 # Raise this when a change makes stored readings out of date: those that still matter are then read again.
-VERSION = 6
+VERSION = 7
 
 _SAMPLE = 1500  # characters that tell the writer's language and habits
 _CLOCK_SKEW = timedelta(days=1)
 _BARE_NOTE = 3  # words above a forward, with which its original speaks to the user
-_FEW = 3  # recipients
 _SILENT_ORIGINS = ("auto_reply", "bounce", "read_receipt")
 
 
@@ -64,7 +66,7 @@ class Reader(Struct, frozen=True):
         writers = [self._writers(unread) for unread in batch]
         passages = [[writer.phrases() for writer in each] for each in writers]
         readings = list(map(self._reading, batch, writers, passages))
-        return list(map(self._with_acts, readings, writers))
+        return list(map(_for_storing, map(self._with_acts, readings, writers)))
 
     def would_differ(self, reading: Reading) -> bool:
         """Of a reading with this stamp: whether it was made for other addresses, or by a lesser model than it needs."""
@@ -83,41 +85,36 @@ class Reader(Struct, frozen=True):
         message, forward = unread.message, unread.message.forward
         if message.origin in _SILENT_ORIGINS or (unread.skim and not forward and not message.attachments):
             return []
-        writers = [PassageReader(message, self._context(message.author, message.text, unread.at))]
-        if forward:
-            subject = topic(message.subject)
-            original = replace(message, author=forward.sender, subject=subject, text=forward.text, forward=None)
-            context = self._context(forward.sender, forward.text, forward.date or unread.at)
-            writers.append(PassageReader(replace(original, history="", references=(), signature=""), context))
-        return writers
+        context = self._context(message.author, message.text, unread.at)
+        if not forward:
+            return [PassageReader(message, context)]
+        inner = replace(message, author=forward.sender, subject=topic(message.subject), text=forward.text, forward=None)
+        original = PassageReader(
+            replace(inner, history="", references=(), signature=""),
+            self._context(forward.sender, forward.text, forward.date or unread.at),
+        )
+        return [PassageReader(message, context, original), original]
 
     def _with_acts(self, reading: Reading, writers: list[PassageReader]) -> Reading:
         message = reading.message
-        if not writers or message.origin == "bulk":
+        if not writers or (message.origin == "bulk" and not may_bind(reading.own, message)):
             return reading
         if self.recent and reading.at < self.recent:
-            reading = replace(reading, last_day=max(filter(None, (one.last_day() for one in writers)), default=None))
+            marked = (day_of(one.dates[0].start, self.zone) for one in from_markup(message, writers[0].context))
+            days = filter(None, (*marked, *(one.last_day() for one in writers)))
+            reading = replace(reading, last_day=max(days, default=None))
         is_history, seat = self._is_history(reading), seat_of(message, self.addresses)
         if is_history and message.origin != "person":
             return replace(reading, read_by="passed over")
-        from mailday.reader.acts.networks import network
-
         base = None if is_history else self.base_model
-        own, forwarded = (
-            writers[0].with_acts(reading.own, network(base), seat, opening_only=is_history),
-            reading.forwarded,
-        )
+        own, forwarded = writers[0].with_acts(reading.own, base, seat, opening_only=is_history), reading.forwarded
+        own = with_structure(own, message, writers[0].context)
         if forwarded and len(message.text.split()) <= _BARE_NOTE and len(reading.recipients) == 1:
-            forwarded = writers[1].with_acts(forwarded, network(base), seat, opening_only=is_history)
-        if forwarded and len(own.intents) == 1 and (ask := own.intents[0]).kind == "ask" and not ask.dates:
-            # "Meg - yours pls" is due when the original is.
-            dates = tuple(one for one in writers[1].deadline() if instant(one.end or one.start, self.zone) > reading.at)
-            own = replace(own, intents=(replace(ask, dates=dates),))
-        if base and reading.billing and _is_talk_of_money(reading, own):
-            reading = replace(reading, billing=None)
+            forwarded = writers[1].with_acts(forwarded, base, seat, opening_only=is_history)
         return replace(
             reading,
             own=own,
+            billing=billing_as_meant(reading, own) if base else reading.billing,
             forwarded=forwarded,
             read_by="encoder" if base else "built-in",
             seat=_digest_of(seat, message),
@@ -126,14 +123,12 @@ class Reader(Struct, frozen=True):
     def _reading(self, unread: Unread, writers: list[PassageReader], passages: list[Passage]) -> Reading:
         message, at, subject = unread.message, unread.at, topic(unread.message.subject)
         if not writers:
-            return Reading(
-                _without_bytes(message), at, subject, Passage(), skimmed=message.origin not in _SILENT_ORIGINS
-            )
+            return Reading(message, at, subject, Passage(), skimmed=message.origin not in _SILENT_ORIGINS)
         entries, skipped = self._entries(message)
         billing = _billing(message, writers[-1].context)
         forwarded = passages[1] if message.forward else None
         voided = () if message.origin == "list" else voided_invoices(message.subject, message.text)
-        return Reading(_without_bytes(message), at, subject, passages[0], forwarded, billing, entries, skipped, voided)
+        return Reading(message, at, subject, passages[0], forwarded, billing, entries, skipped, voided)
 
     def dates_in(self, reading: Reading) -> list[Mention]:
         """Of its opening, or of that of the mail that it forwards."""
@@ -145,7 +140,7 @@ class Reader(Struct, frozen=True):
     def _context(self, writer: Contact, text: str, at: datetime) -> Context:
         at = at if at.tzinfo else at.replace(tzinfo=self.zone)
         here = at.astimezone(self.zone)
-        same_zone = here.utcoffset() == at.utcoffset()
+        same_zone = at.utcoffset() in (here.utcoffset(), timedelta())  # servers everywhere write UTC
         sample = text[:_SAMPLE]
         language = guess_language(sample)
         order = day_first(language, domain(writer.email), sample, None if same_zone else at.utcoffset(), self.day_first)
@@ -159,7 +154,7 @@ class Reader(Struct, frozen=True):
                 from mailday.calendars.read import read_calendar
 
                 good, bad = read_calendar(attachment.data, f"the calendar in {message.id}", self.zone)
-                entries += good
+                entries += (entry for entry in good if not entry.details.todo)  # its words say what is asked
                 skipped += bad
         return tuple(dict.fromkeys(entries)), tuple(skipped)
 
@@ -171,14 +166,6 @@ def time_of(message: Message, filed: datetime | None, now: datetime, *, replay: 
     if not replay and (written > now or (message.received and written > message.received + _CLOCK_SKEW)):
         return min(arrived or now, now).astimezone(written.tzinfo or UTC)
     return written
-
-
-def _is_talk_of_money(reading: Reading, own: Passage) -> bool:
-    """A person names a sum to several people, with no invoice, and nothing is asked of the user."""
-    billing, message = reading.billing, reading.message
-    is_informal = billing is not None and billing.kind == "bill" and not (message.attachments or message.forward)
-    is_asked = any(one.confidence >= FAINT for one in own.candidates)
-    return is_informal and message.origin == "person" and len(reading.recipients) > _FEW and not is_asked
 
 
 def _digest_of(seat: Seat, message: Message) -> int:
@@ -200,7 +187,9 @@ def _billing(message: Message, context: Context) -> Billing | None:
     return with_attachments(found, message, context) if message.attachments else found
 
 
-def _without_bytes(message: Message) -> Message:
-    if not message.attachments:
-        return message
-    return replace(message, attachments=tuple(replace(attachment, data=b"") for attachment in message.attachments))
+def _for_storing(reading: Reading) -> Reading:
+    message = reading.message
+    if not (message.attachments or message.links):
+        return reading
+    attachments = tuple(replace(attachment, data=b"") for attachment in message.attachments)
+    return replace(reading, message=replace(message, attachments=attachments, links=()))

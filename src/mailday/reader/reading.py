@@ -12,6 +12,7 @@ from mailday.mail.message import Flag, Message
 from mailday.text.cues import Cue
 from mailday.text.facts import Billing, Intent, Voided
 
+_BY_A_TOOL = 0.7
 INVITING = ("REQUEST", "ADD")
 
 
@@ -22,6 +23,8 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     doubts: tuple[Intent, ...] = ()  # the reader is less sure of these
     cues: tuple[Cue, ...] = ()
     genres: tuple[tuple[str, float], ...] = ()  # the likelier ones, each with its chance
+    replies: tuple[tuple[str, float], ...] = ()  # the same, of what it does to an earlier ask
+    reference: str = ""  # that a booking system gives
     scam: int = 0  # the weight of the weak signs
 
     @property
@@ -30,6 +33,14 @@ class Passage(Struct, frozen=True, omit_defaults=True):
 
     def chance_of(self, *genres: str) -> float:
         return sum(chance for genre, chance in self.genres if genre in genres)
+
+    @property
+    def is_by_a_tool(self) -> bool:
+        """By its words, whatever its headers say."""
+        return self.chance_of("robot") > _BY_A_TOOL
+
+    def chance_that(self, *does: str) -> float:
+        return sum(chance for name, chance in self.replies if name in does)
 
     def cue(self, *names: str) -> Cue | None:
         for cue in self.cues:
@@ -81,6 +92,11 @@ class Reading(Struct, frozen=True, omit_defaults=True):
         return next(
             (entry for entry in self.entries if entry.method in INVITING and entry.details.status != "cancelled"), None
         )
+
+    @property
+    def confirms_booking(self) -> bool:
+        """Its calendar file is for something that the user arranged, and so wants no answer."""
+        return self.invitation is not None and self.own.cue("booked", "subject booked") is not None
 
 
 class Mail(Struct, frozen=True):

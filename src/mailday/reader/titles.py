@@ -49,6 +49,12 @@ def event(matter: str, language: str, *, is_named: bool) -> str:
     return fitted(matter if matter and is_named else _filled("meeting", "", matter, language))
 
 
+def booking(frame: str, number: str, name: str, language: str) -> str:
+    """`frame` is `flight`, `journey`, `stay` or empty. `name` is the route, the house or the show."""
+    kind = f"{_frames(language)[frame]} {number}".strip() if frame else ""
+    return fitted(": ".join(filter(None, (kind, name))) or _frames(language)["booking"])
+
+
 def with_person(title: str, name: str, language: str) -> str:
     """Unless the title says already with whom."""
     word = _frames(language)["with"].partition("]")[2].partition("{")[0]

@@ -1,6 +1,6 @@
 """What the language layer finds in a text."""
 
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from decimal import Decimal
 from typing import Literal
 
@@ -54,9 +54,17 @@ class Intent(Struct, frozen=True, omit_defaults=True):
     wants_reply: bool = True  # false for "please read the handbook" or "sign the form on the fridge"
     verb: str = ""  # of the deed, in lower case: "send"
     to_writer: float = 0  # how sure it is that the writer should be reminded: to chase it, keep it or attend it
-    lapses: bool = False  # it is tied to its day, or with none to the day of writing
+    lapses: bool = False  # it is tied to a moment
     language: str = "en"
     topic: str = ""  # the subject, if a title needs it beside the matter
+    until: date | None = None  # the last day on which it makes sense, if the mail names one
+    pays: bool = False  # the deed is a payment
+    bills: bool = False  # of money that the recipient owes the writer
+    link: str = ""  # where a tool wants it done, or where a booking is managed
+    booked: bool = False  # an event that a booking system confirms. The next three are of such events
+    place: str = ""
+    reference: str = ""
+    cancelled: bool = False
 
 
 class Voided(Struct, frozen=True):

@@ -19,6 +19,7 @@ _NO_CENTS = re.compile(r"[.,:][-–]{1,2}|/-")
 _CENTS = re.compile(r"[.,][0-9]{2}$")
 _NOT_DIGIT = re.compile(r"[^0-9]")
 _SPACE = r"[ \t\u00a0\u202f\u2009]{0,12}"
+_CREDIT = re.compile(r" ?\(?(?:CR|Cr|in credit)\b")
 _MINUS = ("-", "−", "–")
 _REACH = 20  # how far from its figure a sign can start
 
@@ -101,7 +102,12 @@ class _Reader:
         amount = _value(figure[0], currency in table.three_decimals) * (table.scales[scale[1].lower()] if scale else 1)
         start = before.start() if before else at
         self.taken = after.end() if after else end
-        return Money(-amount if _is_negative(text, start, at) else amount, currency, start, self.taken)
+        return Money(
+            -amount if _is_negative(text, start, at) or _is_credit(text, start, self.taken) else amount,
+            currency,
+            start,
+            self.taken,
+        )
 
     def resolve(self, sign: str) -> str:
         if sign not in self.resolved:
@@ -140,6 +146,12 @@ def _is_negative(text: str, start: int, figure_at: int) -> bool:
     if start < figure_at and text[figure_at - 1] in _MINUS:
         return True
     return text[start - 1 : start] in _MINUS and (start == 1 or text[start - 2] in " \t\n\u00a0(:")
+
+
+def _is_credit(text: str, start: int, end: int) -> bool:
+    """As statements write it: `CR` behind the sum, or brackets around one that stands alone after its label."""
+    is_bracketed = text.endswith(("\t(", ": (", "  ("), 0, start) and text[end : end + 2] in (")", ")\n")
+    return is_bracketed or _CREDIT.match(text, end) is not None
 
 
 def _value(figure: str, three_decimals: bool) -> Decimal:

@@ -1,16 +1,19 @@
 """Which of a message's asks fall to the user."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from mailday.core.records import Contact
 from mailday.reader import titles
+from mailday.reader.notices import AWAITED
 from mailday.reader.reading import Passage, Reading
-from mailday.text.cues import Cue, cue_names, key_words, words
-from mailday.text.facts import LIKELY, Billing, Intent
+from mailday.text.cues import cue_names, key_words, words
+from mailday.text.facts import LIKELY, MEANT, Billing, Intent
+from mailday.text.locale import guess_language
 from mailday.text.money import find_money
 from mailday.text.names import first_name
+from mailday.text.sentences import split_sentences
 from mailday.triage.identity import Audience, Me
+from mailday.triage.notices import work_in
 
 OWED = ("bill", "reminder", "failed")
 
@@ -33,10 +36,16 @@ _SERVICE_MAILBOXES = frozenset(
 _DEBTS = frozenset({"invoice", "bill", "payment", "balance", "amount", "rent", "fee", "fees", "premium", "total"})
 _REQUESTS = ("ask", "question", "delegate", "proposal")
 _MASS_MAIL = 0.8
+_ALARM = _SURE = 0.5
+_ALARM_BESIDE_A_FAULT = 0.1
+_FAINT_WISH = 0.35
+_OPENING = 200
 _BESIDE_A_BILL = 0.8
 # These go wrong more often than a mail's one ask, so the reader must be surer of them.
 _MORE_FOR_ANOTHER = 0.22
 _MORE_FOR_A_CROWD = 0.22
+_MORE_FOR_NO_DEED = 0.32  # of a tool
+_MORE_FOR_A_FAINT_WISH = 0.25
 _MORE_FOR_A_FORWARD = 0.4
 _MORE_FOR_AN_EVENT = 0.1
 
@@ -54,7 +63,8 @@ class Ask(Struct, frozen=True):
 def is_mass_mail(passage: Passage) -> bool:
     """By its words alone: for forwards, and for senders that set no headers."""
     phrases = passage.count("promotion") + passage.count("subject promotion") + passage.count("mailing")
-    return phrases >= 3 or passage.chance_of("news", "promo") >= _MASS_MAIL
+    is_transactional = passage.is_by_a_tool or passage.chance_of("broadcast") >= _MASS_MAIL
+    return (phrases >= 3 and not is_transactional) or passage.chance_of("news", "promo") >= _MASS_MAIL
 
 
 def is_notice(reading: Reading) -> bool:
@@ -67,14 +77,17 @@ def is_bill(reading: Reading) -> bool:
     return reading.billing is not None and reading.billing.kind in OWED
 
 
-def live_fault(reading: Reading, *names: str) -> Cue | None:
-    """The sentence in which a person reports that something is broken now."""
-    passage = reading.main
-    if reading.message.origin != "person" or is_mass_mail(passage) or passage.count("sales") >= 2:
-        return None
-    if passage.cue("outage_over", "subject outage_over") or reading.own.cue("outage_over"):
-        return None
-    return passage.cue(*names)
+def live_outage(reading: Reading) -> str:
+    """The sentence in which a person reports that something is broken now, and badly. Empty if there is none."""
+    passage = max(reading.own, reading.main, key=lambda one: one.chance_of("alarm"))
+    if reading.message.origin != "person":
+        return ""
+    if (plain := passage.cue("outage")) and not is_mass_mail(passage):
+        return plain.sentence
+    if passage.chance_of("alarm") < (_ALARM_BESIDE_A_FAULT if passage.cue("fault") else _ALARM):
+        return ""
+    report = max(passage.candidates, key=lambda one: one.confidence, default=None)
+    return report.sentence if report else reading.message.subject or reading.message.text[:_OPENING]
 
 
 def asks_of(reading: Reading, me: Me, least: float = LIKELY) -> list[Ask]:
@@ -82,11 +95,15 @@ def asks_of(reading: Reading, me: Me, least: float = LIKELY) -> list[Ask]:
     message = reading.message
     if reading.entries and any(entry.method not in ("", "PUBLISH") for entry in reading.entries):
         return []  # the text beside an invitation describes the meeting
-    if message.origin == "robot" or (is_notice(reading) and not message.references):
+    is_unawaited = reading.own.is_by_a_tool and not any(one.to_writer >= MEANT for one in reading.own.intents)
+    is_automatic = (
+        message.origin in ("robot", "bulk") or is_unawaited or (is_notice(reading) and not message.references)
+    )
+    if is_automatic and not message.through_form:
         return _robot_asks(reading, least)
-    if me.overhears(message):
+    if me.overhears(message) or reading.own.cue("recall"):
         return []
-    requests = _requests(reading, reading.own, least)
+    requests = [one for one in _requests(reading, reading.own, least) if _is_wished(one, reading, least)]
     asks = [Ask(intent, message.author, me.audience(reading, intent)) for intent in requests]
     asks = [ask for ask in asks if ask.audience != "crowd" or _binds_a_crowd(ask, reading, me, least)]
     return (
@@ -94,7 +111,15 @@ def asks_of(reading: Reading, me: Me, least: float = LIKELY) -> list[Ask]:
         or _forwarded_asks(reading, me, least + _MORE_FOR_A_FORWARD)
         or _awaited_approval(reading)
         or _reported_fault(reading, me)
+        or _enquiry(reading)
     )
+
+
+def _is_wished(intent: Intent, reading: Reading, least: float) -> bool:
+    """The reader must be surer of what has no day, and its writer would not chase."""
+    if intent.kind == "question" and reading.own.chance_of("pitch") >= _SURE:
+        return True  # whether a seller is answered depends on whether the user knows them
+    return intent.to_writer >= _FAINT_WISH or bool(intent.dates) or intent.confidence >= least + _MORE_FOR_A_FAINT_WISH
 
 
 def _binds_a_crowd(ask: Ask, reading: Reading, me: Me, least: float) -> bool:
@@ -111,11 +136,15 @@ def _binds_a_crowd(ask: Ask, reading: Reading, me: Me, least: float) -> bool:
 
 def events_of(reading: Reading, me: Me, least: float = LIKELY) -> list[Intent]:
     """The meetings and appointments that it states in words, and that the user is to attend."""
-    if reading.entries or me.overhears(reading.message) or reading.own.cue("cancel", "subject cancel"):
+    own = reading.own
+    # A confirmation's small print speaks of cancelling too.
+    is_off = own.cue("subject booking_cancelled", "subject cancel", "recall") or (
+        own.chance_that("cancelled") >= _SURE if any(one.booked for one in own.intents) else own.cue("cancel")
+    )
+    if reading.entries or me.overhears(reading.message) or is_off:
         return []
-    return [
-        one for one in reading.own.candidates if one.kind == "event" and one.confidence >= least + _MORE_FOR_AN_EVENT
-    ]
+    events = (one for one in own.candidates if one.kind == "event" and not one.cancelled)
+    return [one for one in events if one.confidence >= least + _MORE_FOR_AN_EVENT]
 
 
 def best_doubt(reading: Reading, me: Me) -> Intent | None:
@@ -155,7 +184,7 @@ def _is_the_bill(intent: Intent, billing: Billing) -> bool:
         or not _DEBTS.isdisjoint(key_words(intent.matter))
         or bool(find_money(intent.sentence))
     )
-    return intent.verb == "pay" or "pay" in cue_names(intent.sentence) or (is_stated and intent.kind != "question")
+    return intent.pays or "pay" in cue_names(intent.sentence) or (is_stated and intent.kind != "question")
 
 
 def _forwarded_asks(reading: Reading, me: Me, least: float) -> list[Ask]:
@@ -173,30 +202,50 @@ def _reported_fault(reading: Reading, me: Me) -> list[Ask]:
     author = reading.message.author
     if reading.forwarded or reading.billing or not me.is_alone(reading) or me.is_colleague(author):
         return []
-    if not (fault := live_fault(reading, "outage", "fault")):
+    if not (fault := live_outage(reading)):
         return []
-    title = titles.fitted(f"Look into {first_name(author)}'s report: {reading.topic or fault.sentence.rstrip('.!')}")
-    return [Ask(Intent("ask", fault.sentence, title, reading.topic, 0.6), author, "user")]
+    title = titles.fitted(f"Look into {first_name(author)}'s report: {reading.topic or fault.rstrip('.!')}")
+    return [Ask(Intent("ask", fault, title, reading.topic, 0.6), author, "user")]
+
+
+def _enquiry(reading: Reading) -> list[Ask]:
+    """Whoever fills in the user's contact form waits for an answer."""
+    message = reading.message
+    if not message.through_form or not (sentences := split_sentences(message.text[:_OPENING])):
+        return []
+    best = max(reading.own.candidates, key=lambda one: one.confidence, default=None)
+    title = titles.duty(
+        "tell", first_name(message.author), best.matter if best else "", best.language if best else "en"
+    )
+    return [
+        Ask(
+            Intent("question", best.sentence if best else sentences[0], title, reading.topic, 0.6),
+            message.author,
+            "user",
+        )
+    ]
 
 
 def _robot_asks(reading: Reading, least: float) -> list[Ask]:
-    """Nobody is there to read an answer."""
-    if reading.billing or is_mass_mail(reading.own):
+    if is_mass_mail(reading.own):
         return []
-    work = [
-        replace(one, kind="ask", wants_reply=False)
-        for one in _requests(reading, reading.own, least + _MORE_FOR_A_CROWD)
-        if one.kind in ("ask", "delegate")
-    ]
+    requests, sure = _requests(reading, reading.own, least), least + _MORE_FOR_NO_DEED
+    work = work_in(reading, [one for one in requests if one.verb not in ("", "tell") or one.confidence >= sure])
     return [Ask(intent, reading.message.author, "crowd") for intent in work] or _awaited_approval(reading)
 
 
 def _awaited_approval(reading: Reading) -> list[Ask]:
     """A notice that something waits for the user is a plain statement, which the network often passes over."""
-    waiting, author = reading.own.cue("awaits_you", "subject awaits_you"), reading.message.author
-    if not waiting or len(reading.recipients) != 1 or reading.forwarded or reading.billing:
+    waiting, author = reading.own.cue(*AWAITED), reading.message.author
+    if not waiting or len(reading.message.to) != 1 or reading.forwarded or reading.billing:
         return []
     deadlines = tuple(date for date in waiting.dates if date.role == "deadline")
-    matter = next((one.matter for one in reading.own.doubts if one.matter), reading.topic)
-    title = titles.duty("other", first_name(author), matter, "en", reading.topic)
+    best = max(
+        (one for one in reading.own.candidates if one.kind != "event"), key=lambda one: one.confidence, default=None
+    )
+    matter = best.matter if best and best.matter and best.sentence == waiting.sentence else reading.topic
+    deed = AWAITED[waiting.name]
+    title = titles.duty(
+        deed, first_name(author), matter, guess_language(reading.message.text[:_OPENING]), reading.topic
+    )
     return [Ask(Intent("ask", waiting.sentence, title, matter, 0.8, deadlines, wants_reply=False), author, "user")]

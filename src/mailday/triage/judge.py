@@ -9,12 +9,11 @@ from mailday.core.phrasing import sentence, series
 from mailday.core.records import URGENT, Category, Triage
 from mailday.reader.reading import Mail, Reading
 from mailday.text.facts import Intent
-from mailday.triage.asks import Ask, best_doubt, events_of, is_bill
+from mailday.triage.asks import Ask, best_doubt, events_of, is_bill, live_outage
 from mailday.triage.corrections import Lesson, Lessons, name_of
 from mailday.triage.identity import Me
 from mailday.triage.learning import History, NoHistory, corrected, drop_signal, habit_signals, shifted
 from mailday.triage.opinions import Opinion, is_open_to_opinion, is_unsure, with_opinion
-from mailday.triage.outages import live_outage
 from mailday.triage.own_verdict import Case, judge
 from mailday.triage.rules import Rules
 from mailday.triage.rules.ruling import Ruling
@@ -33,6 +32,7 @@ class Assessment(Struct, frozen=True):
     matched: tuple[int, ...] = ()  # lines of the rules file
     applied: tuple[int, ...] = ()
     events: tuple[Intent, ...] = ()
+    from_stranger: bool = False  # the user has never written to its author, who is no colleague
     doubt: Intent | None = None  # it may concern the user, though nothing is made of it
 
     def triage(self, mail: Mail) -> Triage:
@@ -88,7 +88,8 @@ class Judge(Struct, frozen=True):
         events = tuple(events_of(reading, self.me, self.lessons.least_confidence(reading)))
         doubt = None if case.asks or events or self.lessons.own(reading) else best_doubt(reading, self.me)
         doubt = doubt if doubt and doubt.confidence >= _WORTH_A_GLANCE else None
-        return replace(assessment, asks=asks, events=events, doubt=doubt)
+        is_strange = not case.known and not self.me.is_colleague(reading.message.author)
+        return replace(assessment, asks=asks, events=events, doubt=doubt, from_stranger=is_strange)
 
     def _corrections(self, reading: Reading, ruling: Ruling) -> list[Lesson]:
         return self.lessons.carried(reading, ruling.verdict.category) + self.lessons.own(reading)
@@ -139,12 +140,12 @@ def _facts(case: Case) -> MailFacts:
         user_alone=case.alone,
         internal=me.is_colleague(sender),
         failed_dmarc=message.failed_dmarc,
-        invitation=reading.invitation is not None,
+        invitation=reading.invitation is not None and not reading.confirms_booking,
         auto_reply=message.origin == "auto_reply",
         automatic=not case.from_person,
         forward=forward is not None,
         has_attachment=bool(message.attachments) and any(attachment.name for attachment in message.attachments),
         action_required=bool(case.asks),
         bill=is_bill(reading),
-        outage=live_outage(reading) is not None,
+        outage=bool(live_outage(reading)),
     )

@@ -12,9 +12,8 @@ from mailday.mail.subjects import reply_depth
 from mailday.reader.reading import Mail, Passage, Reading
 from mailday.text.cues import Cue, cue_names
 from mailday.text.facts import LIKELY
-from mailday.triage.asks import Ask, asks_of, is_bill, is_mass_mail, is_notice
+from mailday.triage.asks import Ask, asks_of, events_of, is_bill, is_mass_mail, is_notice, live_outage
 from mailday.triage.identity import SMALL_GROUP, Me, Place
-from mailday.triage.outages import live_outage
 from mailday.triage.priority_bands import NEEDS_NO_REPLY
 from mailday.triage.strangers import is_pitch, is_scam, tally, tells_news
 from mailday.triage.verdict import Signal, Verdict
@@ -87,6 +86,8 @@ def _automatic_answer(case: Case) -> CategoryFinding | None:
 
 def _calendar(case: Case) -> CategoryFinding | None:
     entries = case.reading.entries
+    if case.reading.confirms_booking:
+        return CategoryFinding("meeting", Signal("confirms a booking", 60))
     if case.reading.invitation:
         return CategoryFinding("meeting", Signal("an invitation", 68), needs_reply=True)
     if any(entry.method == "CANCEL" or entry.details.status == "cancelled" for entry in entries):
@@ -125,6 +126,8 @@ def _mass_or_robot(case: Case) -> CategoryFinding | None:
         return CategoryFinding("notification", Signal("a security or incident alert", 55, alert.sentence))
     if case.asks and not case.from_person:
         return CategoryFinding("notification", Signal("an automatic request", 30, case.asks[0].intent.sentence))
+    if booking := next((one for one in events_of(case.reading, case.me) if one.booked), None):
+        return CategoryFinding("notification", Signal("confirms a booking", 30, booking.sentence))
     if promotion >= 2 or not notifies:
         return CategoryFinding("marketing", Signal("a promotion or newsletter", 5, _quote(passage.cue("promotion"))))
     return CategoryFinding("notification", Signal("an automatic notice", 18, _quote(passage.cue("transactional"))))
@@ -133,7 +136,7 @@ def _mass_or_robot(case: Case) -> CategoryFinding | None:
 def _is_machine_in_disguise(case: Case) -> bool:
     """Mass mail and notices whose headers do not say so."""
     message = case.reading.message
-    if case.known or message.references or message.origin == "list":
+    if case.known or message.references or message.origin == "list" or message.through_form:
         return False
     if message.forward:
         return is_mass_mail(case.reading.main) and not case.awaited
@@ -153,9 +156,7 @@ def _outage(case: Case) -> CategoryFinding | None:
     if not (report := live_outage(case.reading)):
         return None
     to_user = case.addressed and not case.reading.own.cue("no_reply")
-    return CategoryFinding(
-        "urgent_customer", Signal("reports an outage", 88, report.sentence), to_user or bool(case.awaited)
-    )
+    return CategoryFinding("urgent_customer", Signal("reports an outage", 88, report), to_user or bool(case.awaited))
 
 
 def _tells_of_own_work(own: Passage) -> bool:

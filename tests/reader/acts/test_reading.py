@@ -20,7 +20,7 @@ def titles(world, group="tasks"):
         ("Could you send me the Q3 forecast by Friday?", "Send Dana the Q3 forecast"),
         ("Have you found the title policy?", "Tell Dana whether you have found the title policy"),
         ("Please sign the office lease by Thursday.", "Sign the office lease for Dana"),
-        ("Please forward the audit letter to Priya.", "Pass the audit letter to Priya"),
+        ("Please forward the audit letter to Priya.", "Forward the audit letter to Priya"),
     ],
 )
 def test_a_title_names_the_person_and_the_matter(world, text, title):

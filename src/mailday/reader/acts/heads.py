@@ -4,13 +4,16 @@ from itertools import accumulate
 
 NEEDS = ("no", "may", "must")
 ACTS = ("ask", "question", "handover", "promise", "propose", "bill")
-GENRES = ("person", "chat", "broadcast", "robot", "news", "promo", "pitch")
+GENRES = ("person", "chat", "broadcast", "robot", "news", "promo", "pitch", "alarm")
 REPLIES = (
     "none", "answered", "delivered", "holding", "handed", "withdrawn", "chased",
     "accepted", "declined", "moved", "cancelled", "unrelated",
 )  # fmt: skip
 # The kind of deed, by which a title is worded when the sentence has no verb for it.
-DEEDS = ("other", "tell", "send", "call", "review", "check", "confirm", "approve", "sign", "pay", "meet")
+DEEDS = (
+    "other", "tell", "send", "call", "review", "check", "confirm", "approve", "sign", "pay", "meet",
+    "collect", "complete", "book", "renew", "update", "cancel", "prepare",
+)  # fmt: skip
 
 # Each is one choice among so many. A sentence may hold a duty and an event at once.
 OF_SENTENCE = {

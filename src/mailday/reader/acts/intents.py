@@ -1,6 +1,7 @@
 """The network's spans as intents, with their dates, people and titles."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -11,14 +12,15 @@ from mailday.reader import titles
 from mailday.reader.acts.letter import Letter
 from mailday.reader.acts.seat import MOST_RECIPIENTS, is_called, names_in, with_nicknames
 from mailday.reader.acts.spans import Gist, Span
-from mailday.reader.acts.timing import Timing
+from mailday.reader.acts.timing import LAPSES, Timing
 from mailday.reader.acts.wording import Wording
 from mailday.text.cues import key_words
-from mailday.text.facts import FAINT, MEANT, Intent, IntentKind
+from mailday.text.facts import FAINT, MEANT, Intent, IntentKind, Mention
 from mailday.text.names import first_name, full_name
 
 _KINDS: dict[str, IntentKind] = {"question": "question", "promise": "promise", "propose": "proposal", "event": "event"}
 _MOST_INTENTS = 12
+_SURE_EVENT, _SURE_ASK = 0.6, 0.9
 _ONLY_COPIED = 0.33
 _LONGEST_QUOTE = 600
 _OPENING = re.compile(r"(?:\W*[^\W\d_]+){1,4}")
@@ -40,9 +42,9 @@ _PASSING = tuple(
 )
 
 
-def intents_of(gist: Gist, letter: Letter, message: Message) -> list[Intent]:
-    """In the order of the text."""
-    timing, kept = Timing(gist, letter), dict[Intent, int]()
+def intents_of(gist: Gist, letter: Letter, message: Message, forwarded: Sequence[Mention]) -> list[Intent]:
+    """In the order of the text. `forwarded` are the dates of the mail that it forwards."""
+    timing, kept = Timing(gist, letter, forwarded), dict[Intent, int]()
     for span in sorted(gist.spans, key=lambda span: -max(span.to_reader, span.to_writer)):
         intent = _intent(span, letter, message, timing)
         if intent.kind == "event" and not intent.dates:
@@ -52,7 +54,15 @@ def intents_of(gist: Gist, letter: Letter, message: Message) -> list[Intent]:
             kept[replace(same, dates=dates)] = kept.pop(same)
         elif len(kept) < _MOST_INTENTS:
             kept[intent] = span.core
-    return sorted(kept, key=kept.__getitem__)
+    return [one for one in sorted(kept, key=kept.__getitem__) if not _is_only_asked(one, list(kept))]
+
+
+def _is_only_asked(event: Intent, intents: list[Intent]) -> bool:
+    """The day in "Can you take him on Thursday?" is that of the ask, unless the reader is sure of an event too."""
+    if event.kind != "event" or max(event.confidence, event.to_writer) >= _SURE_EVENT:
+        return False
+    asks = (one for one in intents if one.kind != "event" and one.dates and one.to_writer >= _SURE_ASK)
+    return any(one.dates[0].start == event.dates[0].start for one in asks)
 
 
 def _names_its_own(span: Span) -> bool:
@@ -84,7 +94,7 @@ def _intent(span: Span, letter: Letter, message: Message, timing: Timing) -> Int
     addressees = _addressees(span.core, letter, message)
     delegate = _delegate(sentence, message) if kind == "ask" else None
     recipient = next(iter(addressees), "") or next(map(first_name, message.to), "")
-    wording, language = Wording(span, letter, timing.mentions), letter.context.language
+    wording, language = Wording(span, letter), letter.context.language
     matter, writer = wording.matter, first_name(message.author)
     if kind in ("event", "proposal"):
         title = titles.event(matter, language, is_named=kind == "event" or wording.names_a_meeting)
@@ -106,7 +116,10 @@ def _intent(span: Span, letter: Letter, message: Message, timing: Timing) -> Int
         wants_reply=kind in ("question", "proposal") or span.to_writer >= MEANT,
         verb=wording.verb,
         to_writer=round(span.to_writer, 2),
-        lapses=span.lapses,
+        lapses=span.lapses > LAPSES,
+        until=timing.until(span, dates),
+        pays=span.act == "bill" or span.deed == "pay",
+        bills=span.act == "bill",
         language=language,
         topic=wording.topic,
     )

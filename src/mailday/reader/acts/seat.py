@@ -22,7 +22,7 @@ _FEW = 8  # recipients: among more, a nickname would fit somebody by chance
 SHORTEST_NICKNAME = 3
 
 
-class Seat(Struct, frozen=True):
+class Seat(Struct, frozen=True, cache_hash=True):
     place: Place
     to: int  # how many are in To, in steps
     cc: int

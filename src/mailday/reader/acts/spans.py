@@ -13,17 +13,18 @@ from mailday.reader.acts.windows import SUBJECT, Piece, Window, windows_of
 from mailday.text.facts import FAINT, Mention
 from mailday.text.sentences import strip_bullet
 
-_FIRST_WINDOWS, _MOST_WINDOWS = 3, 6
+_WHOLLY_READ = 700  # characters after the first window. Of more, the small network picks what the encoder reads
+_WORTH_READING = 0.08
+_MOST_PICKED, _MOST_WINDOWS = 10, 6
+_ENDING = 2  # sentences
 _MAY = 0.5  # what "reasonable people differ" counts for, beside a duty
-_LAPSES = 0.4
 _STRONG = 0.5
 _SURELY_GOES_ON = 0.9
 _APART = [heads.ACTS.index(act) for act in ("propose", "promise")]
 _TALKING = [heads.DEEDS.index(deed) for deed in ("tell", "send", "call", "review", "check", "confirm", "meet")]
 _LONGEST_MATTER = 14  # pieces
 _PROMISE = heads.ACTS.index("promise")
-# Of other mail only the start and the end are read.
-_LETTERS = [heads.GENRES.index(genre) for genre in ("person", "chat", "broadcast")]
+_LETTERS = [heads.GENRES.index(genre) for genre in ("person", "chat", "broadcast", "alarm")]
 _MAY_BE_A_LETTER = 0.3
 
 
@@ -47,7 +48,7 @@ class Span(NamedTuple):
     clause: Words | None = None  # from the verb of the deed to the end of what it is done to
     deed: str = "other"
     to_anyone: bool = False
-    lapses: bool = False
+    lapses: float = 0  # the chance that it is tied to a moment
 
 
 class Gist(NamedTuple):
@@ -55,15 +56,18 @@ class Gist(NamedTuple):
     genres: dict[str, float]
     replies: dict[str, float]  # what it does to the mail that it answers
     replying: int  # in this sentence
-    mentions: dict[int, list[Mention]]  # by sentence
 
 
-def gist_of(letter: Letter, network: Network, *, opening_only: bool = False) -> Gist:
-    windows = windows_of(letter, network.tokenise)
-    scored = [(first := next(windows), opening := network.score(first))]
-    if not opening_only:
+def gist_of(letter: Letter, network: Network, scout: Network, *, opening_only: bool = False) -> Gist:
+    """`scout` is the built-in network."""
+    first = next(windows_of(letter, network.tokenise))
+    scored = [(first, opening := network.score(first))]
+    unread = range(first.sentences[-1] + 1, len(letter.sentences))
+    if unread and not opening_only:
         is_letter = opening.of_window["genre"][_LETTERS].sum() >= _MAY_BE_A_LETTER
-        later = _worth_reading(list(windows), letter) if is_letter else list(windows)[-1:]
+        picked = _worth_reading(letter, unread, scout, is_letter).intersection(unread)
+        later = list(windows_of(letter, network.tokenise, picked)) if picked else []
+        later[_MOST_WINDOWS - 2 : -1] = []
         scored += [(window, network.score(window)) for window in later]
     spans = (span for window, scores in scored for span in _Finder(window, scores, letter).spans())
     return Gist(
@@ -72,23 +76,21 @@ def gist_of(letter: Letter, network: Network, *, opening_only: bool = False) -> 
         dict(zip(heads.GENRES, opening.of_window["genre"].tolist(), strict=True)),
         dict(zip(heads.REPLIES, opening.of_window["reply"].tolist(), strict=True)),
         first.sentences[1 + int(opening.of_sentence["replies"][1:, 1].argmax())] if first.sentences[1:] else SUBJECT,
-        first.mentions,
     )
 
 
-def _worth_reading(later: list[Window], letter: Letter) -> list[Window]:
-    """Of a long text: the start, the end, and those parts between that most speak to somebody."""
-    if len(later) < _MOST_WINDOWS:
-        return later
-
-    def appeals(at: int) -> int:
-        text = " ".join(letter.sentences[number] for number in later[at].sentences[1:]).lower()
-        named = sum(piece.marks.name == 1 for piece in later[at].pieces if piece.sentence > SUBJECT)
-        return 2 * named + sum(map(text.count, ("?", "please", "you ", "bitte", "merci", "favor", "graag")))
-
-    middle = sorted(range(_FIRST_WINDOWS - 1, len(later) - 1), key=appeals, reverse=True)
-    chosen = {*range(_FIRST_WINDOWS - 1), *middle[: _MOST_WINDOWS - _FIRST_WINDOWS - 1], len(later) - 1}
-    return [later[at] for at in sorted(chosen)]
+def _worth_reading(letter: Letter, unread: range, scout: Network, is_letter: bool) -> set[int]:
+    """Of a long text: the sentences in which the scout sees anything, with their neighbours, and a letter's end."""
+    if is_letter and sum(len(letter.sentences[number]) for number in unread) <= _WHOLLY_READ:
+        return set(unread)
+    chances: dict[int, float] = {}
+    for window in windows_of(letter, scout.tokenise, unread):
+        scores = scout.score(window).of_sentence
+        chance = 1 - np.minimum.reduce([scores[head][:, 0] for head in ("owner", "writer", "event_owner")])
+        chances |= zip(window.sentences, chance.tolist(), strict=True)
+    least = _WORTH_READING if is_letter else _STRONG / 2
+    picked = sorted((n for n in unread if chances.get(n, 0) >= least), key=chances.__getitem__)[-_MOST_PICKED:]
+    return {number + step for number in picked for step in (-1, 0, 1)}.union(unread[-_ENDING:] if is_letter else ())
 
 
 class _Finder:
@@ -125,7 +127,7 @@ class _Finder:
                 self._clause(core),
                 heads.DEEDS[deed.argmax()],
                 bool(anyone[1] > 0.5),
-                bool(lapses[1] > _LAPSES),
+                float(lapses[1]),
             )
         reader, writer = self._need("event_owner"), self._need("event_writer")
         for row in np.flatnonzero(np.maximum(reader, writer) >= FAINT).tolist():
@@ -162,7 +164,7 @@ class _Finder:
         if self._clause(row) is None:
             return self._is_listed[row] and self._scores.of_sentence["goes_on"][row, 1] < _SURELY_GOES_ON
         matter, _ = self._matter("matter", [row], np.ones(1, np.float32))
-        is_dated = any(one.role == "deadline" for one in self._window.mentions.get(self._numbers[row], ()))
+        is_dated = any(one.role == "deadline" for one in self._window.mentions[self._numbers[row]])
         is_work = self._scores.of_sentence["deed"][row, _TALKING].sum() < 0.5
         return is_dated or is_work or (matter is not None and matter.sentence == self._numbers[row])
 
@@ -211,7 +213,7 @@ class _Finder:
         shares: dict[tuple[int, Mention] | None, float] = {}
         for at, share in zip(dated, weights @ (odds / odds.sum(1, keepdims=True)), strict=True):
             piece = window.pieces[at]
-            found = [each for each in window.mentions.get(piece.sentence, ()) if each.at <= piece.start]
+            found = [each for each in window.mentions[piece.sentence] if each.at <= piece.start]
             key = (piece.sentence, max(found, key=lambda each: each.at)) if found else None
             shares[key] = shares.get(key, 0) + share
         if shares.pop(None, 0) > 0.5:

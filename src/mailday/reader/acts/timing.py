@@ -1,31 +1,55 @@
 """The network says which day a span means. This finds the hour that goes with it, and a proposal's other times."""
 
-from datetime import datetime
+from collections.abc import Sequence
+from datetime import date, datetime
 
 from msgspec.structs import replace
 
+from mailday.core.times import day_of
 from mailday.reader.acts.letter import Letter
 from mailday.reader.acts.spans import Gist, Span
+from mailday.reader.acts.windows import SUBJECT
 from mailday.text.facts import Mention
 
 _NEARBY = (0, 1, -1, 2, -2, 3)  # sentences from the day, in which its hour may stand
 _MOST_TIMES = 6
+LAPSES, _LAPSES_WITH_ITS_EVENT = 0.4, 0.15
 _BARE_LINE = 25  # characters beside its date, in a line that only offers a time
 
 
 class Timing:
-    def __init__(self, gist: Gist, letter: Letter) -> None:
-        self.mentions, self._letter = gist.mentions, letter
+    def __init__(self, gist: Gist, letter: Letter, forwarded: Sequence[Mention]) -> None:
+        """`forwarded` are the dates of the mail that the letter forwards."""
+        self._mentions, self._letter = letter.mentions, letter
+        self._forwarded = [one for one in forwarded if one.role in ("plain", "deadline") and not self._is_over(one)]
         events = [span for span in gist.spans if span.act == "event" and span.day]
         self._occasion = max(events, key=lambda span: span.to_reader).day if events else None
 
     def deadline(self, span: Span) -> tuple[Mention, ...]:
         """What is tied to a moment and names none ("will you come?") has that of the mail's event."""
-        stated = ((span.core, one) for one in self.mentions.get(span.core, ()) if one.role == "deadline")
-        day = span.day or next(stated, None) or (self._occasion if span.lapses else None)
+        stated = ((span.core, one) for one in self._mentions[span.core] if one.role == "deadline")
+        day = span.day or next(stated, None) or (self._occasion if span.lapses > LAPSES else None)
+        if day and day[1].role != "deadline" and span.lapses > LAPSES:  # "Can he come? I need to know by Friday."
+            after = ((n, one) for n in (span.sentences[-1] + 1,) for one in self._mentions[n] if one.role == "deadline")
+            day = next((each for each in after if str(each[1].start) < str(day[1].start)), day)
+        if not day and span.act in ("ask", "handover"):  # "Meg - yours pls" is due when the original is
+            return tuple(one for one in self._forwarded if one.role == "deadline")[:1]
         if not day or self._is_over(day[1]):
             return ()
         return (replace(self._with_hour(*day, reach=1), role="deadline"),)
+
+    def until(self, span: Span, dates: tuple[Mention, ...]) -> date | None:
+        """The last day on which it makes sense, if it is tied to a moment that the mail names."""
+        occasion = [self._occasion[1]] if self._occasion and not self._is_over(self._occasion[1]) else []
+        if span.lapses <= (_LAPSES_WITH_ITS_EVENT if occasion else LAPSES):
+            return None
+        context = self._letter.context
+        named = [*dates, *occasion, *(span.day or ())[1:]] or [
+            one for n in (*span.sentences, SUBJECT) for one in self._mentions[n]
+        ]
+        named = named or self._forwarded[:1]
+        days = (day_of(one.end or one.start, context.zone) for one in named if not self._is_over(one))
+        return max(days, default=None)
 
     def times(self, span: Span) -> tuple[Mention, ...]:
         """An event's time, or each that a proposal offers."""
@@ -34,7 +58,7 @@ class Timing:
             listed = span.sentences[-1]
             while self._only_offers(listed + 1):
                 listed += 1
-            offered = [(n, one) for n in range(span.sentences[0], listed + 1) for one in self.mentions.get(n, ())]
+            offered = [(n, one) for n in range(span.sentences[0], listed + 1) for one in self._mentions[n]]
             chosen = [(n, one) for n, one in offered if one.role in ("plain", "deadline")] or chosen
         is_one_time = len(chosen) == 1 or sorted(one.has_day for _, one in chosen) == [False, True]
         times = [self._with_hour(*each, reach=len(_NEARBY) if is_one_time else 1) for each in chosen]
@@ -43,7 +67,7 @@ class Timing:
         return tuple([one for one in days if one.exact] or days)[:_MOST_TIMES]
 
     def _only_offers(self, number: int) -> bool:
-        said = sum(len(one.text) for one in self.mentions.get(number, ()))
+        said = sum(len(one.text) for one in self._mentions[number])
         return bool(said) and len(self._letter.sentences[number]) - said < _BARE_LINE
 
     def _is_over(self, mention: Mention) -> bool:
@@ -52,7 +76,7 @@ class Timing:
 
     def _with_hour(self, number: int, mention: Mention, reach: int) -> Mention:
         """ "Date: 5 March" and "Time: 2pm" are one time, whichever of them was chosen."""
-        near = [one for step in _NEARBY[:reach] for one in self.mentions.get(number + step, ())]
+        near = [one for step in _NEARBY[:reach] for one in self._mentions[number + step]]
         days = (one for one in [mention, *near] if one.has_day and not self._is_over(one))
         hours = (one for one in [mention, *near] if one.exact)
         day, hour = next(days, None), next(hours, None)

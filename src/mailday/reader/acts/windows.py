@@ -1,13 +1,13 @@
 """A letter as the network's input. Training and reading both come through here, so a change needs new weights."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple, get_args
 
-from mailday.reader.acts.letter import Letter, Relation
+from mailday.reader.acts.letter import LONGEST_SENTENCE, Letter, Mentions, Relation
 from mailday.reader.acts.seat import Place, Seat, is_called
-from mailday.text.dates import find_mentions
 from mailday.text.facts import Mention
 
 # Cuts a text into pieces: each one's number in the vocabulary, its start and its end.
@@ -19,7 +19,6 @@ LONGEST_WINDOW = 256
 MARK_VALUES = 6
 _SUBJECT_PIECES, _OWN_PIECES, _QUOTED_PIECES = 24, 176, 44
 _SENTENCE_HEAD, _SENTENCE_TAIL = 64, 24
-_LONGEST_SENTENCE = 1200
 _CALLING_WORDS = 4  # a name among a sentence's first words says whom the text speaks to from there on
 _WORD = re.compile(r"[^\W\d_]+")
 _WEEK = 7
@@ -48,7 +47,7 @@ class Piece(NamedTuple):
 class Window(NamedTuple):
     pieces: list[Piece]
     facts: tuple[int, ...]  # of the whole message; each under `MARK_VALUES`
-    mentions: dict[int, list[Mention]]  # by the number of their sentence
+    mentions: Mentions
 
     @property
     def sentences(self) -> list[int]:
@@ -66,22 +65,26 @@ class Window(NamedTuple):
         return [(*piece.marks, *self.facts) for piece in self.pieces]
 
 
-def windows_of(letter: Letter, tokenise: Tokenise) -> Iterator[Window]:
-    """Every sentence stands in one window, after the subject. The first window also has the quoted mail."""
-    seat, mentions = letter.seat, {}
+def windows_of(letter: Letter, tokenise: Tokenise, only: Container[int] | None = None) -> Iterator[Window]:
+    """Every sentence stands in one window, after the subject. The first window also has the quoted mail.
+
+    With `only`, the numbers of some sentences beyond the first window, there are later windows of these alone.
+    """
+    seat, mentions = letter.seat, letter.mentions
     facts = (get_args(Place).index(seat.place), seat.to, seat.cc, int(seat.among_colleagues))
     facts += (get_args(Relation).index(letter.relation),)  # type: ignore[assignment]
     quoted = _marked(letter.quoted, QUOTED, tokenise, letter, [], Marks(part=3))[:_QUOTED_PIECES]
-    mentions[SUBJECT] = find_mentions(letter.sentences[SUBJECT], letter.context)
     subject = _marked(letter.sentences[SUBJECT], SUBJECT, tokenise, letter, mentions[SUBJECT], Marks(part=1))
     opening, separator = [Piece(OPENING, BETWEEN), *subject[:_SUBJECT_PIECES]], Piece(SEPARATOR, BETWEEN)
     own: list[Piece] = []
-    spoken_to, later = 0, 0
+    spoken_to, later = 0, int(only is not None)
+    quoted = [] if later else quoted
     for number, whole in enumerate(letter.sentences[1:], 1):
-        text = whole[:_LONGEST_SENTENCE]
+        text = whole[:LONGEST_SENTENCE]
         spoken_to = _called(text, seat) or spoken_to
+        if only is not None and number not in only:
+            continue
         opens = 1 + (letter.paragraphs[number] != letter.paragraphs[number - 1])
-        mentions[number] = find_mentions(text, letter.context)
         pieces = _marked(text, number, tokenise, letter, mentions[number], Marks(2, spoken_to=spoken_to, opens=opens))
         del pieces[_SENTENCE_HEAD:-_SENTENCE_TAIL]
         if len(own) + len(pieces) > _OWN_PIECES:
@@ -97,6 +100,7 @@ def _called(sentence: str, seat: Seat) -> int:
     return (1 in whose) + 2 * (2 in whose)
 
 
+@lru_cache(maxsize=4096)
 def _whose(word: str, seat: Seat) -> int:
     groups = (seat.mine, seat.theirs, seat.writers)
     return next((number for number, names in enumerate(groups, 1) if is_called(word, names)), 0)

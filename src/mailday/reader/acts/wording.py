@@ -1,14 +1,12 @@
 """A span's matter and title, from the words that the network points to."""
 
 import re
-from collections.abc import Mapping, Sequence
 
 from mailday.reader import titles
 from mailday.reader.acts.letter import Letter
 from mailday.reader.acts.spans import Span, Words
 from mailday.reader.acts.windows import SUBJECT
 from mailday.text.cues import cue_names, key_words
-from mailday.text.facts import Mention
 from mailday.text.money import find_money
 
 _TELLING = 2  # words, with which a matter needs no help from the subject
@@ -61,8 +59,8 @@ _TAGS = re.compile(r"\[[^\]]*\]|^(?:\W*(?:urgent|reminder|important|action requi
 
 
 class Wording:
-    def __init__(self, span: Span, letter: Letter, mentions: Mapping[int, Sequence[Mention]]) -> None:
-        self._span, self._letter, self._mentions = span, letter, mentions
+    def __init__(self, span: Span, letter: Letter) -> None:
+        self._span, self._letter, self._mentions = span, letter, letter.mentions
         self._language, self._sentence = letter.context.language, letter.sentences[span.core]
         self._place = self._whole(span.matter) if span.matter else None
         self._named = _plain(self._text(self._place)) if self._place else ""
@@ -152,9 +150,7 @@ class Wording:
         least = place.end if place and place.start >= start else start
         if stop := _CLAUSE_END.search(self._sentence, start + 1):
             least, end = (least if least <= stop.start() else start), min(end, stop.start())
-        dates = (
-            one.at for one in self._mentions.get(self._span.core, ()) if self._span.day and one == self._span.day[1]
-        )
+        dates = (one.at for one in self._mentions[self._span.core] if self._span.day and one == self._span.day[1])
         end = min([max(end, least), *(at for at in dates if at >= least and at > start)])
         return _LOOSE_END.sub("", _plain(self._sentence[start:end]))
 

@@ -11,6 +11,7 @@ from mailday.text.names import full_name
 _PROPER_WORD = r"[A-ZÀ-Þ][\w&'’-]{0,30}(?:\.\w{1,5}){0,3}"
 _PROPER_NAME = rf"{_PROPER_WORD}(?: (?:(?:&|and|of|de|van|von) )?{_PROPER_WORD}){{0,5}}"
 _NAME_AFTER = re.compile(rf"[\s:]*({_PROPER_NAME})")
+_OTHER_PAYEE = re.compile(rf" (?:the )?({_PROPER_NAME}|(?:\w+ )?(?:office|council|authority|court|landlord)\b)")
 _NAME_BEFORE = re.compile(rf"({_PROPER_NAME})[.,]? \Z")
 _VIA = re.compile(r" \(?(?:via|through|über) ", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[|:()\[\]]| [-–—] ")
@@ -20,6 +21,8 @@ _LONGEST_NAME = 120
 
 
 def payee_of(sender: Contact, subject: PaymentCues, body: PaymentCues) -> str:
+    if third := next(filter(None, (_OTHER_PAYEE.match(cue.sentence, cue.end) for cue in body.of("payee_is"))), None):
+        return third[1][0].upper() + third[1][1:]
     own = sender_name(sender)
     is_platform = fold(own.replace(" ", "")) in vocabulary().platforms
     named = _named(subject) or (_named(body) if is_platform or not _display_name(sender) else "")

@@ -51,6 +51,7 @@ def read_billing(subject: str, text: str, sender: Contact, context: Context) -> 
     grounds = evidence.says(*GROUNDS[kind]) or evidence.body.of("charge")
     telling = [cue.sentence for cue in grounds] or evidence.body.with_sum[:1]
     money = (sum_owed if is_open else sum_settled)(sheet, "\n".join({cue.sentence for cue in grounds}))
+    money = money or (next(iter(find_money(telling[0], domain)), None) if kind == "failed" and telling else None)
     due = _due(evidence, kind, context) if is_open else None
     whole = Billing(
         kind=kind,
@@ -112,7 +113,9 @@ def _deadline(sheet: Sheet, body: PaymentCues, context: Context) -> Mention | No
 def _terms(evidence: BillingEvidence, kind: BillingKind) -> int | None:
     """A reminder's own terms are those that it demands now: the invoice's ran from an earlier day."""
     if kind == "reminder":
-        return PaymentCues(cue.sentence for cue in evidence.says("demands")).terms()
+        return PaymentCues(cue.sentence for cue in evidence.says("demands")).terms() or 0
+    if kind == "failed":
+        return 0
     return evidence.body.terms() if kind in TO_PAY else None
 
 

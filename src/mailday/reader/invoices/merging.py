@@ -13,7 +13,7 @@ from mailday.reader.bills.payee import prefer_name, sender_name, tidy_name
 from mailday.reader.bills.reader import disowns_bill, invoice_numbers, names_bill
 from mailday.reader.bills.vocabulary import mentions_billing
 from mailday.reader.invoices.einvoice import read_einvoice
-from mailday.reader.invoices.markup import read_jsonld, read_microdata
+from mailday.reader.invoices.markup import read_markup
 from mailday.reader.invoices.pdf import UnreadablePdf, embedded_xml, page_text
 from mailday.text.facts import Billing, Context
 from mailday.text.invoice_numbers import bare_number
@@ -121,10 +121,8 @@ def _bill_by_subject(message: Message) -> Billing | None:
 
 
 def _read_structured(attachment: Attachment, context: Context) -> Billing | None:
-    if attachment.kind == "jsonld":
-        return read_jsonld(attachment.data)
-    if attachment.kind == "microdata":
-        return read_microdata(attachment.data)
+    if attachment.kind in ("jsonld", "microdata"):
+        return read_markup(attachment)
     return read_einvoice(attachment.data, context) if attachment.kind == "xml" else None
 
 

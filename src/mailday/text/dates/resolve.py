@@ -69,4 +69,7 @@ def _zone(name: str, context: Context) -> tzinfo | None:
         return context.now.tzinfo
     if name == "reader":
         return context.zone
-    return timezone(timedelta(minutes=int(name))) if name[0] in "+-" else ZoneInfo(name)
+    if name[0] in "+-":
+        return timezone(timedelta(minutes=int(name)))
+    zones, now = list(map(ZoneInfo, name.split())), context.now
+    return next((zone for zone in zones if now.astimezone(zone).utcoffset() == now.utcoffset()), zones[0])

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 from difflib import SequenceMatcher
 from typing import ClassVar
 
+from mailday.agenda.impostors import new_address
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.payees import payee_keys, same_payee
 from mailday.agenda.threaded_mail import ThreadedMail
@@ -55,11 +56,14 @@ def warnings_for(ledger: Ledger, mail: ThreadedMail, notice: Billing) -> Iterato
         yield "its sender failed authentication"
     domain = organisation(mail.reading.original_sender.email)
     alike = ledger.find(KnownPayee, [("shape", _shape(domain)), *payee_keys(notice.payee)])
-    if domain and not ledger.find(KnownPayee, [("domain", domain)]):
-        for known in alike:
-            if known.domain and _imitates(domain, known.domain, same_name=same_payee(known.payee, notice.payee)):
-                yield f"{domain} imitates {known.domain}"
-                break
+    is_new = domain and not ledger.find(KnownPayee, [("domain", domain)])
+    imitated = (
+        f"{domain} imitates {known.domain}"
+        for known in (alike if is_new else ())
+        if known.domain and _imitates(domain, known.domain, same_name=same_payee(known.payee, notice.payee))
+    )
+    if warning := next(imitated, "") or new_address(ledger, mail):
+        yield warning
     accounts = {a for earlier in alike if same_payee(earlier.payee, notice.payee) for a in earlier.accounts}
     if accounts and notice.accounts and accounts.isdisjoint(notice.accounts):
         yield f"the bank details differ from those that {notice.payee} gave before"

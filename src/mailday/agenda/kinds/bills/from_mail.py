@@ -171,6 +171,8 @@ def _remind(
         values |= {"amount": notice.amount, "currency": notice.currency}
     if notice.due:
         values |= {"due": notice.due.start, "due_inferred": False}
+    elif notice.kind != "bill" and notice.terms_days == 0 and bill.due_inferred:
+        values |= {"due": min(ledger.day(bill.due), ledger.day(mail.at))}
     if notice.kind != "bill":
         values |= {"status": "open", "note": "a payment failed" if notice.kind == "failed" else "reminder received"}
     if not is_part and (notice.kind != "bill" or (tracked.invoice and tracked.invoice.covers)):
@@ -183,8 +185,9 @@ def _remind(
 def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
     """Notices that open no debt: withdrawals, receipts, autopay and credits."""
     _hear_voided(ledger, mail)
+    _hear_paid_for_user(ledger, mail)
     billing = mail.reading.billing
-    for notice in billing.each if billing and not mail.message.failed_dmarc else ():
+    for notice in billing.each if billing and not mail.is_unproven else ():
         if notice.kind not in ("receipt", "autopay", "refund"):
             continue
         if covered := _covered(ledger, mail, notice):
@@ -193,10 +196,18 @@ def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
             _settle(ledger, mail, notice, _meant(ledger, mail, notice))
 
 
+def _hear_paid_for_user(ledger: Ledger, mail: ThreadedMail) -> None:
+    """By somebody to whom the user forwarded the bill."""
+    if mail.is_from_person and (said := mail.own.cue("paid")):
+        for tracked in ledger.in_thread(mail, TrackedBill):
+            if tracked.record.status == "open" and mail.message.author.email in tracked.people:
+                ledger.change(mail, tracked, f"{mail.writer} paid it", said.sentence, status="paid")
+
+
 def _hear_voided(ledger: Ledger, mail: ThreadedMail) -> None:
     """Only those who sent an invoice can withdraw it."""
     sender = mail.message.author.email
-    for voided in () if mail.message.failed_dmarc else mail.reading.voided:
+    for voided in () if mail.is_unproven else mail.reading.voided:
         for tracked in ledger.find(TrackedBill, invoice_keys(voided.number, None)):
             bill = tracked.record
             if bill.status in _UNSETTLED and same_number(bill.number, voided.number) and _same_house(sender, tracked):
@@ -245,6 +256,11 @@ def _autopay(ledger: Ledger, mail: ThreadedMail, notice: Billing, tracked: Track
 
 
 def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
+    notice = mail.reading.billing
+    if mail.message.forward and notice and (passed := _meant(ledger, mail, notice)):
+        passed.people += tuple(one.email for one in mail.me.others(mail.reading.recipients))
+        ledger.join(mail, passed, mail.claim_invoice(notice))
+        ledger.change(mail, passed, "you forwarded it", mail.message.text)
     if said := mail.own.cue("paid"):
         for tracked in ledger.in_thread(mail, TrackedBill):
             if tracked.record.status == "open":

@@ -49,6 +49,7 @@ class TrackedEvent(Tracked[Event]):
 
     uid: str = ""  # from iCalendar
     repeats: bool = False  # it is one occurrence of a series
+    booked_with: str = ""  # the firm whose system confirmed it
     merely_proposed: bool = False
     preparation: int = 0  # the anchor of the task of preparing for it
     booked: When | None = None  # its start when the user had it copied into a calendar
@@ -68,6 +69,8 @@ class TrackedEvent(Tracked[Event]):
     def keys(self, settings: Settings) -> Iterator[Hashable]:
         days = days_of(self.record.start, self.record.end, settings.tz)
         yield from days if len(days) <= _LONGEST_SPAN else [*days, LONG_EVENTS]
+        if self.booked_with:
+            yield "booked with", self.booked_with
         if self.thread:
             yield from {series_key(self.thread, day) for day in (days[0], days[-1])} if self.repeats else [self.thread]
 

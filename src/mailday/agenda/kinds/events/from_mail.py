@@ -1,6 +1,7 @@
 """The answer that an invitation calls for. `invitations` places its events, and `meetings` those agreed in words."""
 
 from mailday.agenda.kinds.events import Series
+from mailday.agenda.kinds.events.bookings import hear_cancellation
 from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.kinds.tasks.matching import pending
 from mailday.agenda.ledger import Ledger
@@ -17,7 +18,9 @@ def _unanswered(ledger: Ledger, mail: ThreadedMail, entry: Entry) -> list[Tracke
 
 
 def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
-    """A cancellation settles the RSVP."""
+    """A cancellation settles the RSVP, or takes a booking away."""
+    if not mail.sent and (mail.is_notice or mail.own.of_kind("event")):
+        hear_cancellation(ledger, mail)
     for entry in (entry for entry in mail.reading.entries if entry.method == "CANCEL"):
         for tracked in _unanswered(ledger, mail, entry):
             if entry.recurrence_id is None or tracked.occurrence == str(entry.recurrence_id):

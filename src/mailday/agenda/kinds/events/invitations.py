@@ -10,6 +10,7 @@ from functools import lru_cache
 from mailday.agenda.identity import Claim
 from mailday.agenda.kinds.events import DAYS_AHEAD, Series, TrackedEvent
 from mailday.agenda.kinds.tasks import TrackedTask
+from mailday.agenda.kinds.tasks.todos import place_todos
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.agenda.tracked import Change
@@ -43,11 +44,13 @@ class Invitations:
         if not (self._listed or any(_opens(mail, entry) for mail, entry in self._mailed)):
             return
         entries = [*self._listed, *(entry for _, entry in self._mailed)]
+        if any(entry.details.todo for entry in self._listed):
+            place_todos(self._ledger, self._listed, first, last)
+            return
         occurrences = expand(entries, first, max(last, self._reach(entries)), self._ledger.zone)
-        occurrences = [one for one in occurrences if self._listed or not self._is_listed_otherwise(one)]
-        is_shown = sum(map(self._place, occurrences)) > 0
-        answers = (self._response(one.details) for one in occurrences if one.details.status != "cancelled")
+        answers = [self._response(one.details) for one in occurrences if one.details.status != "cancelled"]
         is_answered = bool(occurrences) and {None, "needs-action"}.isdisjoint(answers)
+        is_shown = sum(map(self._place, [one for one in occurrences if not self._is_listed_otherwise(one)])) > 0
         self._ledger.put(entries[0].uid, Series(is_shown, is_answered))
 
     def _reach(self, entries: list[Entry]) -> date:
@@ -60,8 +63,17 @@ class Invitations:
         return max([start + timedelta(days=DAYS_AHEAD), *ends])
 
     def _is_listed_otherwise(self, occurrence: Occurrence) -> bool:
-        """Some calendars give an accepted invitation a UID of their own."""
-        return bool(self._ledger.find(TrackedEvent, [self._likeness(occurrence)]))
+        """Some calendars give an accepted invitation a UID of their own, and one event may be in two calendars."""
+        twins = self._ledger.find(TrackedEvent, [self._likeness(occurrence)])
+        if not self._listed:
+            return bool(twins)
+        end = localised(occurrence.end, self._ledger.zone) if occurrence.end else None
+        place = shorten(occurrence.details.location, 80)
+        return any(
+            one.record.status != "cancelled" and one.record.end == end and len({one.record.location, place} - {""}) < 2
+            for one in twins
+            if one.uid != occurrence.uid
+        )
 
     def _likeness(self, occurrence: Occurrence) -> tuple[str, str, str]:
         return "listed", occurrence.details.title.casefold(), str(localised(occurrence.start, self._ledger.zone))
@@ -111,7 +123,7 @@ class Invitations:
         ledger.file(tracked, [self._likeness(occurrence)] * bool(self._listed))
         for mail, entry in self._mailed:
             ledger.change(mail, tracked, _VERBS.get(entry.method, "sent"), mail.message.subject, heard=not mail.sent)
-            if entry.method in INVITING:
+            if entry.method in INVITING or not (tracked.record.email_id or self._listed):
                 tracked.set(email_id=mail.message.id)
         if tracked.people and event.status != "cancelled" and not details.mirror and isinstance(event.start, datetime):
             notes = [mail.message.text for mail, entry in self._mailed if entry.method in INVITING and not mail.sent]

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from mailday.agenda.kinds.events.meetings import has_settled
 from mailday.agenda.kinds.followups import TrackedFollowup
-from mailday.agenda.kinds.tasks.from_mail import lapses_at
 from mailday.agenda.kinds.tasks.matching import BARE_REPLY, SAME_MATTER, likeness
+from mailday.agenda.kinds.tasks.opening import lapses_at
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.payees import invoice_keys, same_number
 from mailday.agenda.threaded_mail import ThreadedMail
@@ -26,7 +26,11 @@ from mailday.text.names import first_name, full_name
 from mailday.triage.asks import OWED
 
 _ANNOUNCEMENT = 8  # recipients: beyond this the user informs, and waits for nobody in particular
+_ANSWERS = 0.5
+_THANKED = 0.5
 _SHARED_WORDS = 3
+_TICKET_DIGITS = 4
+_AUTOMATIC_DELAY = timedelta(minutes=30)
 _BOUNCE_DELAY = timedelta(days=7)
 
 
@@ -43,6 +47,7 @@ def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
         return
     _withdraw_invoices(ledger, mail)
     _answered_unseen(ledger, mail, others[0])
+    _forwards_answer(ledger, mail)
     # With no subject, a thread is only a guess, and must not join what is asked of different people.
     waiting = [tracked for tracked in _awaited(ledger, mail) if reading.topic or mail.reaches(tracked.people)]
     # Telling a colleague to pay someone is an ask, not an invoice.
@@ -73,16 +78,23 @@ def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
 
 
 def _answered_unseen(ledger: Ledger, mail: ThreadedMail, who: Contact) -> None:
-    """Their answer may be gone, or in another thread. The user's reply to it shows that it came."""
-    if mail.own.cue("chase") or not quotes_from(mail.message, who):
-        return
-    for tracked in _awaited(ledger, mail, who.email):
-        is_meant = (
-            tracked.thread == mail.thread
-            or likeness(tracked, f"{mail.reading.topic} {mail.message.text}") >= SAME_MATTER
-        )
-        if tracked.role == "followup" and is_meant and not tracked.put_off and tracked.stands_on != mail.stands_on:
+    """Their answer may be gone, or in another thread. The user's reply to it, or thanks for it, shows that it came."""
+    is_reply = quotes_from(mail.message, who) and not mail.own.cue("chase")
+    for tracked in (one for one in _awaited(ledger, mail, who.email) if one.role == "followup"):
+        text = f"{mail.reading.topic} {mail.message.text}"
+        is_meant = tracked.thread == mail.thread or likeness(tracked, text) >= SAME_MATTER
+        if is_reply and is_meant and not tracked.put_off and tracked.stands_on != mail.stands_on:
             ledger.change(mail, tracked, "you replied to their answer", mail.message.text, status="done")
+        elif thanks := [one for one in mail.own.said("thanks") if likeness(tracked, one.sentence) >= _THANKED]:
+            ledger.change(mail, tracked, "you thanked them for it", thanks[0].sentence, status="done")
+
+
+def _forwards_answer(ledger: Ledger, mail: ThreadedMail) -> None:
+    if (forward := mail.message.forward) and forward.date:
+        for tracked in (one for one in _awaited(ledger, mail) if not one.put_off):
+            is_theirs = key_words(full_name(forward.sender)) & key_words(full_name(tracked.who))
+            if tracked.role == "followup" and is_theirs and tracked.opened_at and forward.date > tracked.opened_at:
+                ledger.change(mail, tracked, "you forwarded their answer", forward.text, status="done")
 
 
 def _withdraw_invoices(ledger: Ledger, mail: ThreadedMail) -> None:
@@ -244,14 +256,33 @@ def _new_day(mail: ThreadedMail, tracked: TrackedFollowup) -> When | None:
     return _last_of(dates[0]) if dates and tracked.role != "invoice" else None
 
 
+def _only_acknowledges(mail: ThreadedMail, tracked: TrackedFollowup) -> bool:
+    """A help desk says that it has opened a ticket, or at once puts a new number into the subject."""
+    is_prompt = tracked.heard is not None and mail.at - tracked.heard < _AUTOMATIC_DELAY
+    numbers = {word for word in words(mail.message.subject) if len(word) >= _TICKET_DIGITS and word.isdigit()}
+    is_numbered = is_prompt and not numbers.issubset(words(tracked.topic)) and not mail.delivers
+    is_opened = mail.own.cue("ticket_opened") is not None and (mail.is_notice or is_prompt)
+    return (is_numbered or is_opened) and not mail.message.attachments
+
+
 def _holding(mail: ThreadedMail, tracked: TrackedFollowup) -> str:
     """The words with which a reply puts the user off, if it does."""
     if tracked.role == "invoice":
         return mail.message.text or "a reply"
+    if not mail.message.attachments and not words(mail.message.text) and mail.message.text and tracked.wants_work:
+        return mail.message.text  # a bare emoji
+    if _only_acknowledges(mail, tracked):
+        return mail.message.text
     named = any(likeness(tracked, did.sentence) >= SAME_MATTER for did in mail.own.said("did"))
+    if (holding := mail.own.cue("holding")) and tracked.wants_work and not (mail.delivers or named):
+        return holding.sentence
     if mail.delivers or named or mail.own.cue("refuse", "answer"):
         return ""
-    if holding := mail.own.cue("holding"):
+    if mail.own.chance_that("answered", "accepted", "declined", "moved") > max(
+        _ANSWERS, mail.own.chance_that("holding")
+    ):
+        return ""
+    if holding:
         return holding.sentence
     noted = mail.own.cue("noted") if len(words(mail.message.text)) <= BARE_REPLY else None
     unsent = noted or mail.own.cue("later")
@@ -289,7 +320,7 @@ def _hear_payments(ledger: Ledger, mail: ThreadedMail) -> bool:
 
 def _paid_invoice(ledger: Ledger, mail: ThreadedMail, notice: Billing | None) -> TrackedFollowup | None:
     author = mail.message.author
-    if mail.message.failed_dmarc:
+    if mail.is_unproven:
         return None
     if not (notice and notice.kind in ("remittance", "receipt")):
         says_paid = mail.own.cue("paid")

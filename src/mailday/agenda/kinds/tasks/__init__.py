@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, Self
 from msgspec.structs import replace
 
 from mailday.agenda.decisions import Decision, Target
-from mailday.agenda.tracked import PENDING, Change, Tracked
+from mailday.agenda.tracked import PENDING, Change, Present, Tracked
 from mailday.agenda.versions import AFTER_ALL, BEFORE_ALL
 from mailday.core.records import Bill, Record, Task
 from mailday.core.settings import Settings
@@ -15,6 +15,7 @@ from mailday.core.times import DAY, day_of, instant
 
 Role = Literal["ask", "reply", "rsvp", "promise", "preparation", "followup", "invoice", "own"]
 
+ANSWERED_BY_WORDS: tuple[Role, ...] = ("reply", "rsvp")
 EXPIRY_MENTIONED = timedelta(days=7)
 
 
@@ -33,12 +34,17 @@ class TrackedTask(Tracked[Task]):
     event: str = ""  # of an RSVP, the invitation's UID; of a preparation, the meeting's id
     occurrence: str = ""  # of an RSVP: the one that it is for
     answered_in_calendar: bool = False
+    begins: datetime | None = None  # of a to-do that repeats: it is not shown before this
     ends: datetime | None = None  # it has no point after this: its meeting is over
     expires: datetime | None = None
 
     @classmethod
     def fits(cls, record: Record) -> bool:
         return isinstance(record, Task) and not record.wait_for
+
+    @classmethod
+    def as_read(cls, stored: list["TrackedTask"], present: Present) -> list["TrackedTask"]:
+        return [one for one in stored if one.begins is None or one.begins <= present.now or one.decided]
 
     def is_pending(self, now: datetime) -> bool:
         """Unfinished, and neither expired nor past its meeting."""

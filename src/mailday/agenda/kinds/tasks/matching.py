@@ -6,7 +6,9 @@ from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.text.cues import key_words
 
 SAME_MATTER = 0.6  # of `likeness`
+OPENING = 600  # characters, in which a mail names its matter
 BARE_REPLY = 5  # words
+_SHARED_NAMES = 2
 
 
 def pending(ledger: Ledger, mail: ThreadedMail, address: str | None = None) -> list[TrackedTask]:
@@ -19,6 +21,13 @@ def likeness(tracked: TrackedTask, text: str) -> float:
     """The share of the words for a task's object that the text also has."""
     subject = key_words(tracked.matter or tracked.quote) - key_words(tracked.who.name)
     return len(subject & key_words(text)) / len(subject) if subject else 0.0
+
+
+def has_like_subject(tracked: TrackedTask, topic: str) -> bool:
+    """A tool's later notices about one thing share the names in its subject."""
+    ours, theirs = (key_words(one) - key_words(tracked.who.name) for one in (tracked.topic, topic))
+    shared = len(ours & theirs)
+    return shared >= _SHARED_NAMES and shared >= SAME_MATTER * min(len(ours), len(theirs))
 
 
 def spoken_of(tasks: list[TrackedTask], text: str) -> list[TrackedTask]:

@@ -1,0 +1,60 @@
+"""Records that end without a plain answer in their own thread."""
+
+import pytest
+
+from tests.agenda.scenes import EVENING, FRIDAY, LATER, LIV, NOON, OMAR, statuses
+from tests.world import ASK, DANA, ME
+
+
+def test_the_askers_thanks_above_the_users_unseen_reply_end_dated_work(world):
+    ask = world.receive(ASK)
+    world.receive(f"Thanks!\n\nOn Mon, 9 Mar 2026 at 10:00, {ME} wrote:\n> Here it is.", answers=ask, at=NOON)
+    assert statuses(world, "tasks") == ["done"]
+
+
+@pytest.mark.parametrize(("matter", "status"), [("signed lease", "done"), ("flowers", "open")])
+def test_the_users_thanks_for_it_in_a_fresh_mail_end_a_followup(world, matter, status):
+    world.send("Could you send me the signed lease?", "Lease")
+    world.send(f"Thanks for the {matter}.", "Hello", at=NOON)
+    assert statuses(world, "followups") == [status]
+
+
+def test_forwarding_their_answer_ends_a_followup(world):
+    ask = world.send("Could you send me the signed lease?", "Lease")
+    original = f"From: {DANA}\nDate: Mon, 9 Mar 2026 at 10:00\nSubject: Re: Lease\n\nHere it is."
+    world.send(f"---------- Forwarded message ---------\n{original}", "Fwd: Lease", to=LIV, answers=ask, at=NOON)
+    assert statuses(world, "followups") == ["done"]
+
+
+@pytest.mark.encoder
+@pytest.mark.parametrize(("text", "status"), [("I'll book it.", "done"), ("Which room do you mean?", "open")])
+def test_a_colleague_must_settle_a_groups_ask_and_not_merely_write(world, text, status):
+    ask = world.receive("Could one of you book the room?", "Room", sender=LIV, to=f"{ME}, {OMAR}")
+    quoted = f"{text}\n\nOn Mon, 9 Mar 2026 at 09:00, {LIV} wrote:\n> Could one of you book the room?"
+    world.receive(quoted, answers=ask, sender=OMAR, to=LIV, headers={"Cc": ME}, at=NOON)
+    assert statuses(world, "tasks") == [status]
+
+
+@pytest.mark.encoder
+def test_what_has_lapsed_is_named_in_the_brief(world):
+    world.receive("Can you cover the 3pm call for me today?", "Cover")
+    assert [one["why"] for one in world.rows("brief")[0]["left_out"]] == ["expired: its moment has passed"]
+
+
+@pytest.mark.encoder
+def test_a_pitchs_chaser_makes_nothing_until_the_user_has_answered(world):
+    seller = "Jake Fox <jake@pipeline.example>"
+    text = "Hi Mia, we help companies like yours cut costs by 30%. Open to a quick demo? Reply stop to opt out."
+    pitch = world.receive(text, "Quick question", sender=seller)
+    world.receive("Did you get a chance to look? Please let me know by Friday.", answers=pitch, sender=seller, at=NOON)
+    assert world.listed("tasks") == []
+    answer = world.send("Yes, go on.", answers=pitch, to=seller, at=LATER)
+    world.receive("Could you send me your staff count by Friday?", answers=answer, sender=seller, at=EVENING)
+    assert [task["due"] for task in world.listed("tasks")] == [FRIDAY]
+
+
+def test_a_nickname_calls_the_user_among_several(world):
+    world.env["MAILDAY_ME"] = "robert@acme.example"
+    text = "Bob, please send the report by Friday.\n\nLiv, please book the van by Thursday."
+    world.receive(text, to=f"{LIV}, Robert Hale <robert@acme.example>")
+    assert [task["due"] for task in world.listed("tasks")] == [FRIDAY]
