@@ -128,11 +128,11 @@ def test_an_ask_with_like_words_inherits_nothing(world, monkeypatch):
 @pytest.mark.parametrize(("decided", "still_open"), [(True, 0), (False, 2)])
 @pytest.mark.encoder
 def test_a_sentence_that_is_cut_in_two(world, monkeypatch, decided, still_open):
-    world.receive("Please send the budget by Friday and book the room.")
+    world.receive("Please send the budget by Friday and book the room by Monday.")
     shown = only(world.listed("tasks"))["id"]
     if decided:
         world.run("done", shown)
-    other_reader(monkeypatch, lambda text: text.replace(" and book", ". Could you also book"))
+    other_reader(monkeypatch, lambda text: text.replace(" and book", ". Book"))
     world.run("reprocess")
     assert len(world.listed("tasks")) == still_open and named(world, "budget")["id"] == shown
 

@@ -57,7 +57,7 @@ def _parse(data: bytes, depth: int) -> Message:
     subject = headers.text("subject")[: limits.SUBJECT_CHARS]
     received = _received(headers)
     date = header_time(headers.raw("date")) or received
-    root = unwrapped(read_tree(headers, data), date and date.tzinfo)
+    root = unwrapped(read_tree(headers, data), date.tzinfo if date else None)
     content = Content(root)
     to, cc = recipients(headers, "to"), recipients(headers, "cc")
     references = references_of(headers, {contact.email for contact in (sender, *to, *cc)})

@@ -37,7 +37,7 @@ _DEBTS = frozenset({"invoice", "bill", "payment", "balance", "amount", "rent", "
 _REQUESTS = ("ask", "question", "delegate", "proposal")
 _MASS_MAIL = 0.8
 _ALARM = _SURE = 0.5
-_ALARM_BESIDE_A_FAULT = 0.1
+_ALARM_BESIDE_A_FAULT = 0.11
 _FAINT_WISH = 0.35
 _OPENING = 200
 _BESIDE_A_BILL = 0.8
@@ -112,13 +112,14 @@ def asks_of(reading: Reading, me: Me, least: float = LIKELY) -> list[Ask]:
         or _awaited_approval(reading)
         or _reported_fault(reading, me)
         or _enquiry(reading)
+        or _sellers_question(reading)
     )
 
 
 def _is_wished(intent: Intent, reading: Reading, least: float) -> bool:
     """The reader must be surer of what has no day, and its writer would not chase."""
-    if intent.kind == "question" and reading.own.chance_of("pitch") >= _SURE:
-        return True  # whether a seller is answered depends on whether the user knows them
+    if intent.kind == "question" and len(reading.message.text) <= _OPENING:
+        return True  # a short mail is written for its question
     return intent.to_writer >= _FAINT_WISH or bool(intent.dates) or intent.confidence >= least + _MORE_FOR_A_FAINT_WISH
 
 
@@ -224,6 +225,16 @@ def _enquiry(reading: Reading) -> list[Ask]:
             "user",
         )
     ]
+
+
+def _sellers_question(reading: Reading) -> list[Ask]:
+    """The reader finds nothing in a pitch, and cannot know that the user has answered this seller."""
+    message = reading.message
+    if not message.references or reading.own.chance_of("pitch") < _SURE:
+        return []
+    questions = [one for one in split_sentences(message.text[: _OPENING * 10]) if one.endswith("?")]
+    title = titles.duty("tell", first_name(message.author), reading.topic, "en")
+    return [Ask(Intent("question", one, title, reading.topic, 0.6), message.author, "user") for one in questions[-1:]]
 
 
 def _robot_asks(reading: Reading, least: float) -> list[Ask]:

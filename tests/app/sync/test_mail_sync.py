@@ -110,7 +110,7 @@ def test_mail_stays_deleted_when_the_trash_is_emptied_and_returns_from_junk(worl
         client.expunge()
         client.select_folder("Junk")
         client.move([1], "INBOX")
-    assert ["junked" in title for title in titles(world)] == [True]
+    assert len(titles(world)) == 1 and "junked" in world.listed("tasks")[0]["note"]
 
 
 def test_a_receipt_in_the_trash_closes_its_bill(world, mail):

@@ -62,7 +62,7 @@ def test_an_everyday_question(week, question, words):
 def test_a_compound_lists_each_task_once_with_a_time_that_is_free(week):
     answer = ask(week, "what's due this week, and when can I do it?")
     times = [line.detail.split(";")[0][-5:] for line in answer.parts[0].lines]
-    assert times == ["09:00", "09:45", "10:15", "10:45", "11:15"]  # around the stand-up
+    assert times == ["09:00", "09:45", "10:15", "10:45", "11:15", "11:45"]  # around the stand-up
     assert len(titles(answer)) == len(set(titles(answer)))
     assert [(step.tool, step.group, step.needs) for step in answer.steps] == [
         ("planner.tasks", 1, ()),
@@ -80,7 +80,9 @@ def test_a_daily_meeting_is_one_line_of_a_week(week):
     assert titles(ask(week, "meetings this week")) == [
         "Studio stand-up",
         "Library design review",
+        "Dental check-up",
         "Site visit, Quay Street",
+        "Flight FJ 212: Oslo - Copenhagen",
     ]
 
 

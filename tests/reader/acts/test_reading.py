@@ -138,3 +138,15 @@ def test_the_same_mail_gives_the_same_actions_in_any_batch(world):
     paths = [world.write(world.message(text)) for text in texts]
     alone = [row for path in paths for row in world.rows("extract", path)]
     assert sorted(world.rows("extract", *reversed(paths)), key=lambda row: row["email_id"]) == alone
+
+
+@pytest.mark.parametrize(
+    ("subject", "text"),
+    [
+        ("Laptops", "Could you send me a quote for the laptops? No hurry, Friday is fine."),
+        ("Party", "The party is on Saturday 21 March. Can Theo come? I need a headcount by Friday."),
+    ],
+)
+def test_the_day_may_follow_the_ask(world, subject, text):
+    world.receive(text, subject)
+    assert [task["due"] for task in world.listed("tasks")] == ["2026-03-13"]

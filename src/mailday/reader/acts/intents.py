@@ -13,10 +13,12 @@ from mailday.reader.acts.letter import Letter
 from mailday.reader.acts.seat import MOST_RECIPIENTS, is_called, names_in, with_nicknames
 from mailday.reader.acts.spans import Gist, Span
 from mailday.reader.acts.timing import LAPSES, Timing
+from mailday.reader.acts.windows import SUBJECT
 from mailday.reader.acts.wording import Wording
 from mailday.text.cues import key_words
-from mailday.text.facts import FAINT, MEANT, Intent, IntentKind, Mention
+from mailday.text.facts import FAINT, LIKELY, MEANT, Intent, IntentKind, Mention
 from mailday.text.names import first_name, full_name
+from mailday.text.sentences import strip_bullet
 
 _KINDS: dict[str, IntentKind] = {"question": "question", "promise": "promise", "propose": "proposal", "event": "event"}
 _MOST_INTENTS = 12
@@ -46,15 +48,23 @@ def intents_of(gist: Gist, letter: Letter, message: Message, forwarded: Sequence
     """In the order of the text. `forwarded` are the dates of the mail that it forwards."""
     timing, kept = Timing(gist, letter, forwarded), dict[Intent, int]()
     for span in sorted(gist.spans, key=lambda span: -max(span.to_reader, span.to_writer)):
-        intent = _intent(span, letter, message, timing)
+        intent = _intent(_as_asked(span, gist, letter), letter, message, timing)
         if intent.kind == "event" and not intent.dates:
             continue
-        if same := next((other for other in kept if _is_same(intent, other, _names_its_own(span))), None):
+        if same := next((other for other in kept if _is_same(intent, other, _names_its_own(span, letter))), None):
             dates = same.dates or (intent.dates if same.kind == intent.kind else ())
             kept[replace(same, dates=dates)] = kept.pop(same)
         elif len(kept) < _MOST_INTENTS:
             kept[intent] = span.core
     return [one for one in sorted(kept, key=kept.__getitem__) if not _is_only_asked(one, list(kept))]
+
+
+def _as_asked(span: Span, gist: Gist, letter: Letter) -> Span:
+    """A question states no meeting. Unless it is an ask of another kind, it proposes one."""
+    if span.act != "event" or not letter.sentences[span.core].endswith("?") or span.core == SUBJECT:
+        return span
+    asks = (one for one in gist.spans if one.act != "event" and span.core in one.sentences)
+    return span if any(one.to_reader >= LIKELY for one in asks) else span._replace(act="propose", deed="meet")
 
 
 def _is_only_asked(event: Intent, intents: list[Intent]) -> bool:
@@ -65,7 +75,11 @@ def _is_only_asked(event: Intent, intents: list[Intent]) -> bool:
     return any(one.dates[0].start == event.dates[0].start for one in asks)
 
 
-def _names_its_own(span: Span) -> bool:
+def _names_its_own(span: Span, letter: Letter) -> bool:
+    """A statement with no deed and no day only leads up to an ask, unless it is an item of a list."""
+    sentence = letter.sentences[span.core]
+    if span.act == "ask" and not (span.clause or span.day or "?" in sentence) and strip_bullet(sentence) == sentence:
+        return False
     return span.matter is not None and span.matter.sentence in span.sentences
 
 

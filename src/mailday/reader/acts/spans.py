@@ -19,7 +19,7 @@ _MOST_PICKED, _MOST_WINDOWS = 10, 6
 _ENDING = 2  # sentences
 _MAY = 0.5  # what "reasonable people differ" counts for, beside a duty
 _STRONG = 0.5
-_SURELY_GOES_ON = 0.9
+_LIKELY_GOES_ON, _SURELY_GOES_ON = 0.7, 0.9
 _APART = [heads.ACTS.index(act) for act in ("propose", "promise")]
 _TALKING = [heads.DEEDS.index(deed) for deed in ("tell", "send", "call", "review", "check", "confirm", "meet")]
 _LONGEST_MATTER = 14  # pieces
@@ -166,7 +166,8 @@ class _Finder:
         matter, _ = self._matter("matter", [row], np.ones(1, np.float32))
         is_dated = any(one.role == "deadline" for one in self._window.mentions[self._numbers[row]])
         is_work = self._scores.of_sentence["deed"][row, _TALKING].sum() < 0.5
-        return is_dated or is_work or (matter is not None and matter.sentence == self._numbers[row])
+        is_apart = _STRONG < self._scores.of_sentence["goes_on"][row, 1] < _LIKELY_GOES_ON
+        return is_dated or is_work or is_apart or (matter is not None and matter.sentence == self._numbers[row])
 
     def _pointed(self, name: str, rows: list[int], weights: Floats) -> Floats:
         scores = self._scores.pointers[name][rows]

@@ -9,6 +9,7 @@ from mailday.core.times import day_of
 from mailday.reader.acts.letter import Letter
 from mailday.reader.acts.spans import Gist, Span
 from mailday.reader.acts.windows import SUBJECT
+from mailday.text.cues import cue_names
 from mailday.text.facts import Mention
 
 _NEARBY = (0, 1, -1, 2, -2, 3)  # sentences from the day, in which its hour may stand
@@ -28,7 +29,12 @@ class Timing:
     def deadline(self, span: Span) -> tuple[Mention, ...]:
         """What is tied to a moment and names none ("will you come?") has that of the mail's event."""
         stated = ((span.core, one) for one in self._mentions[span.core] if one.role == "deadline")
-        day = span.day or next(stated, None) or (self._occasion if span.lapses > LAPSES else None)
+        day = (
+            span.day
+            or next(stated, None)
+            or self._allowed_after(span)
+            or (self._occasion if span.lapses > LAPSES else None)
+        )
         if day and day[1].role != "deadline" and span.lapses > LAPSES:  # "Can he come? I need to know by Friday."
             after = ((n, one) for n in (span.sentences[-1] + 1,) for one in self._mentions[n] if one.role == "deadline")
             day = next((each for each in after if str(each[1].start) < str(day[1].start)), day)
@@ -37,6 +43,12 @@ class Timing:
         if not day or self._is_over(day[1]):
             return ()
         return (replace(self._with_hour(*day, reach=1), role="deadline"),)
+
+    def _allowed_after(self, span: Span) -> tuple[int, Mention] | None:
+        """A short sentence that follows the ask only to say when: "No hurry, next week is fine"."""
+        following = range(span.core + 1, span.sentences[-1] + 2)
+        days = ((n, one) for n in following for one in self._mentions[n] if one.role in ("plain", "deadline"))
+        return next((day for day in days if "allowance" in cue_names(self._letter.sentences[day[0]])), None)
 
     def until(self, span: Span, dates: tuple[Mention, ...]) -> date | None:
         """The last day on which it makes sense, if it is tied to a moment that the mail names."""
@@ -60,6 +72,8 @@ class Timing:
                 listed += 1
             offered = [(n, one) for n in range(span.sentences[0], listed + 1) for one in self._mentions[n]]
             chosen = [(n, one) for n, one in offered if one.role in ("plain", "deadline")] or chosen
+            if not chosen and self._letter.relation == "fresh":  # "Got ten minutes today?"
+                chosen = [(SUBJECT, one) for one in self._mentions[SUBJECT] if one.role == "plain"][:1]
         is_one_time = len(chosen) == 1 or sorted(one.has_day for _, one in chosen) == [False, True]
         times = [self._with_hour(*each, reach=len(_NEARBY) if is_one_time else 1) for each in chosen]
         ahead = {(one.start, one.end): replace(one, role="plain") for one in times if not self._is_over(one)}
