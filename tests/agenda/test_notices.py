@@ -148,3 +148,12 @@ def test_somebody_who_was_asked_to_pay_a_bill_can_say_that_they_have(world):
 def test_a_plain_statement_that_something_waits_is_a_task(world, text, title):
     world.receive(text, "Checkout", sender="Tool <noreply@tool.example>")
     assert [(one["due"], title in one["title"].lower()) for one in world.listed("tasks")] == [("2026-03-10", True)]
+
+
+def test_a_parcel_is_due_on_its_last_day_and_done_once_collected(world):
+    shop = "Shop <noreply@shop.example>"
+    text = "Your blue kettle is ready for pickup. We will hold it through Monday 16 March."
+    world.receive(text, "Blue kettle ready", sender=shop)
+    assert [one["due"] for one in world.listed("tasks")] == ["2026-03-16"]
+    world.receive("You picked up your blue kettle at 11:40.", "Thank you", sender=shop, at=NOON)
+    assert world.listed("tasks") == []

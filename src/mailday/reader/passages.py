@@ -29,7 +29,7 @@ _DATE_REACH = 4000
 _SIGNATURE_REACH = 400
 _DATED_CUES = frozenset(
     {"accept", "cancel", "choice", "confirm", "decline", "move", "new_deadline", "holding"}
-    | {"booking_cancelled", "trial_ends", "answer_by"}
+    | {"booking_cancelled", "trial_ends", "answer_by", "kept_until"}
 )
 _COUNTED_CUES = ("commerce", "activity")  # their sentences need not be stored
 _LONGEST_WEIGHED = 1200  # a longer text has some of every weak sign

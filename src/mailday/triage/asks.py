@@ -1,6 +1,7 @@
 """Which of a message's asks fall to the user."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mailday.core.records import Contact
 from mailday.reader import titles
@@ -250,7 +251,8 @@ def _awaited_approval(reading: Reading) -> list[Ask]:
     waiting, author = reading.own.cue(*AWAITED), reading.message.author
     if not waiting or len(reading.message.to) != 1 or reading.forwarded or reading.billing:
         return []
-    deadlines = tuple(date for date in waiting.dates if date.role == "deadline")
+    kept = (replace(date, role="deadline") for cue in reading.own.said("kept_until") for date in cue.dates[-1:])
+    deadlines = tuple(date for date in waiting.dates if date.role == "deadline") or tuple(kept)[:1]
     best = max(
         (one for one in reading.own.candidates if one.kind != "event"), key=lambda one: one.confidence, default=None
     )

@@ -35,7 +35,9 @@ class Timing:
             or self._allowed_after(span)
             or (self._occasion if span.lapses > LAPSES else None)
         )
-        if day and day[1].role != "deadline" and span.lapses > LAPSES:  # "Can he come? I need to know by Friday."
+        if (
+            day and day[1].role != "deadline" and (span.lapses > LAPSES or span.act == "question")
+        ):  # "Can he come? I need to know by Friday."
             after = ((n, one) for n in (span.sentences[-1] + 1,) for one in self._mentions[n] if one.role == "deadline")
             day = next((each for each in after if str(each[1].start) < str(day[1].start)), day)
         if not day and span.act in ("ask", "handover"):  # "Meg - yours pls" is due when the original is

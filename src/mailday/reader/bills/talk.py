@@ -41,7 +41,12 @@ def _is_talk_of_money(reading: Reading, own: Passage) -> bool:
     sure = {one.kind for one in own.intents if one.confidence >= _SURE}
     if message.origin != "person" or own.chance_of("person", "chat", "broadcast") < _PERSONAL:
         is_offer = not (billing.due or billing.number) and _LOWEST_PRICE.search(message.text[:_OPENING]) is not None
-        return is_offer or (any(one.booked for one in own.intents) and not (billing.due and billing.number))
+        is_other_work = "ask" in sure and not (billing.due or billing.number or own.cue("pay", "subject pay"))
+        return (
+            is_offer
+            or is_other_work
+            or (any(one.booked for one in own.intents) and not (billing.due and billing.number))
+        )
     if billing.amount is not None and billing.terms_days is not None and len(reading.recipients) <= _FEW:
         return False
     is_formal = billing.amount is not None and (billing.number or billing.due)

@@ -16,6 +16,7 @@ from mailday.agenda.tracked import PENDING
 from mailday.core.times import full_words
 from mailday.mail.attribution import quotes_from
 from mailday.mail.subjects import topic
+from mailday.reader.notices import AWAITED
 from mailday.text.cues import words
 from mailday.text.names import full_name
 from mailday.triage.identity import SMALL_GROUP
@@ -181,12 +182,13 @@ def _is_recalled(tracked: TrackedTask, recall: ThreadedMail) -> bool:
 def _hear_tool(ledger: Ledger, mail: ThreadedMail) -> None:
     """A tool tells that what it asked for is done, or is not wanted any more."""
     is_done, is_off = mail.own.chance_that("delivered", "accepted"), mail.own.chance_that("withdrawn", "cancelled")
+    is_done += mail.own.cue("completed", "subject completed") is not None and not mail.own.cue("chase", *AWAITED)
     if is_done + is_off < _SETTLES or any(one.confidence >= _SETTLES for one in mail.own.of_kind("ask", "question")):
         return
     text = f"{mail.reading.topic} {mail.message.text[:OPENING]}"
     theirs = pending(ledger, mail, mail.message.sender.email)
     meant = [one for one in theirs if one.thread == mail.thread or likeness(one, text) >= SAME_MATTER]
-    alike = [one for one in theirs if has_like_subject(one, mail.reading.topic)]
+    alike = [one for one in theirs if has_like_subject(one, text, least=0)]
     for tracked in meant or alike * (len(alike) == 1):
         what, status = ("it is done", "done") if is_done > is_off else ("withdrawn", "dropped")
         ledger.change(mail, tracked, what, mail.message.subject, status=status, reply_by=None)

@@ -23,11 +23,11 @@ def likeness(tracked: TrackedTask, text: str) -> float:
     return len(subject & key_words(text)) / len(subject) if subject else 0.0
 
 
-def has_like_subject(tracked: TrackedTask, topic: str) -> bool:
+def has_like_subject(tracked: TrackedTask, topic: str, least: float = SAME_MATTER) -> bool:
     """A tool's later notices about one thing share the names in its subject."""
     ours, theirs = (key_words(one) - key_words(tracked.who.name) for one in (tracked.topic, topic))
     shared = len(ours & theirs)
-    return shared >= _SHARED_NAMES and shared >= SAME_MATTER * min(len(ours), len(theirs))
+    return shared >= _SHARED_NAMES and shared >= least * min(len(ours), len(theirs))
 
 
 def spoken_of(tasks: list[TrackedTask], text: str) -> list[TrackedTask]:
