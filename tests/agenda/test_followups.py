@@ -37,7 +37,7 @@ def test_the_greeting_names_someone_whose_address_does_not(world):
         "Feel free to forward this to your team.",
         "How are you? Hope the move went well.",
         "Thanks, that's all I needed!",
-        misread("Are you still around?"),
+        "Are you still around?",
         "Please remove me from your mailing list.",
         misread("Call Ted about the trainee scheme."),
         "Please see the attached minutes.",

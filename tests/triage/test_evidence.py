@@ -74,7 +74,7 @@ def test_a_proposal_is_gathered_from_its_parts(world, text, start):
         misread("Would it be OK if I took Friday afternoon off?"),
         "Great demo. They signed an hour later.",
         misread("Can we deploy the fix tomorrow at 7am?"),
-        misread("Are you presenting at the demo on Thursday at 2pm?"),
+        "Are you presenting at the demo on Thursday at 2pm?",
         "Here is what the meeting decided.\n\n1. We will move the cache to the edge.",
     ],
 )

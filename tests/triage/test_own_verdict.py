@@ -111,7 +111,7 @@ def test_outages_that_are_planned_over_or_only_words(triage, subject, text):
         "This is now a week overdue. When can I expect it?",
         "Checking whether you saw my note about the invoice numbers.",
         "Still hoping to get your feedback on this.",
-        misread("You said you'd send the figures on Monday and I haven't seen anything."),
+        "You said you'd send the figures on Monday and I haven't seen anything.",
         "Wanted to circle back on this one.",
         "Following-up. Could you let me know either way?",
     ],
