@@ -157,3 +157,11 @@ def test_a_parcel_is_due_on_its_last_day_and_done_once_collected(world):
     assert [one["due"] for one in world.listed("tasks")] == ["2026-03-16"]
     world.receive("You picked up your blue kettle at 11:40.", "Thank you", sender=shop, at=NOON)
     assert world.listed("tasks") == []
+
+
+@pytest.mark.parametrize(("who", "still_open"), [("Ivo Marsh", 0), ("Meg Oduya", 1)])
+def test_an_approval_of_somebody_elses_request_closes_nothing(world, who, still_open):
+    tool = "Tool <noreply@tool.example>"
+    world.receive("It is waiting for your approval.", "Leave request from Ivo Marsh", sender=tool)
+    world.receive(f"You approved the leave request of {who}.", "Done", sender=tool, at=NOON)
+    assert len(world.listed("tasks")) == still_open

@@ -24,8 +24,10 @@ def may_bind(passage: Passage, message: Message) -> bool:
 
 
 def with_structure(passage: Passage, message: Message, context: Context) -> Passage:
-    """Its bookings, and its link."""
+    """Its bookings, and its link. What it tells of as done is no ask."""
     passage = with_bookings(passage, from_markup(message, context), message, context)
     is_notice = message.origin in ("robot", "bulk") or passage.is_by_a_tool
     link = action_link(message) if is_notice and passage.intents else ""
-    return replace(passage, intents=tuple(replace(one, link=one.link or link) for one in passage.intents))
+    done = {cue.sentence for cue in passage.said("completed")} if is_notice else set()
+    intents = (one for one in passage.intents if one.kind == "event" or one.dates or one.sentence not in done)
+    return replace(passage, intents=tuple(replace(one, link=one.link or link) for one in intents))

@@ -40,7 +40,7 @@ _MASS_MAIL = 0.8
 _ALARM = _SURE = 0.5
 _ALARM_BESIDE_A_FAULT = 0.11
 _FAINT_WISH = 0.35
-_OPENING = 200
+_OPENING, _LONGEST_PITCH = 200, 2000
 _BESIDE_A_BILL = 0.8
 # These go wrong more often than a mail's one ask, so the reader must be surer of them.
 _MORE_FOR_ANOTHER = 0.22
@@ -233,7 +233,7 @@ def _sellers_question(reading: Reading) -> list[Ask]:
     message = reading.message
     if not message.references or reading.own.chance_of("pitch") < _SURE:
         return []
-    questions = [one for one in split_sentences(message.text[: _OPENING * 10]) if one.endswith("?")]
+    questions = [one for one in split_sentences(message.text[:_LONGEST_PITCH]) if one.endswith("?")]
     title = titles.duty("tell", first_name(message.author), reading.topic, "en")
     return [Ask(Intent("question", one, title, reading.topic, 0.6), message.author, "user") for one in questions[-1:]]
 

@@ -24,10 +24,11 @@ def likeness(tracked: TrackedTask, text: str) -> float:
 
 
 def has_like_subject(tracked: TrackedTask, topic: str, least: float = SAME_MATTER) -> bool:
-    """A tool's later notices about one thing share the names in its subject."""
+    """A tool's later notices about one thing share words of its subject, and every name and number there."""
     ours, theirs = (key_words(one) - key_words(tracked.who.name) for one in (tracked.topic, topic))
+    names = key_words(" ".join(word for word in tracked.topic.split()[1:] if not word.islower())) & ours
     shared = len(ours & theirs)
-    return shared >= _SHARED_NAMES and shared >= least * min(len(ours), len(theirs))
+    return names <= theirs and shared >= _SHARED_NAMES and shared >= least * min(len(ours), len(theirs))
 
 
 def spoken_of(tasks: list[TrackedTask], text: str) -> list[TrackedTask]:
