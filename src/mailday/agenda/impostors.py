@@ -5,7 +5,7 @@ from typing import ClassVar
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.agenda.worksheet import State
-from mailday.mail.addresses import organisation
+from mailday.mail.addresses import firm_or_address
 from mailday.text.names import full_name
 
 
@@ -32,6 +32,6 @@ def new_address(ledger: Ledger, mail: ThreadedMail) -> str:
     """A warning, or nothing. Another address at the same firm is not new."""
     author = mail.message.author
     known = ledger.get(KnownName, name) if (name := _name_of(mail)) else None
-    if not known or (organisation(known.address) or known.address) == (organisation(author.email) or author.email):
+    if not known or firm_or_address(known.address) == firm_or_address(author.email):
         return ""
     return f"{full_name(author)} wrote from {known.address} before, and this is from {author.email}"

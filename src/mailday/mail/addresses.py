@@ -37,3 +37,8 @@ def _public_suffixes(*, punycode: bool) -> "PublicSuffixList":
     from publicsuffixlist import PublicSuffixList
 
     return PublicSuffixList(accept_encoded_idn=punycode)
+
+
+def firm_or_address(address: str) -> str:
+    """What two addresses share if they are one firm's, or one private person's."""
+    return organisation(address) or address

@@ -1,5 +1,6 @@
 """What the language layer finds in a text."""
 
+from collections.abc import Iterable
 from datetime import date, datetime, tzinfo
 from decimal import Decimal
 from typing import Literal
@@ -72,6 +73,10 @@ class Voided(Struct, frozen=True):
 
     number: str
     sentence: str
+
+
+def surest(intents: Iterable[Intent]) -> Intent | None:
+    return max(intents, key=lambda one: one.confidence, default=None)
 
 
 class Billing(Struct, frozen=True, omit_defaults=True):

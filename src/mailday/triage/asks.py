@@ -8,7 +8,7 @@ from mailday.reader import titles
 from mailday.reader.notices import AWAITED
 from mailday.reader.reading import Passage, Reading
 from mailday.text.cues import cue_names, key_words, words
-from mailday.text.facts import LIKELY, MEANT, Billing, Intent
+from mailday.text.facts import LIKELY, MEANT, Billing, Intent, surest
 from mailday.text.locale import guess_language
 from mailday.text.money import find_money
 from mailday.text.names import first_name
@@ -87,7 +87,7 @@ def live_outage(reading: Reading) -> str:
         return plain.sentence
     if passage.chance_of("alarm") < (_ALARM_BESIDE_A_FAULT if passage.cue("fault") else _ALARM):
         return ""
-    report = max(passage.candidates, key=lambda one: one.confidence, default=None)
+    report = surest(passage.candidates)
     return report.sentence if report else reading.message.subject or reading.message.text[:_OPENING]
 
 
@@ -154,12 +154,12 @@ def best_doubt(reading: Reading, me: Me) -> Intent | None:
     if me.overhears(reading.message):
         return None
     found = (one for one in reading.own.candidates if one.kind != "promise")
-    return max(found, key=lambda one: one.confidence, default=None)
+    return surest(found)
 
 
 def _requests(reading: Reading, passage: Passage, least: float) -> list[Intent]:
     requests = [one for one in passage.candidates if one.kind in _REQUESTS and one.confidence >= least]
-    best = max(requests, key=lambda one: one.confidence, default=None)
+    best = surest(requests)
     requests = [one for one in requests if one is best or one.confidence >= least + _MORE_FOR_ANOTHER]
     # "Please take it off your calendar" is the cancellation itself.
     cancellations = {cue.sentence for cue in passage.said("cancel") if not cue.sentence.endswith("?")}
@@ -215,7 +215,7 @@ def _enquiry(reading: Reading) -> list[Ask]:
     message = reading.message
     if not message.through_form or not (sentences := split_sentences(message.text[:_OPENING])):
         return []
-    best = max(reading.own.candidates, key=lambda one: one.confidence, default=None)
+    best = surest(reading.own.candidates)
     title = titles.duty(
         "tell", first_name(message.author), best.matter if best else "", best.language if best else "en"
     )
@@ -253,9 +253,7 @@ def _awaited_approval(reading: Reading) -> list[Ask]:
         return []
     kept = (replace(date, role="deadline") for cue in reading.own.said("kept_until") for date in cue.dates[-1:])
     deadlines = tuple(date for date in waiting.dates if date.role == "deadline") or tuple(kept)[:1]
-    best = max(
-        (one for one in reading.own.candidates if one.kind != "event"), key=lambda one: one.confidence, default=None
-    )
+    best = surest(one for one in reading.own.candidates if one.kind != "event")
     matter = best.matter if best and best.matter and best.sentence == waiting.sentence else reading.topic
     deed = AWAITED[waiting.name]
     title = titles.duty(

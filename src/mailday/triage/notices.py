@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from mailday.core.times import DAY
 from mailday.reader import titles
 from mailday.reader.reading import Reading
-from mailday.text.facts import Intent, Mention
+from mailday.text.facts import Intent, Mention, surest
 from mailday.text.names import first_name
 
 _NO_ADVERTISEMENT = 0.6
@@ -20,7 +20,7 @@ def work_in(reading: Reading, requests: list[Intent]) -> list[Intent]:
         return [choice]
     work = [] if reading.billing else [one for one in requests if one.kind != "proposal"]
     # Beside what waits, a notice tells how to go about it. More work has the same deed, or a day of its own.
-    if best := max(work, key=lambda one: one.confidence, default=None):
+    if best := surest(work):
         work = [one for one in work if one is best or one.verb == best.verb != "" or one.dates not in ((), best.dates)]
     if any(one.booked for one in own.intents):  # what to bring or to quote is part of the booking
         work = [one for one in work if one.dates]
@@ -36,7 +36,7 @@ def _coming_charge(reading: Reading) -> Intent | None:
     """A trial or a contract that is about to be charged for is the user's to decide, by the day before."""
     own, billing = reading.own, reading.billing
     trial = own.cue("trial_ends", "subject trial_ends")
-    asked = max((one for one in own.candidates if one.kind == "ask"), key=lambda one: one.confidence, default=None)
+    asked = surest(one for one in own.candidates if one.kind == "ask")
     is_charged = billing is not None and billing.kind == "autopay"
     is_choice = asked in own.intents and asked is not None and asked.verb == "cancel"
     if not ((trial and (is_charged or (asked and not billing))) or (is_choice and is_charged)):

@@ -6,7 +6,7 @@ from mailday.mail.message import Message
 from mailday.reader.bookings.particulars import place_in, reference_in
 from mailday.reader.reading import Passage
 from mailday.text.cues import cue_names
-from mailday.text.facts import Context, Intent
+from mailday.text.facts import Context, Intent, surest
 
 _BY_A_MACHINE = 0.5
 _WITHOUT_A_DAY = 0.2  # enough for the brief to mention, and too little for an event
@@ -28,8 +28,8 @@ def with_bookings(passage: Passage, marked: list[Intent], message: Message, cont
     from mailday.reader.bookings.itinerary import itinerary
 
     reference = reference_in(f"{message.subject}\n{message.text}")
-    stated = [one for one in passage.candidates if one.kind == "event"]
-    name = max(stated, key=lambda one: one.confidence).matter if stated else ""
+    stated = surest(one for one in passage.candidates if one.kind == "event")
+    name = stated.matter if stated else ""
     is_confirmed = reference or passage.cue("booked", "subject booked") or passage.of_kind("event")
     events = marked or (itinerary(message, context, name) if is_confirmed else [])
     found = passage.of_kind("event")

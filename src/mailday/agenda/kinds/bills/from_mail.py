@@ -14,7 +14,7 @@ from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.core.phrasing import money
 from mailday.core.records import Bill, When
 from mailday.core.times import full_words
-from mailday.mail.addresses import organisation
+from mailday.mail.addresses import firm_or_address
 from mailday.planner.extract import Found
 from mailday.reader.reading import anchor_of
 from mailday.text.facts import Billing
@@ -26,7 +26,7 @@ _BILLING_CYCLE = timedelta(days=20)
 
 
 def _same_house(sender: str, tracked: TrackedBill) -> bool:
-    return (organisation(sender) or sender) == (organisation(tracked.who.email) or tracked.who.email)
+    return firm_or_address(sender) == firm_or_address(tracked.who.email)
 
 
 def _of_payee(ledger: Ledger, mail: ThreadedMail, notice: Billing) -> list[TrackedBill]:

@@ -6,7 +6,7 @@ from mailday.agenda.kinds.events import TrackedEvent
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.core.times import span
-from mailday.mail.addresses import organisation
+from mailday.mail.addresses import firm_or_address
 from mailday.text.cues import key_words
 from mailday.text.facts import Intent
 
@@ -16,12 +16,14 @@ _SAME_NAME = 0.5
 
 def booked_earlier(ledger: Ledger, mail: ThreadedMail, reference: str) -> list[TrackedEvent]:
     """The events ahead that this sender confirmed. Where both mails give a reference, only those that share it."""
-    firm = organisation(mail.message.sender.email) or mail.message.sender.email
+    if mail.is_unproven:
+        return []
+    firm = firm_or_address(mail.message.sender.email)
     return [
         one
         for one in ledger.find(TrackedEvent, [("booked with", firm)])
         if one.record.status != "cancelled" and mail.key not in (one.opened_by, one.changed_by)
-        if span(one.record.start, one.record.end, ledger.zone)[1] > mail.at and not mail.is_unproven
+        if span(one.record.start, one.record.end, ledger.zone)[1] > mail.at
         if not (reference and one.record.reference) or reference == one.record.reference
     ]
 

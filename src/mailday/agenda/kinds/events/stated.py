@@ -10,7 +10,7 @@ from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.core.records import Event, When
 from mailday.core.times import full_words, span
-from mailday.mail.addresses import organisation
+from mailday.mail.addresses import firm_or_address
 from mailday.planner.extract import Found
 from mailday.text.cues import key_words
 from mailday.text.facts import Mention
@@ -50,8 +50,8 @@ def place_stated(ledger: Ledger, meetings: Meetings, mail: ThreadedMail, found: 
         event = Event("", found.action.title, start, end, source="mail", note=mail.source)
         tracked = TrackedEvent(event, who=found.who, people=(found.who.email,), quote=quote)
         if intent.booked:
-            sender, is_timeless = mail.message.sender.email, not isinstance(start, datetime) and end is None
-            tracked.booked_with, note = organisation(sender) or sender, "its time could not be read; " * is_timeless
+            tracked.booked_with = firm_or_address(mail.message.sender.email)
+            note = "" if isinstance(start, datetime) or end else "its time could not be read; "
             tracked.set(location=intent.place, reference=intent.reference, link=intent.link, note=note + mail.source)
         ledger.open(mail, tracked, claim, "stated").set(status="confirmed")
 
