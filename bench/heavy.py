@@ -70,6 +70,7 @@ def copy_decisions(source: Path, home: Path) -> None:
 def measure(program: str, home: Path, scratch: Path) -> dict[str, float]:
     run, account = partial(seconds, home, program=program), Dovecot()
     figures = {"folding everything, s": run("plan"), "plan, s": run("plan", runs=TURNS)}
+    figures |= {f"{view}, s": run(view, runs=TURNS) for view in ("brief", "focus")}
     run("accounts", "add", "mail", *account.options())
     for turn in range(TURNS):
         number = DAYS * PER_DAY + 3 * turn

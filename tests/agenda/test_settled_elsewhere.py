@@ -58,3 +58,31 @@ def test_a_nickname_calls_the_user_among_several(world):
     text = "Bob, please send the report by Friday.\n\nLiv, please book the van by Thursday."
     world.receive(text, to=f"{LIV}, Robert Hale <robert@acme.example>")
     assert [task["due"] for task in world.listed("tasks")] == [FRIDAY]
+
+
+def test_a_colleague_who_sends_the_asker_the_named_thing_ends_the_task(world):
+    asked = world.receive("Please send me the audit certificate by Friday.", "Audit")
+    text = "Dana, the audit certificate is attached."
+    world.receive(text, answers=asked, sender=OMAR, to="dana@client.example, me@acme.example", at=NOON)
+    assert statuses(world, "tasks") == ["done"]
+
+
+def test_this_week_on_a_saturday_is_the_week_that_comes(world):
+    world.send("I will send you the report this week.", at="2026-03-07T09:00")
+    assert [task["due"] for task in world.listed("tasks")] == ["2026-03-13"]
+
+
+@pytest.mark.encoder
+def test_what_the_other_will_do_is_no_promise_of_the_users(world):
+    world.send("What I wrote down:\n\n- I'll send you a timeline by Friday\n- You'll send me the export of the logs")
+    assert len(world.listed("tasks")) == len(world.listed("followups")) == 1
+
+
+@pytest.mark.encoder
+def test_the_receipt_of_a_pickup_ends_the_task_of_collecting(world):
+    shop = "Corner Drug <noreply@corner.example>"
+    world.receive(
+        "Your prescription is ready for pickup. We will hold it through Friday.", "Prescription ready", sender=shop
+    )
+    world.receive("RX 12  PICKED UP  $4.10\nTOTAL $4.10\nPaid by debit card.", "Your receipt", sender=shop, at=NOON)
+    assert statuses(world, "tasks") == ["done"]

@@ -36,6 +36,9 @@ def busy(world):
             headers={"List-Unsubscribe": "<mailto:u@shop.example>"},
         ),
     )
+    world.receive(
+        "We received your payment of EUR 38.00.", "Receipt", sender="billing@gas.example", at="2026-02-09T09:00"
+    )
     for group, words in [
         ("events", "review today 10-11am"),
         ("events", "interview today 10:30am to noon"),

@@ -2,7 +2,8 @@ from itertools import combinations
 
 import pytest
 
-from tests.agenda.scenes import LIV, NOON
+from tests.agenda.scenes import LIV, NOON, meeting, starts
+from tests.calendars.ics import calendar, event
 
 VAGUE = "Do you have time for a call on Thursday afternoon?"
 
@@ -37,3 +38,34 @@ def test_a_time_is_offered_twice_rather_than_one_outside_the_asked_range(world):
     world.receive(VAGUE, "Budget", sender=LIV, at=NOON)
     starts = [slot["start"][:16] for reply in world.listed("suggestions") for slot in reply["slots"]]
     assert starts == ["2026-03-12T12:00"] * 2
+
+
+def test_a_request_to_move_a_meeting_does_not_clash_with_that_meeting(world):
+    world.add(meeting(answer="ACCEPTED"))
+    world.receive("Could we move our meeting on Thursday to 10:30?", "Thursday")
+    assert world.listed("suggestions") == [] and "03-12T10:30" in starts(world)
+
+
+def test_another_meeting_still_stands_in_the_way_of_a_move(world):
+    other = calendar(event("DTSTART;TZID=Europe/Berlin:20260312T110000|DURATION:PT1H|SUMMARY:Dentist", "two"))
+    world.add(meeting(answer="ACCEPTED"), other)
+    world.receive("Could we move our meeting on Thursday to 11:00?", "Thursday")
+    (reply,) = world.listed("suggestions")
+    assert "I am not free on Thursday 12 March at 11:00." in reply["body"]
+
+
+@pytest.mark.encoder
+@pytest.mark.parametrize(
+    ("text", "opening"),
+    [
+        ("Could we meet on Thursday afternoon to go through the plan?", "Hi Dana,\n\nI am free at these times."),
+        ("Could we meet on Friday to go through the plan?", "Hi Dana,\n\nI have no free time then."),
+        ("Können wir uns am Donnerstag treffen, um den Plan zu besprechen?", "Hallo Dana,\n\nZu diesen Zeiten"),
+        ("Could we meet on Saturday to go through the plan?", None),
+        ("lol that party was wild. we should totally grab beers sometime, you up for it?", None),
+    ],
+)
+def test_a_reply_fits_what_was_asked(world, text, opening):
+    world.run("add", "workshop friday 9am-5pm")
+    world.receive(text, "Plan")
+    assert [one["body"][: len(opening or "")] for one in world.listed("suggestions")] == [opening] * bool(opening)

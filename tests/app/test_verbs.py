@@ -63,7 +63,7 @@ def test_events_and_followups_are_added_in_plain_words(world):
     ("group", "words", "complaint"),
     [
         ("tasks", "friday", "no title"),
-        ("tasks", "water plants every monday", "repeats"),
+        ("events", "yoga every monday 7pm", "repeats"),
         ("tasks", "send report 30 february", "no 30 February"),
         ("bills", "Flat 12 rent 900 due monday", "which figure"),
         ("events", "dentist", "does not say when"),

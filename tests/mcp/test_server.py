@@ -5,7 +5,7 @@ from mcp import Client, StdioServerParameters
 
 from tests.world import ASK
 
-READING = {"plan_today", "brief", "search", "list_records", "why", "free_slots"}
+READING = {"plan_today", "focus", "brief", "search", "list_records", "why", "free_slots"}
 
 
 def talk(world, conversation, *flags):
@@ -38,6 +38,7 @@ def test_by_default_it_only_reads(world):
         assert (await call("search", query="report"))["hits"] == world.rows("search", "report")
         assert (await call("list_records", kind="tasks"))["records"] == world.listed("tasks")
         assert (await call("why", id=task))["quote"] == ASK
+        assert (await call("focus"))["first"] == world.rows("focus")[0]["first"] != []
         assert [slot["start"][11:16] for slot in (await call("free_slots"))["slots"]] == ["09:00", "11:00"]
         refusal = await client.call_tool("why", {"id": "tzzzzzz"})
         assert refusal.is_error and "No record has the id" in refusal.content[0].text

@@ -1,7 +1,8 @@
 """The records as views read them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
@@ -37,6 +38,8 @@ class MailNote(State):
     acted: bool = False  # it made or changed a record
     doubt: float = 0  # the chance that it concerns the user after all, by the words in `quote`
     quote: str = ""
+    address: str = ""  # the sender's
+    mine: str = ""
 
     def at_hand(self, settings: Settings) -> tuple[float, float]:
         return BEFORE_ALL, self.at.timestamp() + _RECENT.total_seconds()
@@ -57,6 +60,14 @@ class Agenda:
             stored = self._stored[kind.kind]
             self._read[kind.kind] = kind.as_read(stored, self) if issubclass(kind, Tracked) else stored
         return self._read[kind.kind]
+
+    def narrowed(self, keeps: Callable[[Tracked[Any] | MailNote], bool]) -> "Agenda":
+        """The same, with only some of its records and notes."""
+        narrow = copy(self)
+        kinds: list[type[Any]] = [*KINDS, MailNote]
+        shown = {kind.kind: list(filter(keeps, self.of(kind))) for kind in kinds}
+        narrow._read = self._read | shown
+        return narrow
 
     def everything(self) -> Iterator[Tracked[Any]]:
         return (tracked for kind in KINDS for tracked in self.of(kind) if type(tracked) is kind)

@@ -1,7 +1,7 @@
 """Making records by carrying out the planner's tool calls."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from msgspec.structs import replace
 
@@ -23,6 +23,8 @@ from mailday.planner.calls import ComposeReply, CreateTask, NotifyUser, Schedule
 from mailday.planner.extract import Found
 from mailday.planner.five_rules import Planner, deadline_of
 from mailday.planner.memory import KnownEvent, KnownTask, Memory
+from mailday.text.cues import key_words
+from mailday.text.names import first_name
 
 # From the evening before a proposal, to the days on which other times would be offered.
 _BEFORE, _AFTER = timedelta(days=1), timedelta(days=7)
@@ -93,12 +95,35 @@ def _may_owe(ledger: Ledger, mail: ThreadedMail, found: Found) -> bool:
     return bool(found.action.body) and (is_literal or (is_hinted and mail.me.is_alone(mail.reading)))
 
 
+def _days_around(ledger: Ledger, mail: ThreadedMail, found: Found) -> list[date]:
+    asked = [date.start for date in found.action.dates if date.start] or [mail.at]
+    return sorted({day for start in asked for day in days_of(start - _BEFORE, start + _AFTER, ledger.zone)})
+
+
+def _asked_to_move(ledger: Ledger, mail: ThreadedMail, found: Found) -> tuple[str, ...]:
+    """The ids of the meetings that a request to move one may mean: its writer's, or those that it names."""
+    if not (said := [cue.sentence for cue in mail.own.cues if cue.name in ("move", "put_off")]):
+        return ()
+    author, named = mail.message.author, key_words(" ".join([mail.reading.topic, *said]))
+    named |= key_words(first_name(author))
+    times = {date.start for cue in mail.own.said("move") for date in cue.dates}
+    events = [one for one in events_under(ledger, mail, _days_around(ledger, mail, found)) if takes_time(one.record)]
+    # A meeting of many that its writer also attends is no more theirs than anyone's.
+    meant = [
+        one
+        for one in events
+        if (author.email in one.people and (one.who.email == author.email or len(one.people) == 1))
+        or len(key_words(one.record.title) & named) * 2 >= len(key_words(one.record.title)) > 0
+    ]
+    return tuple(one.record.id for one in [one for one in meant if one.record.start in times] or meant)
+
+
 def _memory(ledger: Ledger, mail: ThreadedMail, found: Found, related: Iterable[TrackedTask]) -> Memory:
     if found.action.type == "schedule":
-        asked = [date.start for date in found.action.dates if date.start] or [mail.at]
-        days = sorted({day for start in asked for day in days_of(start - _BEFORE, start + _AFTER, ledger.zone)})
+        days, moved = _days_around(ledger, mail, found), _asked_to_move(ledger, mail, found)
         # A meeting does not conflict with itself, nor with the one that it replaces.
-        others = (event for event in events_under(ledger, mail, [*days, LONG_EVENTS]) if event.thread != mail.thread)
+        events = events_under(ledger, mail, [*days, LONG_EVENTS])
+        others = (event for event in events if event.thread != mail.thread and event.record.id not in moved)
         return busy_memory(others, ledger.find(TrackedTask, days))
     if found.role in ("bill", "promise"):
         return Memory()
@@ -109,7 +134,7 @@ def _compose_reply(ledger: Ledger, mail: ThreadedMail, found: Found, call: Compo
     action = found.action
     if action.type != "delegate":
         if found.role == "proposal" or call.intent == "propose_alternatives":
-            suggestions.reply(ledger, mail, found, call)
+            suggestions.reply(ledger, mail, found, call, moves=_asked_to_move(ledger, mail, found))
         return None
     # Passing something on is work with a deadline, whether or not the suggested text is used.
     wanted = Task("", action.title, due=deadline_of(action, ledger.settings), priority=action.priority)

@@ -1,31 +1,34 @@
-"""The brief's headline, computed from the plan."""
+"""The brief's headline, computed from the plan and from what comes first."""
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from itertools import pairwise
 
 from mailday.agenda.brief import BriefMail
+from mailday.agenda.focus.free_time import free_stretches
 from mailday.agenda.plan import clashes_with, takes_time
-from mailday.agenda.planned import Planned, RankedDay
+from mailday.agenda.planned import RankedDay
 from mailday.core.phrasing import count, money, series, shorten
-from mailday.core.records import URGENT, Bill, Event, Slot
+from mailday.core.records import URGENT, Bill, Event, FocusItem
 from mailday.core.settings import Settings
-from mailday.core.times import day_of, day_words, instant, local, span, when_words
+from mailday.core.times import day_of, day_words, instant, span
 
 _USEFUL_STRETCH = timedelta(minutes=45)
 _TITLE = 70
 
 
-def headline(plan: RankedDay, worth_reading: Sequence[BriefMail], settings: Settings, now: datetime) -> str:
+def headline(
+    plan: RankedDay, first: Sequence[FocusItem], worth_reading: Sequence[BriefMail], settings: Settings, now: datetime
+) -> str:
     records = [one.record for one in plan.planned]
     meetings = [record for record in records if isinstance(record, Event) and takes_time(record)]
     ahead = [event for event in meetings if span(event.start, event.end, settings.tz)[1] > now]
     ahead.sort(key=lambda event: (span(event.start, event.end, settings.tz), event.title))
     sentences = [
-        _lead(plan, worth_reading, settings),
+        _lead(first, worth_reading),
         _first_meeting(ahead, len(ahead) < len(meetings), now),
         _clash(ahead, settings),
         _money_due([record for record in records if isinstance(record, Bill)], plan.date, settings),
@@ -36,40 +39,17 @@ def headline(plan: RankedDay, worth_reading: Sequence[BriefMail], settings: Sett
     return " ".join(filter(None, sentences)) or (quiet if plan.planned else plan.summary)
 
 
-def by_urgency(plan: RankedDay, settings: Settings) -> list[Planned]:
-    """What is due: pressing work of today, money that is late, older pressing work, work with an hour, the rest."""
-
-    def rank(one: Planned) -> tuple[int, int]:
-        item = one.item
-        days = (day_of(item.when, settings.tz) - plan.date).days if item.when else 0
-        if item.kind == "bill":
-            return (0 if days < 0 else 2 if days <= 1 else 6), days
-        if item.kind == "followup":
-            return 7, -days
-        if one.is_pressing and days >= -1:
-            return -1, abs(days)
-        timed = isinstance(item.when, datetime) and days == 0
-        return (1 if one.is_pressing else 3 if timed else 4 if days <= 0 else 5), abs(days)
-
-    return sorted((one for one in plan.planned if one.item.kind in ("bill", "task") or one.item.overdue), key=rank)
-
-
 def leads_with_mail(worth_reading: Sequence[BriefMail]) -> bool:
     """Whether urgent mail that made no record comes before all that is in the plan."""
     return bool(worth_reading) and worth_reading[0].priority >= URGENT
 
 
-def _lead(plan: RankedDay, worth_reading: Sequence[BriefMail], settings: Settings) -> str:
-    first = next((one for one in by_urgency(plan, settings) if not one.is_doubtful), None)
+def _lead(first: Sequence[FocusItem], worth_reading: Sequence[BriefMail]) -> str:
     mail = next(iter(worth_reading), None)
     read = f"“{shorten(mail.subject, _TITLE)}” from {mail.sender}" if mail else ""
-    if mail and first is None:
-        return f"{'Read first' if leads_with_mail(worth_reading) else 'Worth reading'}: {read}."
-    if first is None or first.item.when is None:
-        return ""
-    item, when = first.item, when_words(first.item.when, plan.date)
-    timing = f"was {'expected' if item.kind == 'followup' else 'due'} {when}" if item.overdue else f"due {when}"
-    action = f"{shorten(item.title, _TITLE)} ({timing})"
+    if not first:
+        return f"{'Read first' if leads_with_mail(worth_reading) else 'Worth reading'}: {read}." * bool(mail)
+    action = f"{shorten(first[0].title, _TITLE)} ({first[0].signals[0].name})"
     return f"Read first: {read}. Then: {action}." if leads_with_mail(worth_reading) else f"First: {action}."
 
 
@@ -109,17 +89,6 @@ def _money_due(bills: list[Bill], day: date, settings: Settings) -> str:
     last = max(day_of(bill.due, settings.tz) for bill in bills)
     when = f"by {day_words(last, day)}" if last > day else "now" if last < day else "today"
     return f"To pay {when}: {series(sums)}."
-
-
-def free_stretches(events: Iterable[Event], day: date, settings: Settings, now: datetime) -> list[Slot]:
-    """What is left of the day's working hours between meetings."""
-    start, close = (local(datetime.combine(day, hour), settings.tz) for hour in settings.work_hours)
-    start, free = max(start, local(now, settings.tz).replace(second=0, microsecond=0)), []
-    for begins, ends in [*sorted(span(e.start, e.end, settings.tz) for e in events if takes_time(e)), (close, close)]:
-        if start < min(begins, close):
-            free.append(Slot(start, min(begins, close)))
-        start = max(start, ends)
-    return free
 
 
 def _free_stretch(ahead: list[Event], day: date, settings: Settings, now: datetime) -> str:

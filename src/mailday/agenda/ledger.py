@@ -53,7 +53,7 @@ class Ledger(Worksheet):
             self.file(tracked, [("name", anchor), ("id", short_id(tracked.kind[0], anchor))])
 
     def open(self, mail: "ThreadedMail", tracked: T, claim: Claim, what: str) -> T:
-        tracked.thread, tracked.topic = mail.thread, mail.reading.topic
+        tracked.thread, tracked.topic, tracked.mine = mail.thread, mail.reading.topic, mail.mine
         tracked.set(email_id=mail.message.id)
         tracked = self.add(tracked, claim)
         self.change(mail, tracked, what, tracked.quote, heard=True)

@@ -2,13 +2,16 @@
 
 from datetime import date, datetime
 from importlib import import_module
-from typing import Protocol
+from typing import Literal, Protocol
+
+from msgspec.structs import replace
 
 from mailday.agenda.agenda import MailNote
 from mailday.agenda.carry_out import carry_out
 from mailday.agenda.impostors import remember_name
 from mailday.agenda.kinds import KINDS
-from mailday.agenda.kinds.bills.fraud import remember_payee
+from mailday.agenda.kinds.bills import TrackedBill
+from mailday.agenda.kinds.bills.fraud import has_billed_before, remember_payee
 from mailday.agenda.kinds.events import Series
 from mailday.agenda.kinds.events import from_mail as events
 from mailday.agenda.kinds.events.meetings import Meetings, Offer
@@ -97,7 +100,6 @@ class MailStep:
         if (mail.is_notice and not assessment.verdict.needs_reply) or mail.own.cue(*AWAITED):
             for task in made:
                 tasks.date_approval(ledger, mail, task)
-        remember_payee(ledger, mail)
         remember_name(ledger, mail)
         only_times = settled and all(ask.intent.kind == "proposal" for ask in assessment.asks)
         offer = None if meetings.offer is earlier else meetings.offer
@@ -109,6 +111,33 @@ class MailStep:
             for task in pending(ledger, mail):
                 if task.changed_by == mail.key:
                     answered(ledger, mail, task, "marked as answered")
+        self._note_stakes(assessment)
+        remember_payee(ledger, mail)
+
+    def _note_stakes(self, assessment: Assessment) -> None:
+        """On the tasks and bills that this message opened or asked for again."""
+        ledger, mail = self._ledger, self._mail
+        duties: list[TrackedTask | TrackedBill] = [*ledger.changed(TrackedTask), *ledger.changed(TrackedBill)]
+        for tracked in duties:
+            stakes = tracked.stakes
+            if tracked.opened_by == mail.key:
+                pays = stakes.is_strangers_call or isinstance(tracked, TrackedBill)
+                tracked.stakes = replace(
+                    stakes,
+                    asker=self._asker(assessment),
+                    is_chat=mail.is_chat,
+                    is_strangers_call=pays and assessment.from_stranger and not has_billed_before(ledger, mail),
+                    ruled=assessment.ruled_priority,
+                )
+            elif stakes.chased == mail.at and assessment.ruled_priority is not None:
+                tracked.stakes = replace(stakes, ruled=assessment.ruled_priority)
+
+    def _asker(self, assessment: Assessment) -> Literal["known", "stranger", "tool", "circular"]:
+        if self._mail.is_notice:
+            return "tool"
+        if any(ask.audience == "crowd" for ask in assessment.asks):
+            return "circular"
+        return "stranger" if assessment.from_stranger else "known"
 
     def _follow_new_time(self, earlier: Offer, offer: Offer) -> None:
         """The reply that was owed to one time is now owed to the other."""
@@ -174,4 +203,6 @@ class MailStep:
             acted=any(one.messages for one in ledger.changed(Tracked)) or any(one and one.is_shown for one in series),
             doubt=doubt.confidence if doubt else 0,
             quote=shorten(doubt.sentence, 200) if doubt else "",
+            address=mail.message.author.email,
+            mine=mail.mine,
         )

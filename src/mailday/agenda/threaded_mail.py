@@ -8,6 +8,7 @@ from msgspec import Struct
 from mailday.agenda.identity import Claim
 from mailday.core.codec import digest
 from mailday.core.phrasing import shorten
+from mailday.core.records import Contact
 from mailday.mail.message import Flag, Message
 from mailday.planner.extract import Found
 from mailday.reader.reading import Mail, Passage, Reading, anchor_of
@@ -18,6 +19,7 @@ from mailday.triage.identity import Me
 
 ARCHIVE_AGE = timedelta(days=14)
 _QUOTED_OPENING = 300
+_CHAT = 0.5
 
 
 class ThreadedMail(Struct, frozen=True):
@@ -51,6 +53,10 @@ class ThreadedMail(Struct, frozen=True):
         return self.message.origin in ("robot", "bulk") or self.own.is_by_a_tool
 
     @property
+    def is_chat(self) -> bool:
+        return self.own.chance_of("chat") >= _CHAT
+
+    @property
     def first_import(self) -> datetime:
         return self.stored.first_import or self.at
 
@@ -78,6 +84,12 @@ class ThreadedMail(Struct, frozen=True):
     @property
     def writer(self) -> str:
         return "you" if self.sent else full_name(self.message.author)
+
+    @property
+    def mine(self) -> str:
+        """The user's address that it came to or from, if it shows one."""
+        named = [self.message.author] if self.sent else self.reading.recipients
+        return next((one.email for one in (*named, Contact(email=self.message.delivered_to)) if one in self.me), "")
 
     @property
     def source(self) -> str:

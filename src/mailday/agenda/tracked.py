@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from datetime import datetime
-from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
 
 from msgspec import Struct, to_builtins
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from mailday.agenda.decisions import Decision, Target
 from mailday.agenda.worksheet import S, State, Worksheet
 from mailday.core.codec import convert, decode, encode, short_id
-from mailday.core.records import Contact, Record
+from mailday.core.records import Contact, Record, When
 from mailday.core.settings import Settings
 
 R = TypeVar("R", bound=Record)
@@ -31,6 +31,19 @@ class Change(Struct, frozen=True):
     quote: str = ""
     email_id: str | None = None
     sender: str = ""
+
+
+class Stakes(Struct, frozen=True, omit_defaults=True):
+    """What the mail that asks for a record says of its weight."""
+
+    asker: Literal["", "known", "stranger", "tool", "circular"] = ""
+    sure: float = 1  # that it is the user's
+    is_chat: bool = False
+    is_strangers_call: bool = False  # for money
+    ruled: int | None = None  # its priority, if the user's own rules or corrections had a say
+    chases: int = 0
+    chased: datetime | None = None
+    replied: bool = False  # by the user, since it was last asked
 
 
 class Present(Protocol):
@@ -58,10 +71,15 @@ class Tracked(State, Generic[R]):
     people: tuple[str, ...] = ()  # addresses of all who may answer or attend
     topic: str = ""
     quote: str = ""
+    mine: str = ""  # the user's address in its mail
+    area: str = ""  # if the user gave it one
+    stakes: Stakes = Stakes()
+    repeats_from: When | None = None  # its own time in its series, which putting it off does not change
     opened_by: int = 0  # a message's key
     opened_at: datetime | None = None
     changed_by: int = 0  # the last message to change it
     changed_at: datetime | None = None  # by mail or by the user
+    closed: Change | None = None  # the change that finished or dropped it
     heard: datetime | None = None  # the last mail that broke its silence
     decided: dict[str, int] = {}  # noqa: RUF012 - the fields that the user set, each with its decision's number
     pinned: tuple[str, ...] = ()  # those of them that mail may not change
@@ -113,6 +131,8 @@ class Tracked(State, Generic[R]):
         """Add to its history."""
         self.trail += (change,)
         self.opened_at, self.changed_at = self.opened_at or change.at, change.at
+        is_closed = self.record.status in ("done", "paid", "dropped", "dismissed")
+        self.closed = (self.closed or replace(change, quote="")) if is_closed else None
         if message and message != self.changed_by:
             self.messages += (message,)
             self.opened_by, self.changed_by = self.opened_by or message, message
@@ -131,7 +151,10 @@ class Tracked(State, Generic[R]):
     def decide(self, decision: Decision, target: Target) -> None:
         """The later decision wins, also where a wrong clock has dated it earlier."""
         values = {name: value for name, value in target.values.items() if self.decided.get(name, 0) <= decision.number}
+        self.area = values.pop("area", self.area)
         self.record = convert(to_builtins(self.record) | values, self.record_type)
+        if getattr(self.record, "repeat", "") and ("repeat" in values or not self.repeats_from):
+            self.repeats_from = getattr(self.record, "due", None)
         self.decided = self.decided | dict.fromkeys(values, decision.number)
         fixed = (name for name, value in values.items() if name != "status" or value not in ONGOING)
         self.pinned = tuple(sorted({*self.pinned, *fixed}))
@@ -141,6 +164,7 @@ class Tracked(State, Generic[R]):
         kept = {name: getattr(stand_in.record, name) for name in ("id", *stand_in.decided)}
         self.record, self.anchor = replace(self.record, **kept), stand_in.anchor
         self.decided, self.pinned = stand_in.decided, stand_in.pinned
+        self.area, self.repeats_from = stand_in.area, stand_in.repeats_from
 
     def take_history(self) -> bytes:
         history = encode((self.aliases, self.messages, self.trail))

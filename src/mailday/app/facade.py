@@ -14,6 +14,7 @@ from mailday.core.records import (
     Bill,
     DailyPlan,
     Event,
+    Focus,
     ImportReport,
     Recommendation,
     Skipped,
@@ -81,8 +82,14 @@ class Mailday:
         results = inspecting.extracted(judge, inspecting.assisted(self._workspace, judge, mails))
         return (action for _, actions in results for action in actions)
 
-    def plan(self, day: date | str = "today") -> DailyPlan:
-        return views.plan(self._workspace, day).public()
+    def plan(self, day: date | str = "today", *, area: str | None = None) -> DailyPlan:
+        return views.plan(self._workspace, day, area).public()
+
+    def focus(self, day: date | str = "today", *, area: str | None = None) -> Focus:
+        """What to do first, the day's work laid around its meetings, and what does not fit."""
+        from mailday.app.queries import focusing
+
+        return focusing.focus(self._workspace, day, area).public()
 
     def tasks(self, *, closed: bool = False) -> list[Task]:
         """Open tasks; with `closed`, the others too. The same goes for the lists below."""

@@ -13,7 +13,7 @@ from mailday.agenda.agenda import Agenda
 from mailday.agenda.kinds.events import DAYS_AHEAD, DAYS_BACK
 from mailday.app.stored.records import Scope, StoredRecords
 from mailday.core.codec import digest
-from mailday.core.settings import RULES_FILE, STORE_FILE, Settings, config_folder, data_folder, rules_file_at
+from mailday.core.settings import HOME, RULES_FILE, STORE_FILE, Settings, config_folder, data_folder, rules_file_at
 from mailday.core.times import DAY
 from mailday.store import accounts, first_imports, journal, messages, people
 from mailday.store.database import Database
@@ -91,9 +91,17 @@ class Workspace:
 
     def judge(self, addresses: tuple[str, ...] = (), rules: "Rules | None" = None) -> "Judge":
         from mailday.app.stored.judging import judge_for
+        from mailday.triage.identity import Me
 
-        assisted = self.settings.llm_triage != "off"
-        return judge_for(self.database(), addresses or self.addresses(), rules or self.rules, assisted=assisted)
+        me, assisted = Me(addresses or self.addresses(), self._private_addresses()), self.settings.llm_triage != "off"
+        return judge_for(self.database(), me, rules or self.rules, assisted=assisted)
+
+    def _private_addresses(self) -> set[str]:
+        """Those in the area `home`, by themselves, their domain or their account."""
+        home = {member for member, area in self.settings.areas if area == HOME}
+        connected = (one.account for one in accounts.sources(self.database())) if home else ()
+        home |= {(one.address or one.user).lower() for one in connected if one.name.lower() in home}
+        return home | {address for address in self.addresses() if address.partition("@")[2] in home}
 
     def messages(self) -> "StoredMessages":
         from mailday.app.stored.messages import StoredMessages

@@ -15,9 +15,18 @@ INTERRUPTED = 130
 
 # A command's module is imported only when it runs: `plan` should not wait for the mail parser.
 _SECTIONS = {
-    "Your day": {"plan": "day", "brief": "day", "ask": "ask", "web": "web", "demo": "demo"},
+    "Your day": {
+        "plan": "day",
+        "brief": "day",
+        "focus": "focus",
+        "review": "focus",
+        "ask": "ask",
+        "web": "web",
+        "demo": "demo",
+    },
     "Records": dict.fromkeys(("tasks", "bills", "events", "followups", "suggestions"), "records"),
-    "Decide": dict.fromkeys(("done", "snooze", "drop", "correct", "undo", "history"), "decisions"),
+    "Decide": {"add": "edits", "pin": "focus", "push": "focus"}
+    | dict.fromkeys(("done", "snooze", "drop", "correct", "undo", "history"), "decisions"),
     "Look up": dict.fromkeys(("why", "show", "search"), "lookups"),
     "Mail": dict.fromkeys(("import", "triage", "extract"), "mail") | {"recommend": "recommend"},
     "Accounts": {"init": "welcome", "accounts": "accounts"} | dict.fromkeys(("sync", "watch", "doctor"), "servers"),

@@ -136,7 +136,8 @@ def _switch(verb: str, about: str) -> Command:
 
 _switch(
     "enable",
-    "Keep mirrors or labels current on a server.\n\nmirrors: dated tasks and bills, in a CalDAV calendar of Mailday's"
-    " own. labels: each new message's category, as an IMAP keyword or a Gmail label.",
+    "Keep mirrors, blocks or labels current on a server.\n\nmirrors: dated tasks and bills, in a CalDAV calendar of"
+    " Mailday's own. blocks: the day's work as `mailday focus` lays it out, in that calendar. labels: each new"
+    " message's category, as an IMAP keyword or a Gmail label.",
 )
-_switch("disable", "Stop writing mirrors or labels, and remove them.")
+_switch("disable", "Stop writing mirrors, blocks or labels, and remove them.")

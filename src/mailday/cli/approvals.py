@@ -8,6 +8,7 @@ import click
 
 from mailday.agenda.kinds.events import TrackedEvent
 from mailday.agenda.kinds.suggestions import TrackedSuggestion
+from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.app.decisions import deciding
 from mailday.app.queries import decided, lookup
 from mailday.cli.command import Run, command
@@ -81,6 +82,25 @@ def approve_replies(run: Run, ids: Sequence[str], dry_run: bool) -> None:
     carry_out(
         run, approving.replies(run.workspace, lookup.find_of_kind(run.workspace, ids, TrackedSuggestion)), dry_run
     )
+
+
+@command("delegate", "mailday tasks delegate t4k9 Meg --due friday")
+@click.argument("id")
+@click.argument("name", nargs=-1, required=True, metavar="NAME")
+@click.option("--due", metavar="WHEN", help="When you want it back; default: its due date.")
+@click.option("--note", default="", metavar="TEXT", help="More words for the forward.")
+@dry_run_option
+def delegate(run: Run, id: str, name: Sequence[str], due: str | None, note: str, dry_run: bool) -> None:
+    """Hand a task over: draft the forward, and wait for it.
+
+    NAME is somebody in your mail, or an address. The draft is saved as an approved reply is. Nothing is sent.
+    """
+    from mailday.app.decisions import delegating
+    from mailday.app.queries.typed_dates import read_when
+
+    (tracked,) = lookup.find_of_kind(run.workspace, [id], TrackedTask)
+    when, who = read_when(due, run.settings, deadline=True) if due else None, " ".join(name).removeprefix("to ")
+    carry_out(run, delegating.delegate(run.workspace, tracked, who, when, note), dry_run)
 
 
 @command("approve", "mailday events approve e4k9")

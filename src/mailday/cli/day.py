@@ -10,38 +10,40 @@ from mailday.cli.plan_screen import show_plan, show_ranked
 from mailday.core.times import full_words
 
 _narrative = click.option("--narrative", is_flag=True, help="Let your model word it. Its facts are checked.")
+area_option = click.option("--area", metavar="NAME", help="Leave out the other areas, such as work or home.")
 
 
 @command("plan", "mailday plan today\nmailday plan friday --json")
 @click.argument("day", default="today")
 @click.option("--all", "unfold", is_flag=True, help="Fold nothing into a count.")
 @_narrative
-def plan(run: Run, day: str, unfold: bool, narrative: bool) -> None:
+@area_option
+def plan(run: Run, day: str, unfold: bool, narrative: bool, area: str | None) -> None:
     """Show what to act on, in order.
 
     DAY is today, tomorrow, a weekday, an ISO date, or week.
     """
-    _warn(run)
+    warn_of_accounts(run)
     if day.lower() == "week":
         if narrative:
             raise click.UsageError("--narrative is for one day.", click.get_current_context())
-        _show_week(run, views.week(run.workspace), unfold)
+        _show_week(run, views.week(run.workspace, area), unfold)
         return
-    made = views.plan(run.workspace, day)
+    made = views.plan(run.workspace, day, area)
     if not made.planned and run.say_if_empty() and not run.json:
         return
     words = None
     if narrative:
         from mailday.app.queries import briefing, narrating
 
-        words = narrating.narrative(run.workspace, made) or briefing.computed_headline(run.workspace, made)
+        words = narrating.narrative(run.workspace, made) or briefing.computed_headline(run.workspace, made, area)
     if run.json:
         run.emit([to_builtins(made.public()) | {"narrative": words} if narrative else made.public()])
     else:
         show_plan(run.screen, made, run.settings.clock().date(), unfold=unfold, narrative=words)
 
 
-def _warn(run: Run) -> None:
+def warn_of_accounts(run: Run) -> None:
     for warning in health.warnings(run.workspace):
         if run.json:
             run.remark(warning)
@@ -67,11 +69,12 @@ def _show_week(run: Run, week: RankedWeek, unfold: bool) -> None:
 )
 @click.option("--all", "unfold", is_flag=True, help="Fold nothing into a count.")
 @_narrative
-def brief(run: Run, form: str, unfold: bool, narrative: bool) -> None:
+@area_option
+def brief(run: Run, form: str, unfold: bool, narrative: bool, area: str | None) -> None:
     """Show the morning brief: the plan, and what else to know."""
     from mailday.app.queries import briefing
 
-    (made, ranked), screen = briefing.brief_and_plan(run.workspace), run.screen
+    (made, ranked), screen = briefing.brief_and_plan(run.workspace, area), run.screen
     if narrative:
         from mailday.app.queries import narrating
 
@@ -85,7 +88,7 @@ def brief(run: Run, form: str, unfold: bool, narrative: bool) -> None:
         click.echo(write(made, ranked, unfold=unfold).encode(), nl=False)
     elif not run.say_if_empty():
         screen.paragraph(f"{full_words(made.date)} {made.date.year}", "strong")
-        _warn(run)
+        warn_of_accounts(run)
         screen.paragraph(made.headline)
         if made.plan.items:
             screen.heading(f"Today: {made.plan.summary.rstrip('.')}")

@@ -2,20 +2,41 @@
 
 import sys
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 import click
 
 from mailday.agenda.kinds.suggestions import TrackedSuggestion
 from mailday.app.decisions import deciding
 from mailday.app.queries import lookup
+from mailday.app.queries.areas import area_named
 from mailday.cli.command import Command, Run, command
 from mailday.cli.status_verbs import report
+from mailday.core.records import ItemKind
 
 _words = click.argument("words", nargs=-1, required=True, metavar="WORDS")
 _id = click.argument("id")
 _title = click.option("--title", metavar="TEXT", help="A new title.")
 _note = click.option("--note", metavar="TEXT", help="A note, shown in the plan.")
+_REPEAT = 'Such as "every friday", or `none`.'
+_area = click.option("--area", metavar="NAME", help="Its area, such as work or home.")
+
+
+@command("add", 'mailday add "dentist tomorrow 9"\nmailday add "timesheet every friday"')
+@_words
+@click.option("--as", "kind", type=click.Choice(get_args(ItemKind)), help="If it is read as the wrong kind.")
+@_area
+def add_any(run: Run, words: tuple[str, ...], kind: ItemKind | None, area: str | None) -> None:
+    """Add a task, an event, a bill or a follow-up, in plain words."""
+    from mailday.app.decisions import typed_kinds
+
+    typed = typed_kinds.read_any(" ".join(words), run.settings, kind)
+    outcome = deciding.add(run.workspace, typed.record, area=area_named(area, run.settings) if area else "")
+    if run.json:
+        run.remark(typed.reading)
+    else:
+        run.screen.paragraph(typed.reading)
+    report(run, outcome)
 
 
 def _adder(kind: Literal["task", "event"], example: str, about: str) -> Command:
@@ -74,12 +95,17 @@ def edit_task(group: str) -> Command:
     @click.option("--due", metavar="WHEN", help="A day or time in plain words, or `none`.")
     @click.option("--priority", type=click.Choice(["high", "medium", "low"], case_sensitive=False))
     @_note
+    @_area
     def edit(run: Run, id: str, **typed: str | None) -> None:
         """Change fields. No later mail changes them back."""
         _edit(run, group, id, typed)
 
     if group == "task":
-        edit.params.insert(3, click.Option(["--reply-by"], metavar="DAY", help="When you owe the reply, or `none`."))
+        edit.params[3:3] = [
+            click.Option(["--reply-by"], metavar="DAY", help="When you owe the reply, or `none`."),
+            click.Option(["--minutes"], metavar="LENGTH", help="How long it takes: 45, 2h, or `none`."),
+            click.Option(["--repeat"], metavar="WORDS", help=_REPEAT),
+        ]
     return edit
 
 
@@ -89,7 +115,9 @@ def edit_task(group: str) -> Command:
 @click.option("--amount", metavar="SUM", help="With or without a currency.")
 @click.option("--number", metavar="TEXT", help="The invoice number.")
 @click.option("--due", metavar="DAY", help="A day in plain words.")
+@click.option("--repeat", metavar="WORDS", help=_REPEAT)
 @_note
+@_area
 def edit_bill(run: Run, id: str, **typed: str | None) -> None:
     """Change fields. No later mail changes them back."""
     _edit(run, "bill", id, typed)
@@ -102,6 +130,7 @@ def edit_bill(run: Run, id: str, **typed: str | None) -> None:
 @click.option("--end", metavar="WHEN", help="In plain words.")
 @click.option("--location", metavar="TEXT", help="Where it is.")
 @_note
+@_area
 def edit_event(run: Run, id: str, **typed: str | None) -> None:
     """Change fields, in Mailday alone: not in your calendar."""
     _edit(run, "event", id, typed)

@@ -4,8 +4,10 @@ from datetime import datetime
 
 from mailday.agenda.kinds.bills import TrackedBill
 from mailday.agenda.plan import warning_of, when_of, whereabouts
+from mailday.agenda.repeating import repeat_words
 from mailday.cli.command import Run
 from mailday.cli.terminal import Cell
+from mailday.core.phrasing import length_words
 from mailday.core.records import Bill, Event, Record, Suggestion, Task, When
 from mailday.core.times import MONTHS, WEEKDAYS, day_of, full_words, short_words
 
@@ -33,6 +35,11 @@ def _joined(*parts: str | None) -> str:
     return "; ".join(part for part in parts if part)
 
 
+def _steered(record: Task | Bill) -> str:
+    pinned = f"pinned to {full_words(record.pinned_to)}" if record.pinned_to else ""
+    return _joined(pinned, repeat_words(record.repeat) if record.repeat else "")
+
+
 def show_task(run: Run, task: Task) -> None:
     detail = _joined(
         warning_of(task),
@@ -40,6 +47,8 @@ def show_task(run: Run, task: Task) -> None:
         f"reply by {full_words(task.reply_by)}" if task.reply_by else "",
         f"due {full_words(task.due)}" if task.due else "",
         _snoozed(run, task.snoozed_until),
+        _steered(task),
+        length_words(task.minutes) if task.minutes else "",
         task.note,
         whereabouts(task),
     )
@@ -53,6 +62,7 @@ def show_bill(run: Run, bill: Bill) -> None:
         f"invoice {bill.number}" if bill.number else "",
         "due date inferred" if bill.due_inferred else "",
         _snoozed(run, bill.snoozed_until),
+        _steered(bill),
         bill.note,
     )
     run.screen.row(_cells(run, bill.due, bill.status, "bill"), TrackedBill.name_of(bill), detail, bill.id)

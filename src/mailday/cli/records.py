@@ -89,6 +89,7 @@ for _group, _commands in (
         [
             edits.add_task,
             edits.edit_task("task"),
+            approvals.delegate,
             *status_verbs.of("task", "start", "done", "drop", "snooze", "reopen"),
         ],
     ),

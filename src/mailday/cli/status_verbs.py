@@ -33,10 +33,12 @@ def report(run: Run, outcome: deciding.Outcome) -> None:
     if run.json:
         run.emit(records)
         return
-    if decision.verb in ("add", "edit") or len(records) > 3:
+    if decision.verb in ("add", "edit", "delegate") or len(records) > 3:
         for record in records:
             record_rows.show_record(run, record)
     run.screen.paragraph(f"{sentence(decision.summary)} `mailday undo` takes it back.")
+    for one in deciding.following(run.workspace, records):
+        run.screen.paragraph(f"The next is {one.id}, due {full_words(one.due)}." if one.due else "")
 
 
 def _example(group: str | None, verb: str) -> str:
@@ -53,15 +55,19 @@ def _status_verb(group: str | None, verb: str) -> Command:
     return decide
 
 
+def ids_and_when(words: Sequence[str]) -> tuple[Sequence[str], str]:
+    end = next((place for place, word in enumerate(words) if place and not _ID.fullmatch(word)), len(words))
+    return words[:end], re.sub(r"^(until|till|for|to) ", "", " ".join(words[end:]), flags=re.IGNORECASE)
+
+
 def _snooze_verb(group: str | None) -> Command:
     @command("snooze", f"{_example(group, 'snooze')} next monday")
     @click.argument("words", nargs=-1, required=True, metavar="ID... [WHEN]")
     def snooze(run: Run, words: Sequence[str]) -> None:
         from mailday.app.queries.typed_dates import read_when
 
-        end = next((place for place, word in enumerate(words) if place and not _ID.fullmatch(word)), len(words))
-        found = lookup.find_records(run.workspace, words[:end], group)
-        when = re.sub(r"^(until|till|for|to) ", "", " ".join(words[end:]), flags=re.IGNORECASE)
+        ids, when = ids_and_when(words)
+        found = lookup.find_records(run.workspace, ids, group)
         until = read_when(when, run.settings) if when else run.settings.clock().date() + DAY
         report(run, deciding.snooze(run.workspace, found, until))
         zone = run.settings.tz

@@ -14,12 +14,19 @@ from mailday.core.settings import OPTIONS, config_folder, load_settings, written
 _file = click.Path(path_type=Path, readable=False)
 
 
-@command("config", "mailday config")
-def config(run: Run) -> None:
-    """Show each setting and where its value came from.
+@command("config", "mailday config\nmailday config work_hours 08:30-16:00")
+@click.argument("setting", required=False)
+@click.argument("value", required=False)
+def config(run: Run, setting: str | None, value: str | None) -> None:
+    """Show each setting and where its value came from, or change one.
 
-    An option beats a MAILDAY_ variable, which beats config.toml.
+    An option beats a MAILDAY_ variable, which beats config.toml. An empty VALUE brings back the default.
     """
+    if setting and value is None:
+        raise click.UsageError(f"Give a value for {printable(setting)}.", click.get_current_context())
+    if setting and value is not None:
+        _change_setting(run, setting.lower().replace("-", "_"), value)
+        return
     settings, origins = load_settings(run.given)
     values = {name: written_form(name, getattr(settings, name)) for name in OPTIONS}
     origins = {"tz": "the system"} | origins
@@ -39,6 +46,17 @@ def config(run: Run) -> None:
     for row in rows:
         value = "not set" if row["value"] is None else f"{row['value']} ({row['origin']})"
         run.screen.row([(str(row["name"]), 22, "strong")], value, str(row["about"]))
+
+
+def _change_setting(run: Run, name: str, value: str) -> None:
+    from mailday.app.setup.configuring import save_settings
+
+    # The settings are not loaded, since this may be what mends them.
+    home = run.given.get("home") or os.environ.get("MAILDAY_HOME")
+    written = save_settings(setting_values.path(home) if home else None, {name: value})[name]
+    run.tell({"name": name, "value": written}, f"{name} is now {'its default' if written is None else written}.")
+    if os.environ.get(variable := f"MAILDAY_{name.upper()}"):
+        run.remark(f"{variable} is set, and beats config.toml.")
 
 
 @command("export", "mailday export calendar -o mailday.ics\nmailday export bills > bills.csv")

@@ -34,5 +34,10 @@ def money(amount: Decimal | None, currency: str | None) -> str:
     return "amount not read" if amount is None else f"{amount:,f} {currency or ''}".strip()
 
 
+def length_words(minutes: int) -> str:
+    hours, rest = divmod(minutes, 60)
+    return " ".join([f"{hours} h"] * bool(hours) + [f"{rest} min"] * bool(rest or not hours))
+
+
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")

@@ -26,6 +26,7 @@ EventSource = Literal["calendar", "invitation", "mail", "user", "task", "bill"]
 ItemKind = Literal["event", "bill", "task", "followup"]
 
 URGENT = 80  # the triage priority from which mail cannot wait
+IMPORTANT, LOW = 70, 39  # at least, and at most
 
 
 class Contact(Struct, frozen=True):
@@ -112,6 +113,9 @@ class Task(Struct, frozen=True):
     note: str = ""
     warning: str = ""  # why it may be a fraud
     link: str = ""  # from the mail, so untrusted
+    minutes: int | None = None  # as the user set them
+    pinned_to: When | None = None  # when the user means to do it
+    repeat: str = ""  # an RRULE
 
 
 class Bill(Struct, frozen=True):
@@ -127,6 +131,8 @@ class Bill(Struct, frozen=True):
     snoozed_until: When | None = None
     warning: str = ""
     note: str = ""
+    pinned_to: When | None = None
+    repeat: str = ""
 
 
 class Event(Struct, frozen=True):
@@ -186,6 +192,45 @@ class WeekPlan(Struct, frozen=True):
     date: date
     summary: str
     days: tuple[DailyPlan, ...]
+
+
+class FocusSignal(Struct, frozen=True):
+    name: str
+    points: int
+
+
+class FocusItem(Struct, frozen=True):
+    """Its `reason` is the names of its signals, and its place comes from the sum of their points."""
+
+    id: str
+    title: str
+    reason: str
+    signals: tuple[FocusSignal, ...]
+
+
+class Block(Struct, frozen=True):
+    """Time for one record or, with no `id`, for several short replies. `ids` has all that it is for."""
+
+    id: str | None
+    title: str
+    start: datetime
+    end: datetime
+    ids: tuple[str, ...]
+    note: str
+
+
+class Unfitted(Struct, frozen=True):
+    id: str
+    title: str
+    reason: str
+    day: date | None  # the next that has room
+
+
+class Focus(Struct, frozen=True):
+    date: date
+    first: tuple[FocusItem, ...]
+    blocks: tuple[Block, ...]
+    does_not_fit: tuple[Unfitted, ...]
 
 
 class ImportReport(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date, time, tzinfo
 from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
@@ -48,6 +48,19 @@ def addresses(value: object) -> tuple[str, ...]:
     if not all(address.count("@") == 1 and " " not in address for address in found):
         raise ValueError("Give mail addresses, separated by commas")
     return tuple(dict.fromkeys(found))
+
+
+def areas(value: object) -> tuple[tuple[str, str], ...]:
+    parts = (part.partition(":") for part in str(value).split(";") if part.strip())
+    pairs = value.items() if isinstance(value, Mapping) else [(area, members) for area, _, members in parts]
+    found: dict[str, str] = {}
+    for name, members in pairs:
+        if not re.fullmatch(r"\w[\w -]*", area := str(name).strip().lower()) or not _items(members):
+            raise ValueError('Write it like "work: office, me@acme.example; home: me@post.example"')
+        for member in (item.lower().removeprefix("@") for item in _items(members)):
+            if found.setdefault(member, area) != area:
+                raise ValueError(f"Give {member} one area, not both {found[member]} and {area}")
+    return tuple(found.items())
 
 
 def path(value: object) -> Path:

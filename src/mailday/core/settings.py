@@ -16,6 +16,7 @@ from mailday.core.times import DAY, WEEKDAYS, instant
 CONFIG_FILE = "config.toml"
 RULES_FILE = "email-triage-rules/SKILL.md"  # beside it
 STORE_FILE = "mailday.db"
+HOME = "home"  # the area whose addresses have no colleagues
 
 
 class Settings(Struct, frozen=True):
@@ -24,6 +25,7 @@ class Settings(Struct, frozen=True):
     now: datetime | None = None
     me: tuple[str, ...] = ()
     rules: Path | None = None
+    areas: tuple[tuple[str, str], ...] = ()  # each account, address or domain with its area
     date_order: Literal["auto", "day-first", "month-first"] = "auto"
     invoice_keywords: Literal["billing", "literal"] = "billing"
     meeting_prep: Literal["asked", "always", "never"] = "asked"
@@ -99,6 +101,7 @@ OPTIONS = {
     "tz": Option(read.zone, "Your IANA time zone"),
     "me": Option(read.addresses, "Your addresses, separated by commas"),
     "rules": Option(read.path, "Your SKILL.md, or its folder"),
+    "areas": Option(read.areas, "Accounts, addresses and domains by area: `work: office, acme.example; home: me@…`"),
     "date_order": Option(
         read.one_of("auto", "day-first", "month-first"), "How to read 03/04 if the mail gives no hint"
     ),
@@ -109,7 +112,7 @@ OPTIONS = {
     "bill_horizon_days": Option(read.day_count, "Show a bill this many days before it is due"),
     "task_window_days": Option(read.day_count, "Show a task this many days before it is due"),
     "work_days": Option(read.weekdays, "The days on which you work"),
-    "work_hours": Option(read.hour_range, "The hours in which to offer meetings"),
+    "work_hours": Option(read.hour_range, "The hours in which to lay out work and offer meetings"),
     "overdue_expiry_days": Option(read.day_count, "An untouched task from mail expires this many days overdue"),
     "undated_expiry_days": Option(read.day_count, "An untouched, undated task from mail expires after this many days"),
     "followup_expiry_days": Option(read.day_count, "A follow-up expires after this many silent days"),
@@ -137,6 +140,9 @@ _MOST_CONFIG_BYTES = 64 * 1024
 def written_form(name: str, value: object) -> object:
     """A setting's value as it would be written in config.toml."""
     if isinstance(value, tuple):
+        if name == "areas":
+            members = {area: [member for member, its in value if its == area] for _, area in value}
+            return "; ".join(f"{area}: {', '.join(some)}" for area, some in members.items()) or None
         if name == "work_hours":
             return "-".join(time.strftime(hour, "%H:%M") for hour in value)
         return ", ".join(WEEKDAYS[item][:3].lower() if name == "work_days" else item for item in value) or None
@@ -147,11 +153,16 @@ def written_form(name: str, value: object) -> object:
     return value if value is None or isinstance(value, int) else str(value)
 
 
+def config_text_of(data: bytes) -> str:
+    """With the quotes that a word processor has curled made straight."""
+    return decode(data).translate(str.maketrans("“”‘’\xa0", "\"\"'' "))
+
+
 def parse_config(data: bytes) -> dict[str, object]:
     """The values of a config.toml by setting, unchecked."""
     import tomllib
 
-    table = tomllib.loads(decode(data).translate(str.maketrans("“”‘’\xa0", "\"\"'' ")))
+    table = tomllib.loads(config_text_of(data))
     return {key.lower().replace("-", "_"): value for key, value in table.items()}
 
 
@@ -171,10 +182,14 @@ def _read_config(path: Path) -> dict[str, object]:
         values = parse_config(data)
     except (ValueError, RecursionError) as error:
         raise MaildayError(f"{path} is not valid TOML: {error}", 'Write each line as key = "value"') from None
-    _check_names(values, [name for name in OPTIONS if name not in _NOT_IN_FILE], str(path))
+    check_file_names(values, str(path))
     if "rules" in values:
         values["rules"] = path.parent / read.path(values["rules"])
     return values
+
+
+def check_file_names(values: Mapping[str, object], where: str) -> None:
+    _check_names(values, [name for name in OPTIONS if name not in _NOT_IN_FILE], where)
 
 
 def _check_names(values: Mapping[str, object], known: list[str], where: str) -> None:

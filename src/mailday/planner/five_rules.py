@@ -120,7 +120,9 @@ class Planner(Struct, frozen=True):
         start = day_of(min((slot.start for slot in asked), default=self.now), zone)
         slots = free_slots(asked, length, self.memory, self.settings, self.now, start)
         intent: ReplyIntent = "propose_alternatives" if taken else "confirm_time"
-        return self._compose_reply(confidence, reason, intent, slots, replies.offer(self.action, slots, zone, taken))
+        return self._compose_reply(
+            confidence, reason, intent, slots, replies.offer(self.action, slots, zone, taken, asked)
+        )
 
     def _compose_reply(
         self, confidence: float, reason: str, intent: ReplyIntent, slots: list[Slot], body: str
@@ -149,6 +151,10 @@ def deadline_of(action: Action, settings: Settings) -> When | None:
         return localised(first.start, settings.tz)
     day = day_of(first.end or first.start, settings.tz)
     begins = instant(first.start, settings.tz).date()
+    last = day
     while day > begins and day.weekday() not in settings.work_days and action.type != "invoice":
         day -= timedelta(days=1)
+    # Said on a Saturday, "this week" is the one that comes.
+    if action.received_at and day < day_of(action.received_at, settings.tz) <= last:
+        return day + timedelta(days=7) if (last - begins).days < 7 else last
     return day

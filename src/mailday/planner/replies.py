@@ -4,34 +4,52 @@ from collections.abc import Sequence
 from datetime import datetime, timezone, tzinfo
 
 from mailday.core.records import Action, Contact, Slot
-from mailday.core.times import full_words
+from mailday.text.cues import cue_names
+from mailday.text.datafiles import read_toml
+from mailday.text.locale import guess_language
 from mailday.text.names import first_name
 
 
-def letter(to: Sequence[Contact], *paragraphs: str) -> str:
+def _words(language: str) -> dict[str, str]:
+    table: dict[str, dict[str, str]] = read_toml("replies.toml")
+    return table.get(language, table["en"])
+
+
+def letter(to: Sequence[Contact], *paragraphs: str, language: str = "en") -> str:
     name = first_name(to[0]) if to else ""
-    return "\n\n".join([f"Hi {name}," if name else "Hello,", *paragraphs])
+    return "\n\n".join([_words(language)["hello" if name else "hello_anyone"].format(name=name), *paragraphs])
 
 
-def _offered(slot: Slot, zone: tzinfo, written: datetime | None) -> str:
+def _moment(at: datetime, words: dict[str, str]) -> str:
+    weekday, month = words["weekdays"].split()[at.weekday()], words["months"].split()[at.month - 1]
+    return words["moment"].format(weekday=weekday, day=at.day, month=month, time=f"{at:%H:%M}")
+
+
+def _offered(slot: Slot, zone: tzinfo, written: datetime | None, words: dict[str, str]) -> str:
     start, end = slot.start.astimezone(zone), slot.end.astimezone(zone)
-    line = f"- {full_words(start)}-{end:%H:%M} {start:%Z}"
+    line = f"- {_moment(start, words)}-{end:%H:%M} {start:%Z}"
     offset = written.utcoffset() if written else None
     # An offset of zero is what many servers write for everyone, so it does not tell where the person is.
     if written and offset and offset != written.astimezone(zone).utcoffset():
         theirs = start.astimezone(timezone(offset))
-        clock = f"{theirs:%H:%M}" if theirs.date() == start.date() else full_words(theirs)
-        line += f" ({clock} your time, {theirs:%Z})"
+        clock = f"{theirs:%H:%M}" if theirs.date() == start.date() else _moment(theirs, words)
+        line += f" ({words['your_time'].format(time=clock, zone=f'{theirs:%Z}')})"
     return line
 
 
-def offer(action: Action, slots: Sequence[Slot], zone: tzinfo, taken: Slot | None) -> str:
-    opening = f"I am not free on {full_words(taken.start)}." if taken else "I would be glad to."
-    if not slots:
-        return letter(action.contacts, f"{opening} My calendar is full at the moment: which later dates suit you?")
-    question = "Would one of these work for you?" if len(slots) > 1 else "Would this work for you?"
-    lines = "\n".join(_offered(slot, zone, action.received_at) for slot in slots)
-    return letter(action.contacts, f"{opening} {question}", lines)
+def offer(action: Action, slots: Sequence[Slot], zone: tzinfo, taken: Slot | None, asked: Sequence[Slot]) -> str:
+    """In the language of the request. It says what the calendar shows, and nothing of how the user feels."""
+    language = guess_language(action.body or action.description)
+    words = _words(language)
+    is_met = not asked or any(one.start <= slot.start < one.end for one in asked for slot in slots)
+    opening = [words["move"]] * ("move" in cue_names(action.description) and bool(slots) and not taken)
+    if taken:
+        opening.append(words["taken"].format(when=_moment(taken.start, words)))
+    elif slots:
+        opening += [words["no_room"]] if not is_met else [words["free"]] * (not opening and len(slots) > 1)
+    question = words["full" if not slots else "several" if slots[1:] else "one"]
+    lines = "\n".join(_offered(slot, zone, action.received_at, words) for slot in slots)
+    return letter(action.contacts, *filter(None, [" ".join([*opening, question]), lines]), language=language)
 
 
 def hand_over(action: Action) -> str:

@@ -60,6 +60,12 @@ def uids_reaching(database: Database, day: date) -> list[str]:
     return [uid for (uid,) in database.rows(sql, day.isoformat())]
 
 
+def uids_of_account(database: Database, account: str) -> list[str]:
+    """Its name may be in any letter case."""
+    sql = "SELECT DISTINCT uid FROM calendar_entries WHERE lower(substr(calendar, 1, length(?1))) = lower(?1)"
+    return [uid for (uid,) in database.rows(sql, f"account {account} ")]
+
+
 def versions_of(database: Database, uid: str) -> list[tuple[str, str, bytes]]:
     """Text, reader and entry of each."""
     return database.rows("SELECT ical, reader, entry FROM calendar_entries WHERE uid = ? ORDER BY ical", uid)

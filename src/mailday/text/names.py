@@ -1,6 +1,7 @@
 """What to call a person, from a display name or an address."""
 
 import re
+import unicodedata
 
 from mailday.core.records import Contact
 
@@ -39,6 +40,8 @@ _NAMELESS_BOXES = frozenset(
 )
 _NO_NAMES = frozenset({"no address", "no reply", "noreply", "no-reply", "do not reply", "unknown"})
 _LONGEST_NAME = 80
+# Letters that Unicode does not take apart.
+_UNJOINED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 _REMARK = re.compile(r" ?[(\[<|]| (?:-|–|via|from|at|@) ")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -65,6 +68,19 @@ def first_name(contact: Contact) -> str:
     if len(words) < 2 or len(_bare(words[0])) < 2 or any(_bare(word) in _GROUP_WORDS for word in words):
         return name
     return words[0]
+
+
+def plain_words(text: str) -> list[str]:
+    """In lower case and without accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_UNJOINED))
+    return re.findall(r"[^\W_]+", "".join(letter for letter in letters if not unicodedata.combining(letter)))
+
+
+def calls(typed: str, contact: Contact) -> bool:
+    """Whether each word is one of the person's name or mailbox."""
+    known = {*plain_words(full_name(contact)), *plain_words(contact.email.partition("@")[0])}
+    wanted = set(plain_words(typed)) - _HONORIFICS
+    return bool(wanted) and wanted <= known
 
 
 def _bare(word: str) -> str:

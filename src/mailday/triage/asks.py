@@ -259,4 +259,8 @@ def _awaited_approval(reading: Reading) -> list[Ask]:
     title = titles.duty(
         deed, first_name(author), matter, guess_language(reading.message.text[:_OPENING]), reading.topic
     )
-    return [Ask(Intent("ask", waiting.sentence, title, matter, 0.8, deadlines, wants_reply=False), author, "user")]
+    return [
+        Ask(
+            Intent("ask", waiting.sentence, title, matter, 0.8, deadlines, wants_reply=False, verb=deed), author, "user"
+        )
+    ]

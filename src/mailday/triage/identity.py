@@ -1,7 +1,7 @@
 """Who the user is, and whether a sentence speaks to them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 from mailday.core.records import Contact
@@ -22,9 +22,10 @@ _SURE = 0.6
 
 
 class Me:
-    def __init__(self, addresses: Iterable[str]) -> None:
+    def __init__(self, addresses: Iterable[str], private: Collection[str] = ()) -> None:
+        """Those who share the domain of a `private` address are no colleagues."""
         self.addresses = tuple(addresses)
-        self._organisations = {organisation(address) for address in self.addresses} - {""}
+        self._organisations = {organisation(address) for address in self.addresses if address not in private} - {""}
         self._names = names_in(Contact(email=address) for address in self.addresses)
         calls = (call for name in self._names for call in (name[:3].title(), name[:3].upper(), rf"{name}\b"))
         self._called = re.compile("|".join(calls) or "(?!)")

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from mailday.core.phrasing import sentence, series
-from mailday.core.records import URGENT, Category, Triage
+from mailday.core.records import IMPORTANT, LOW, URGENT, Category, Triage
 from mailday.reader.reading import Mail, Reading
 from mailday.text.facts import Intent
 from mailday.triage.asks import Ask, best_doubt, events_of, is_bill, live_outage
@@ -34,6 +34,7 @@ class Assessment(Struct, frozen=True):
     events: tuple[Intent, ...] = ()
     from_stranger: bool = False  # the user has never written to its author, who is no colleague
     doubt: Intent | None = None  # it may concern the user, though nothing is made of it
+    ruled_priority: int | None = None  # if the user's own rules or corrections had a say in it
 
     def triage(self, mail: Mail) -> Triage:
         verdict = self.verdict
@@ -89,7 +90,14 @@ class Judge(Struct, frozen=True):
         doubt = None if case.asks or events or self.lessons.own(reading) else best_doubt(reading, self.me)
         doubt = doubt if doubt and doubt.confidence >= _WORTH_A_GLANCE else None
         is_strange = not case.known and not self.me.is_colleague(reading.message.author)
-        return replace(assessment, asks=asks, events=events, doubt=doubt, from_stranger=is_strange)
+        is_ruled = not self.stock_lines.issuperset(ruling.applied) and (
+            ruling.floor >= IMPORTANT or ruling.ceiling <= LOW or ruling.verdict.priority != own.priority
+        )
+        is_ruled = is_ruled or any(one.priority is not None for one in self._corrections(reading, ruling))
+        ruled = unlearned if is_ruled else None
+        return replace(
+            assessment, asks=asks, events=events, doubt=doubt, from_stranger=is_strange, ruled_priority=ruled
+        )
 
     def _corrections(self, reading: Reading, ruling: Ruling) -> list[Lesson]:
         return self.lessons.carried(reading, ruling.verdict.category) + self.lessons.own(reading)

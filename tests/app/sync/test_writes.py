@@ -277,3 +277,29 @@ def test_a_booking_goes_with_its_add_and_is_named_where_it_must_stay(world, cale
     assert "copy in your calendar stays" in world.text("drop", added["id"])
     world.run("accounts", "remove", "cal")
     assert "stays on the server" in world.text("undo", 4)
+
+
+def test_blocks_follow_the_day_once_they_are_turned_on(world, calendar):
+    (task,) = world.rows("add", "write the offer today for 2h")
+    world.run("sync")
+    assert calendar.get("mailday/") is None
+    world.run("accounts", "enable", "cal", "blocks")
+    before = world.rows("focus")
+    world.run("sync")
+    assert "DTSTART:20260310T080000Z" in calendar.get("mailday/") and world.rows("focus") == before
+    world.run("pin", task["id"], "2pm")
+    assert events_in(calendar, "mailday") == 1 and "DTSTART:20260310T130000Z" in calendar.get("mailday/")
+    world.run("done", task["id"])
+    world.run("sync")
+    assert (events_in(calendar, "mailday"), world.plan()) == (0, [])
+    world.run("undo", 2)
+    assert calendar.get("mailday/") is None
+
+
+def test_an_accounts_mail_and_events_are_in_its_area(world, mail, calendar):
+    mail.deliver(world.message(ASK))
+    calendar.put("main/kickoff.ics", INVITATION.replace("METHOD:REQUEST\n", "").replace("0312T", "0310T"))
+    world.run("sync")
+    world.run("config", "areas", "work: mail; home: cal")
+    kinds = {area: [one["kind"] for one in world.rows("plan", "--area", area)[0]["items"]] for area in ("work", "home")}
+    assert kinds == {"work": ["task"], "home": ["event"]}

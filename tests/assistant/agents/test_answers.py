@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bench import limits as bench
 from mailday.agenda import plan
-from mailday.app.queries import lookup
+from mailday.app.queries import focusing, lookup
 from mailday.app.queries.asking import ask
 
 
@@ -62,7 +62,9 @@ def test_an_everyday_question(week, question, words):
 def test_a_compound_lists_each_task_once_with_a_time_that_is_free(week):
     answer = ask(week, "what's due this week, and when can I do it?")
     times = [line.detail.split(";")[0][-5:] for line in answer.parts[0].lines]
-    assert times == ["09:00", "09:45", "10:15", "10:45", "11:15", "11:45"]  # around the stand-up
+    blocks = {block.id: f"{block.start:%H:%M}" for block in focusing.focus(week).blocks}
+    assert len(set(times)) == 6 and "09:30" not in times  # the stand-up
+    assert times[0] == blocks[answer.ids[0]]
     assert len(titles(answer)) == len(set(titles(answer)))
     assert [(step.tool, step.group, step.needs) for step in answer.steps] == [
         ("planner.tasks", 1, ()),

@@ -32,19 +32,24 @@ def replies(
             raise MaildayError(f"{suggestion.id} is {suggestion.status}", "`mailday suggestions list` shows what waits")
         changes.append((tracked, {"status": "approved", "body": suggestion.body, "slots": suggestion.slots, **edits}))
         if suggestion.kind == "compose_reply":
-            values = {
-                "name": suggestion.id,
-                "message": drafts.draft_of(workspace, tracked, replace(suggestion, **edits)).decode(),
-            }
-            values |= address_to(home) if (home := _account_of(workspace, tracked)) else {}
-            written.append(Target("draft", tuple(tracked.anchors), values, messages=tuple(tracked.messages)))
+            message = drafts.draft_of(workspace, tracked, replace(suggestion, **edits))
+            written.append(draft_target(workspace, tracked, message))
     return deciding.prepare(workspace, "approve", changes, more=written)
 
 
-def _account_of(workspace: Workspace, tracked: TrackedSuggestion) -> StoredAccount | None:
+def draft_target(workspace: Workspace, tracked: Tracked[Any], message: bytes) -> Target:
+    values = {"name": tracked.record.id, "message": message.decode()}
+    values |= address_to(home) if (home := _account_of(workspace, tracked)) else {}
+    return Target("draft", tuple(tracked.anchors), values, messages=tuple(tracked.messages))
+
+
+def _account_of(workspace: Workspace, tracked: Tracked[Any]) -> StoredAccount | None:
     """A draft goes only to the account that holds its thread: work mail must not land in a private one."""
     holders = {account for _, account, *_ in folders.copies(workspace.database(), tracked.messages)}
-    return next((stored for stored in _able_to_write(workspace, "draft") if stored.account.name in holders), None)
+    able = _able_to_write(workspace, "draft")
+    if not tracked.messages and len(able) == 1:
+        return able[0]
+    return next((stored for stored in able if stored.account.name in holders), None)
 
 
 def _able_to_write(workspace: Workspace, kind: WriteKind) -> list[StoredAccount]:

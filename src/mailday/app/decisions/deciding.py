@@ -12,6 +12,7 @@ from mailday.agenda.kinds.bills import TrackedBill
 from mailday.agenda.kinds.events import TrackedEvent
 from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.payees import same_payee
+from mailday.agenda.repeating import anchor_of_next
 from mailday.agenda.tracked import Tracked
 from mailday.app.workspace import Workspace
 from mailday.core.codec import convert, digest, short_id
@@ -24,14 +25,19 @@ from mailday.store import journal
 _PAST = {
     "add": "added",
     "approve": "approved",
+    "delegate": "handed over",
     "dismiss": "dismissed",
     "done": "finished",
     "drop": "dropped",
     "edit": "edited",
+    "let go": "let go of",
     "paid": "paid",
+    "pin": "pinned",
+    "push": "pushed",
     "reopen": "reopened",
     "snooze": "snoozed",
     "start": "started",
+    "unpin": "unpinned",
 }
 
 Changes = Sequence[tuple[Tracked[Any], dict[str, Any]]]
@@ -57,9 +63,17 @@ def prepare(
     return Decision(now, verb, summary, (*targets, *more)), records
 
 
+def retold(decision: Decision, summary: str) -> Decision:
+    return replace(decision, summary=summary)
+
+
+def _has_draft(decision: Decision) -> bool:
+    return any(target.kind == "draft" for target in decision.targets)
+
+
 def commit(workspace: Workspace, outcome: Outcome) -> Outcome:
     decision = journal.append(workspace.database(create=True), outcome[0])
-    if decision.verb == "approve":
+    if _has_draft(decision):
         from mailday.app.decisions.drafts import save
 
         save(workspace, decision)
@@ -90,19 +104,37 @@ def set_status(workspace: Workspace, verb: str, found: Sequence[Tracked[Any]]) -
         if any(isinstance(tracked, TrackedEvent) and not booked.isdisjoint(tracked.anchors) for tracked in found):
             workspace.warn("Its copy in your calendar stays. To remove that, undo its approval: see `mailday history`.")
         lessons = lessons_of_drop(workspace, found)
-    return record(workspace, verb, changes, more=lessons)
+    repeating = [tracked for tracked, _ in changes if getattr(tracked.record, "repeat", "")]
+    ends = ", which repeats no more" * (len(changes) == len(repeating) == 1 and verb in ("drop", "dismiss"))
+    return record(workspace, verb, changes, ends, lessons)
+
+
+def following(workspace: Workspace, records: Sequence[Record]) -> list[Task | Bill]:
+    """What finishing these has brought, if they repeat."""
+    finished = {one.id for one in records if getattr(one, "repeat", "") and one.status in ("done", "paid")}
+    if not finished:
+        return []
+    agenda = workspace.agenda()
+    everything: list[TrackedTask | TrackedBill] = [*agenda.tasks, *agenda.bills]
+    anchors = {anchor_of_next(one) for one in everything if one.record.id in finished}
+    return [one.record for one in everything if one.anchor in anchors]
+
+
+def check_open(workspace: Workspace, tracked: Tracked[Any], done_to: str) -> None:
+    """That it is an unfinished task, follow-up or bill."""
+    if not isinstance(tracked.record, Task | Bill):
+        raise MaildayError(f"{tracked.record.id} cannot be {done_to}", "That is for tasks, follow-ups and bills")
+    now = workspace.settings.clock()
+    status = tracked.as_of(now).status if isinstance(tracked, TrackedTask) else tracked.record.status
+    if status not in ("open", "doing"):
+        raise MaildayError(f"{tracked.record.id} is {status}", f"`mailday {tracked.group}s reopen` brings it back")
 
 
 def snooze(workspace: Workspace, found: Sequence[Tracked[Any]], until: When) -> Outcome:
-    now, zone = workspace.settings.clock(), workspace.settings.tz
-    if instant(until, zone) <= now:
+    if instant(until, workspace.settings.tz) <= workspace.settings.clock():
         raise MaildayError(f"{full_words(until)} is not in the future", "Give a later day or time")
     for tracked in found:
-        if not isinstance(tracked.record, Task | Bill):
-            raise MaildayError(f"{tracked.record.id} cannot be snoozed", "Snooze tasks, follow-ups and bills")
-        status = tracked.as_of(now).status if isinstance(tracked, TrackedTask) else tracked.record.status
-        if status not in ("open", "doing"):
-            raise MaildayError(f"{tracked.record.id} is {status}", f"`mailday {tracked.group}s reopen` brings it back")
+        check_open(workspace, tracked, "snoozed")
     changes = [(tracked, {"snoozed_until": until}) for tracked in found]
     return record(workspace, "snooze", changes, f" until {full_words(until)}")
 
@@ -144,7 +176,11 @@ def _times(old: Event, values: dict[str, Any], workspace: Workspace) -> dict[str
 
 
 def add(
-    workspace: Workspace, new: Task | Bill | Event, messages: tuple[int, ...] = (), more: Sequence[Target] = ()
+    workspace: Workspace,
+    new: Task | Bill | Event,
+    messages: tuple[int, ...] = (),
+    more: Sequence[Target] = (),
+    area: str = "",
 ) -> Outcome:
     """`messages` are those that it was made of."""
     database = workspace.database(create=True)
@@ -152,7 +188,7 @@ def add(
         kind = kind_of(new)
         anchor = digest("own", journal.length(database), kind.title_of(new), workspace.settings.clock().timestamp())
         tracked = kind(replace(new, id=short_id(kind.kind[0], anchor)), anchor, messages=messages)
-        return record(workspace, "add", [(tracked, {})], more=more)
+        return record(workspace, "add", [(tracked, {"area": area} if area else {})], more=more)
 
 
 def open_bills(workspace: Workspace, payee: str | None, before: When | None) -> list[TrackedBill]:
@@ -200,7 +236,7 @@ def undo(workspace: Workspace, number: int | None = None) -> Decision:
             take_back(workspace, decision)
         for voided in [decision, *_resting_on(decision, standing)]:
             journal.append(database, Decision(now, "undo", voided.summary), voids=voided.number)
-    if decision.verb == "approve":
+    if _has_draft(decision):
         from mailday.app.decisions.drafts import withdraw
 
         withdraw(workspace, decision)

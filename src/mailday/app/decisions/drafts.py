@@ -8,9 +8,11 @@ from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime
 from pathlib import Path
+from typing import Any
 
 from mailday.agenda.decisions import Decision
 from mailday.agenda.kinds.suggestions import TrackedSuggestion
+from mailday.agenda.tracked import Tracked
 from mailday.app.queries.suggesting import as_of_now
 from mailday.app.workspace import Workspace
 from mailday.core.codec import digest
@@ -53,7 +55,7 @@ def compose(suggestion: Suggestion, sender: Contact, references: Sequence[str], 
     return draft.as_bytes()
 
 
-def _sender(workspace: Workspace, tracked: TrackedSuggestion) -> Contact:
+def sender_of(workspace: Workspace, tracked: Tracked[Any]) -> Contact:
     """The address of the user's that this thread uses."""
     me = Me(workspace.addresses())
     for mail in reversed(workspace.messages().mails(tracked.messages)):
@@ -67,7 +69,7 @@ def draft_of(workspace: Workspace, tracked: TrackedSuggestion, suggestion: Sugge
     suggestion = suggestion or as_of_now(tracked, workspace.agenda(), workspace.settings)
     if suggestion.kind != "compose_reply":
         raise MaildayError(f"{suggestion.id} is a notice, not a reply", "`mailday suggestions dismiss` clears it")
-    return compose(suggestion, _sender(workspace, tracked), tracked.in_reply_to, workspace.settings.clock())
+    return compose(suggestion, sender_of(workspace, tracked), tracked.in_reply_to, workspace.settings.clock())
 
 
 def files_of(workspace: Workspace, decision: Decision) -> list[tuple[Path, bytes]]:

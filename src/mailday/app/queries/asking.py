@@ -7,9 +7,10 @@ from datetime import date
 from msgspec.structs import replace
 
 from mailday.agenda.agenda import Agenda
+from mailday.agenda.focus.day import DAYS_LOOKED_AHEAD, FocusDay
 from mailday.agenda.kinds.events import DAYS_AHEAD, DAYS_BACK
 from mailday.agenda.planned import RankedDay
-from mailday.app.queries import health, lookup, searching, views
+from mailday.app.queries import focusing, health, lookup, searching, views
 from mailday.app.workspace import Workspace
 from mailday.assistant.agents import pipeline
 from mailday.assistant.agents.curator import Answer
@@ -44,6 +45,9 @@ class _Snapshot:
 
     def plan(self, day: date) -> RankedDay:
         return views.plan_from(self.agenda(day), day, self.settings)
+
+    def focus(self, day: date) -> FocusDay:
+        return focusing.focus_from(self.agenda(day + DAYS_LOOKED_AHEAD * DAY), day)
 
     def search(self, words: Sequence[str], sender: str, period: AskedPeriod | None, limit: int) -> list[FoundMail]:
         today = self.settings.clock().date()

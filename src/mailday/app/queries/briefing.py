@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from mailday.agenda.brief import Brief, BriefMail, build_brief
 from mailday.agenda.headline import headline
 from mailday.agenda.planned import RankedDay
-from mailday.app.queries import health, views
+from mailday.app.queries import areas, focusing, health, views
 from mailday.app.queries.lookup import mail_id
 from mailday.app.workspace import Workspace
 from mailday.core.phrasing import count, money
@@ -33,29 +33,31 @@ class Section(Struct, frozen=True):
     more: int  # lines that were folded away
 
 
-def brief(workspace: Workspace) -> Brief:
-    return brief_and_plan(workspace)[0]
+def brief(workspace: Workspace, area: str | None = None) -> Brief:
+    return brief_and_plan(workspace, area)[0]
 
 
-def brief_and_plan(workspace: Workspace) -> tuple[Brief, RankedDay]:
+def brief_and_plan(workspace: Workspace, area: str | None = None) -> tuple[Brief, RankedDay]:
     """The brief, and the plan in it with each item's record."""
-    settings, agenda = workspace.settings, workspace.agenda()
+    settings, whole = workspace.settings, workspace.agenda()
+    agenda = areas.within(workspace, whole, area)
     now, waiting = settings.clock(), []
     if any(tracked.record.status == "waiting" for tracked in agenda.suggestions):
         from mailday.app.queries.suggesting import all_as_of_now
 
-        waiting = [one for one in all_as_of_now(agenda.suggestions, agenda, settings) if one.status == "waiting"]
+        waiting = [one for one in all_as_of_now(agenda.suggestions, whole, settings) if one.status == "waiting"]
     short_ids = {note.key: mail_id(note.key) for note in agenda.recent}
     plan = views.plan_from(agenda, now.date(), settings)
     made = build_brief(agenda, plan.public(), waiting, short_ids, settings, now)
-    words = headline(plan, made.worth_reading, settings, now)
+    words = headline(plan, focusing.focus_from(agenda, plan.date, whole).first, made.worth_reading, settings, now)
     return replace(made, headline=words, warnings=tuple(health.warnings(workspace))), plan
 
 
-def computed_headline(workspace: Workspace, plan: RankedDay) -> str:
+def computed_headline(workspace: Workspace, plan: RankedDay, area: str | None = None) -> str:
     """For the plan of any day."""
     settings = workspace.settings
-    return headline(plan, (), settings, max(settings.clock(), instant(plan.date, settings.tz)))
+    first = focusing.focus(workspace, max(plan.date, settings.clock().date()), area).first
+    return headline(plan, first, (), settings, max(settings.clock(), instant(plan.date, settings.tz)))
 
 
 def _mail_lines(mails: Iterable[BriefMail], day: date) -> list[BriefLine]:

@@ -70,12 +70,12 @@ class _Present:
             record = tracked.record
             is_waiting = record.status == "waiting" and record.task_id in self._pending
             if is_waiting and tracked.action and "body" not in tracked.pinned:
-                waiting.append((record.id, tracked.action, tracked.thread))
+                waiting.append((tracked, tracked.action))
             elif is_waiting or (record.status == "approved" and tracked.thread not in agreed):
                 hold(record.slots)
         replies = {}
-        for name, action, thread in waiting:
-            replies[name] = reply = self._reply(action, thread, offered)
+        for tracked, action in waiting:
+            replies[tracked.record.id] = reply = self._reply(tracked, action, offered)
             hold(reply.slots if reply else ())
         return replies
 
@@ -91,7 +91,7 @@ class _Present:
             return replace(suggestion, status="obsolete")
         return replace(suggestion, slots=tuple(reply.slots), body=reply.body)
 
-    def _reply(self, action: Action, thread: int, offered: dict[date, set[Slot]]) -> ComposeReply | None:
+    def _reply(self, tracked: TrackedSuggestion, action: Action, offered: dict[date, set[Slot]]) -> ComposeReply | None:
         """The planner is told of the days around the proposal, and of more only if it offers a time beyond them."""
         asked = [span(date.start, date.end, self._settings.tz) for date in action.dates if date.start]
         # Other times are sought from the morning of the first day that was asked for.
@@ -99,8 +99,9 @@ class _Present:
         last, ahead = max([self._now, *(end for _, end in asked)]), _FIRST_LOOK_AHEAD
         while True:
             near = self._diary.around(first, last + ahead)
+            others = (one for one in near if one.record.id not in tracked.moves)
             memory = busy_memory(
-                (one for one in near if isinstance(one, TrackedEvent) and one.thread != thread),
+                (one for one in others if isinstance(one, TrackedEvent) and one.thread != tracked.thread),
                 (one for one in near if isinstance(one, TrackedTask)),
             )
             call = Planner(action, replace(memory, offered=offered), self._settings, self._now).advise().call

@@ -12,12 +12,48 @@ from mailday.core.settings import Settings
 from mailday.core.times import DAY, MONTHS, WEEKDAYS, day_of, local, localised, parse_iso
 from mailday.planner.five_rules import deadline_of
 from mailday.reader.reader import Reader
+from mailday.text.datafiles import read_toml
 from mailday.text.date_words import languages
 from mailday.text.dates import find_mentions
 from mailday.text.facts import Context, Mention
 from mailday.text.locale import guess_language
 
-_LEADS_TO_DATE = frozenset({"by", "on", "at", "due", "before", "until", "for", "from", "is", "bis", "am"})
+_LEADS_TO_DATE = frozenset({"by", "on", "at", "due", "before", "until", "for", "from", "is", "bis", "am", "deadline"})
+_NAMING = frozenset({"the", "a", "my", "our"})
+_SHORTHANDS = dict.fromkeys(("2moro", "2morrow", "2mrw", "tmw", "tmr", "tmrw", "tomoz", "tmoro"), "tomorrow") | {
+    "2day": "today",
+    "weds": "wednesday",
+    "tonite": "tonight",
+    "nxt": "next",
+}
+_SHORTHAND = re.compile(rf"\b(?:{'|'.join(_SHORTHANDS)})\b", re.IGNORECASE)
+_BARE_HOUR = re.compile(
+    r",? (?:at |@ ?)?(?P<hour>[01]?\d|2[0-3])(?:[:.](?P<minute>[0-5]\d))?(?:ish)?(?=$|,| (?:with|w/?|at|in|for|@) )",
+    re.I,
+)
+_EARLIEST_HOUR = 7  # a bare 6 is in the evening
+_LEAP_YEAR = 2000
+_MONTH_STARTS = [month[:3].lower() for month in MONTHS]
+_MONTH = f"(?P<month>{'|'.join([*MONTHS, 'sept', *_MONTH_STARTS])})"
+_NO_DATE = re.compile(
+    rf"(?<=\bwith ){_MONTH}\b|\b(?:black friday|cyber monday)(?= [a-z]{{4}})"
+    r"|\b(?:parents'?|open|quiz|date|movie|coffee) (?:evening|night|morning)",
+    re.IGNORECASE,
+)
+_WEEKDAY_STARTS = {name[:3].lower(): name.lower() for name in WEEKDAYS}
+# Last in the line or before an hour, "sat" and "sun" are days.
+_LAST_WEEKDAY = re.compile(rf"(?<!the )(?<!in )\b(?:{'|'.join(_WEEKDAY_STARTS)})(?=$| (?:at )?\d)", re.IGNORECASE)
+_DAYS_OF_MONTHS = [
+    re.compile(rf"(?<![\w.,/#-]){form}(?![\w:%€$-]|[.,]\d| ?(?:eur|usd|gbp|chf))", re.IGNORECASE)
+    for form in (
+        rf"(?P<day>[0-3]?\d)(?:st|nd|rd|th|\.)? (?:of )?{_MONTH}(?: (?P<year>20\d\d))?",
+        rf"(?<!\d ){_MONTH} (?:the )?(?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?:,? (?P<year>20\d\d))?",
+        r"(?P<year>20\d\d)-(?P<month>\d\d)-(?P<day>\d\d)",
+        r"(?P<day>[0-3]?\d)\.(?P<month>[01]?\d)\.(?P<year>20\d\d)",
+        r"(?P<day>3[01])/(?P<month>0?[1-9]|1[0-2])(?:/(?P<year>20\d\d))?",
+        r"(?P<month>0?[1-9]|1[0-2])/(?P<day>3[01])(?:/(?P<year>20\d\d))?",
+    )
+]
 _MEALS = ("breakfast", "brunch", "lunch", "dinner")
 
 
@@ -64,6 +100,7 @@ def read_when(text: str, settings: Settings, *, deadline: bool = False) -> When:
             return localised(when, settings.tz)
     except ValueError:
         pass
+    _check_exists(text)
     # "3 days" and "2 weeks" are lengths in a sentence, but dates here.
     mentions = _mentions(text, settings) or _mentions(f"in {text}", settings)
     if len(mentions) != 1:
@@ -94,17 +131,82 @@ def read_new_time(text: str, known: When, settings: Settings) -> When:
     return when
 
 
+def read_plan_time(text: str, settings: Settings) -> When:
+    """For saying when one will do something: "friday" on a Friday is today, and a bare "2" is two o'clock."""
+    rest, mention = split_date(f"at {text}" if re.fullmatch(r"\d\d?", text.strip()) else text, settings)
+    if mention is None or rest.strip():
+        return read_when(text, settings)
+    return mention.start
+
+
+def _check_exists(text: str) -> None:
+    """The grammar passes over a day that no calendar has. Somebody who typed one meant a date."""
+    for found in (found for form in _DAYS_OF_MONTHS for found in form.finditer(text)):
+        said = found.groupdict()
+        month = int(said["month"]) if said["month"].isdecimal() else _MONTH_STARTS.index(said["month"][:3].lower()) + 1
+        try:
+            date(int(said["year"] or _LEAP_YEAR), month, int(said["day"]))
+        except ValueError:
+            named = found[0].replace(said["month"], said["month"].title())
+            raise MaildayError(f"There is no {named}", "Correct the day") from None
+
+
+def _masked(text: str) -> str:
+    """The same length, without the words that only look like part of a date: "with April", "parents' evening"."""
+    return _NO_DATE.sub(lambda found: "x" * len(found[0]), text)
+
+
+def still_to_come(mention: Mention, settings: Settings) -> Mention:
+    """An event on a day of a month that has gone by is next year's."""
+    start, end = mention.start, mention.end
+    is_past = day_of(end or start, settings.tz) < settings.clock().date()
+    if not is_past or not re.search(rf"\b{_MONTH}\b(?!.*\d{{4}})", mention.text, re.IGNORECASE):
+        return mention
+
+    def later(when: When) -> When:
+        moved = when + relativedelta(years=1)
+        return local(moved.replace(tzinfo=None), settings.tz) if isinstance(moved, datetime) else moved
+
+    return replace(mention, start=later(start), end=end and later(end))
+
+
+def _with_hour(text: str, settings: Settings) -> str:
+    """A bare number beside a day is its hour: "dentist tomorrow 9"."""
+    is_evening = not set(read_toml("typed.toml")["evening"].split()).isdisjoint(text.lower().split())
+    for mention in (one for one in _mentions(_masked(text), settings) if one.has_day):
+        end = mention.at + len(mention.text)
+        # The grammar takes the 7 of "monday 7:12" for the evening, and the 10 of "friday 10" for a day.
+        if (hour := re.search(r"(?<=day),? (?:at )?[\d:.]+$", mention.text)) or mention.exact:
+            end = mention.at + hour.start() if hour else 0
+        if end and (found := _BARE_HOUR.match(text, end)):
+            clock = int(found["hour"])
+            clock += 12 * (clock < 12 and found["hour"][0] != "0" and (is_evening or clock < _EARLIEST_HOUR))
+            return f"{text[:end]} at {clock:02}:{found['minute'] or '00'}{text[found.end() :]}"
+    return text
+
+
+def _is_a_date(mention: Mention, text: str) -> bool:
+    """Not so a month or a weekday that is part of a name: "the March invoice", "Friday's train", "ask April"."""
+    before, after = text[: mention.at].lower().split(), text[mention.at + len(mention.text) :]
+    words = mention.text.lower().split()
+    if after.startswith(("'s", "’s")):
+        return False
+    is_led = bool(before) and before[-1] in ("in", "by", "before", "until", "due", "during", "from")
+    if (len(words) == 1 and words[0][:3] in _MONTH_STARTS) or re.fullmatch(r"(?:the )?q[1-4]", " ".join(words)):
+        return is_led and not after.strip()
+    return not (len(words) == 1 and before and before[-1] in _NAMING and after.strip() and not mention.exact)
+
+
 def split_date(text: str, settings: Settings) -> tuple[str, Mention | None]:
     """The words without their date. Of several dates, the last is the deadline: "book Friday's train tomorrow"."""
-    mentions = [m for m in _mentions(text, settings) if not text[m.at + len(m.text) :].startswith(("'s", "’s"))]
+    _check_exists(text)
+    text = _SHORTHAND.sub(lambda found: _SHORTHANDS[found[0].lower()], text)
+    text = _with_hour(_LAST_WEEKDAY.sub(lambda found: _WEEKDAY_STARTS[found[0].lower()], text), settings)
+    mentions = [one for one in _mentions(_masked(text), settings) if _is_a_date(one, text)]
     if not mentions:
         return text, None
     mention = next((mention for mention in mentions if mention.role == "deadline"), mentions[-1])
     before = text[: mention.at].split()
-    if before and before[-1].lower() in ("every", "each"):
-        raise MaildayError("Mailday cannot add something that repeats", "Add the next one, or put it in your calendar")
-    if before and before[-1].isdecimal() and len(before[-1]) <= 2 and mention.text.title() in MONTHS:
-        raise MaildayError(f"There is no {before[-1]} {mention.text.title()}", "Correct the day")
     while before and before[-1].lower() in _LEADS_TO_DATE:
         before.pop()
     after = text[mention.at + len(mention.text) :]

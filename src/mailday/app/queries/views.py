@@ -8,6 +8,7 @@ from mailday.agenda.agenda import Agenda
 from mailday.agenda.plan import events_on, rank_day, when_of
 from mailday.agenda.planned import RankedDay, RankedWeek
 from mailday.agenda.tracked import PENDING
+from mailday.app.queries import areas
 from mailday.app.workspace import Workspace
 from mailday.core.errors import MaildayError
 from mailday.core.records import Bill, Event, Slot, Task, When
@@ -57,13 +58,13 @@ def plan_from(agenda: Agenda, day: date, settings: Settings, *, replied: bool = 
     )
 
 
-def plan(workspace: Workspace, day: str | date = "today") -> RankedDay:
+def plan(workspace: Workspace, day: str | date = "today", area: str | None = None) -> RankedDay:
     day = day_named(day, workspace.settings)
-    return plan_from(workspace.agenda(day), day, workspace.settings)
+    return plan_from(areas.within(workspace, workspace.agenda(day), area), day, workspace.settings)
 
 
-def week(workspace: Workspace) -> RankedWeek:
-    settings, agenda = workspace.settings, workspace.agenda()
+def week(workspace: Workspace, area: str | None = None) -> RankedWeek:
+    settings, agenda = workspace.settings, areas.within(workspace, workspace.agenda(), area)
     today, days = settings.clock().date(), []
     for day in (today + offset * DAY for offset in range(7)):
         planned = (
@@ -77,7 +78,7 @@ def week(workspace: Workspace) -> RankedWeek:
 
 def free_slots(workspace: Workspace, day: date) -> list[Slot]:
     """What is left of the day's working hours."""
-    from mailday.agenda.headline import free_stretches
+    from mailday.agenda.focus.free_time import free_stretches
 
     settings = workspace.settings
     events = events_on(day, (tracked.record for tracked in workspace.agenda(day).events), settings.tz)

@@ -13,7 +13,7 @@ from mailday.triage.habits import OFTEN, REMEMBERED, Correspondence, PastMessage
 from mailday.triage.identity import Me
 from mailday.triage.judge import Judge
 from mailday.triage.opinions import Opinion
-from mailday.triage.rules import Rules, load_rules
+from mailday.triage.rules import Rules, stock_bullets
 
 _MONTH = 30 * 24 * 3600
 _THREAD_MEMORY = _MONTH
@@ -71,15 +71,15 @@ def _opinion(database: Database, reading: Reading) -> Opinion | None:
     return decode(data, Opinion) if data else None
 
 
-def judge_for(database: Database, addresses: tuple[str, ...], rules: Rules, *, assisted: bool) -> Judge:
+def judge_for(database: Database, me: Me, rules: Rules, *, assisted: bool) -> Judge:
     """`assisted`: a model's stored opinions count."""
     lessons = stored_lessons(database)
-    stock = {bullet.text for bullet in load_rules(None).bullets} if lessons else set()
+    stock = stock_bullets()
     stock_lines = frozenset(bullet.line for bullet in rules.bullets if bullet.text in stock)
     return Judge(
-        Me(addresses),
+        me,
         rules,
-        _StoredHistory(database, addresses),
+        _StoredHistory(database, me.addresses),
         Lessons(lessons),
         stock_lines,
         partial(_opinion, database) if assisted else None,

@@ -46,9 +46,10 @@ def _wanted(workspace: Workspace, stored: StoredAccount, decisions: Sequence[Dec
                 yield Write(name, "draft", f"{target.values['name']} {decision.at.isoformat()}", data)
             elif target.kind == "booking":
                 yield Write(name, "event", target.values["url"], target.values["ical"].encode())
-    if "mirrors" in on:
-        since, switch = on["mirrors"]
-        yield from _mirrors(workspace, name, switch.values["url"], since)
+    for what in ("mirrors", "blocks"):
+        if what in on:
+            since, switch = on[what]
+            yield from _mirrors(workspace, name, what, switch.values["url"], since)
     if "labels" in on:
         categories = {note.key: note.category for note in workspace.agenda().recent}
         for key, account, folder, validity, uid, flags in folders.copies(workspace.database(), categories):
@@ -56,12 +57,14 @@ def _wanted(workspace: Workspace, stored: StoredAccount, decisions: Sequence[Dec
                 yield Write(name, "label", f"{validity} {uid} {folder}", categories[key].encode())
 
 
-def _mirrors(workspace: Workspace, account: str, url: str, since: Decision) -> Iterator[Write]:
+def _mirrors(workspace: Workspace, account: str, what: str, url: str, since: Decision) -> Iterator[Write]:
     from mailday.agenda.mirrors import calendar_of
     from mailday.app.queries.exporting import ical, vevent
+    from mailday.app.queries.focusing import calendar_blocks
 
     yield Write(account, "calendar", url, b"")
-    for event in calendar_of(workspace.agenda(), workspace.settings.clock()):
+    now = workspace.settings.clock()
+    for event in calendar_blocks(workspace) if what == "blocks" else calendar_of(workspace.agenda(), now):
         if event.source in ("task", "bill"):
             yield Write(account, "mirror", f"{url}{event.id}.ics", ical([vevent(event, since.at)]))
 
@@ -187,10 +190,19 @@ def _forget_lost_calendar(database: Database, account: Account) -> None:
                         accounts.strike(database, write)
 
 
+def keep_blocks_current(workspace: Workspace) -> list[Step]:
+    """After a decision that may have moved them. It touches no server unless blocks are on."""
+    database = workspace.database()
+    able = [stored for stored in accounts.sources(database) if "mirror" in stored.account.source_kind.writes]
+    names = [stored.account.name for stored in able if "blocks" in switched_on(stored, journal.standing(database))]
+    return reconcile(workspace, names) if names else []
+
+
 def after_undo(workspace: Workspace, decision: Decision) -> list[Step]:
     """Takes back what the decision had written, or says that it cannot."""
     connected = accounts.sources(workspace.database())
     for target in decision.targets:
         if "account" in target.values and not any(meant_for(target, stored) for stored in connected):
             workspace.warn(f"What it wrote stays on the server, as the account {target.values['account']} was removed.")
-    return reconcile(workspace) if decision.verb in ("approve", "switch", "add") else []
+    has_written = decision.verb in ("approve", "switch", "add", "delegate")
+    return reconcile(workspace) if has_written else keep_blocks_current(workspace)

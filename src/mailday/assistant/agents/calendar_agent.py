@@ -7,7 +7,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from mailday.agenda.headline import free_stretches
+from mailday.agenda.focus.free_time import free_stretches
 from mailday.agenda.kinds.events import TrackedEvent
 from mailday.agenda.plan import MIRRORS, takes_time, with_clashes
 from mailday.assistant.agents.findings import AgentFinding, AnswerLine, details, narrowed

@@ -1,8 +1,8 @@
 """The Planner agent: tasks, what comes first, and when there is time for it."""
 
-from datetime import datetime, timedelta
+from typing import cast
 
-from mailday.agenda.headline import by_urgency
+from mailday.agenda.focus.free_time import FreeTime, Stretch, minute_of
 from mailday.agenda.plan import when_of
 from mailday.assistant.agents.findings import (
     AgentFinding,
@@ -18,10 +18,8 @@ from mailday.assistant.agents.findings import (
 from mailday.assistant.agents.periods import AskedPeriod
 from mailday.assistant.agents.sources import AgentSources
 from mailday.core.phrasing import count, sentence, shorten
-from mailday.core.records import Slot
-from mailday.core.times import DEFAULT_LENGTH, day_words, when_words
-
-_MOST_PRIORITIES = 5
+from mailday.core.records import Bill, ItemKind
+from mailday.core.times import day_words, when_words
 
 
 def tasks(
@@ -49,19 +47,25 @@ def tasks(
 
 
 def priorities(sources: AgentSources, *, period: AskedPeriod | None = None) -> AgentFinding:
-    """The day's plan, the most urgent first. For several days, the first of them that is still to come."""
+    """What comes first on a day, with its reasons. For several days, the first of them that is still to come."""
     settings, today = sources.settings, sources.settings.clock().date()
     day = max(period.start.date(), today) if period else today
-    plan = sources.plan(day)
-    ranked = [
-        AnswerLine(
-            one.item.id, one.item.when, one.item.title, one.detail_without("medium"), one.item.overdue, one.item.kind
-        )
-        for one in by_urgency(plan, settings)[:_MOST_PRIORITIES]
-    ]
+    plan, focus = sources.plan(day), sources.focus(day)
+    ranked = []
+    for item in focus.first:
+        duty = focus.duties[item.id]
+        when = (duty.deadline or duty.wanted) if isinstance(duty.record, Bill) else when_of(duty.record, settings.tz)
+        kind = cast(ItemKind, duty.tracked.group)
+        ranked.append(AnswerLine(item.id, when, item.title, item.reason, is_late(when, settings), kind))
     words = day_words(day, today)
+    if not ranked and any(one.item.kind in ("bill", "task") for one in plan.planned):
+        return AgentFinding(
+            f"Nothing comes first that you should not check first. {sentence(f'{words} has {plan.summary}')}"
+        )
     if not ranked:
         return AgentFinding(f"Nothing is due {'on ' * ((day - today).days > 1)}{words}.")
+    if not plan.planned:
+        return AgentFinding(f"First: {shorten(ranked[0].title, 70)}. Nothing is due by then.", tuple(ranked))
     return AgentFinding(
         f"First: {shorten(ranked[0].title, 70)}. {sentence(f'{words} has {plan.summary}')}", tuple(ranked)
     )
@@ -80,28 +84,20 @@ def preparation(sources: AgentSources, *, meeting: AgentFinding) -> AgentFinding
 
 
 def fit(sources: AgentSources, *, work: AgentFinding, free: AgentFinding, minutes: int = 0) -> AgentFinding:
-    """A time for each task, the soonest due first. Nothing is booked."""
+    """A time for each task, around the day's other work. Nothing is booked."""
     if not work.records:
         return AgentFinding("")
-    settings, length = sources.settings, timedelta(minutes=minutes) or DEFAULT_LENGTH
-    slots, lines, missed = list(free.slots), [], 0
-    for tracked in work.records:
-        task, start = tracked.record, _take(slots, length)
-        due = task.due or task.reply_by
-        late = bool(start and due and not is_late(due, settings) and start + length > ends(due, settings))
-        missed += late or not start
-        advice = f"do it {when_words(start, settings.clock().date())}" if start else "no free time was found"
-        lines.append(AnswerLine(task.id, start, task.title, advice + ", which is too late" * late))
+    settings, today = sources.settings, sources.settings.clock().date()
+    room = FreeTime(Stretch(minute_of(slot.start), minute_of(slot.end)) for slot in free.slots)
+    times = sources.focus(today).times_for([tracked.record.id for tracked in work.records], room, minutes)
+    lines, missed = [], 0
+    for task in (tracked.record for tracked in work.records):
+        slots, due = times.get(task.id, []), task.due or task.reply_by
+        late = bool(slots and due and not is_late(due, settings) and slots[-1].end > ends(due, settings))
+        missed += late or not slots
+        advice = f"do it {when_words(slots[0].start, today)}" if slots else "no free time was found"
+        advice += f", in {len(slots)} parts" * (len(slots) > 1) + ", which is too late" * late
+        lines.append(AnswerLine(task.id, slots[0].start if slots else None, task.title, advice))
     outcome = f"{missed} cannot be done in time" if missed else f"there is time for {'all' if lines[1:] else 'it'}"
-    each = f"{length // timedelta(minutes=1)} minutes{' each' * (len(lines) > 1)}"
-    return AgentFinding(
-        f"Allowing {each} between your meetings, {outcome}. Nothing is booked.", tuple(lines), advises=True
-    )
-
-
-def _take(slots: list[Slot], length: timedelta) -> datetime | None:
-    for place, slot in enumerate(slots):
-        if slot.end - slot.start >= length:
-            slots[place] = Slot(slot.start + length, slot.end)
-            return slot.start
-    return None
+    allowing = f"Allowing {minutes} minutes{' each' * (len(lines) > 1)} between" if minutes else "Between"
+    return AgentFinding(f"{allowing} your meetings, {outcome}. Nothing is booked.", tuple(lines), advises=True)

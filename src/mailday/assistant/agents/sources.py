@@ -7,6 +7,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from mailday.agenda.agenda import Agenda
+from mailday.agenda.focus.day import FocusDay
 from mailday.agenda.planned import RankedDay
 from mailday.assistant.agents.periods import AskedPeriod
 from mailday.core.settings import Settings
@@ -30,6 +31,8 @@ class AgentSources(Protocol):
         """The records, with the events of the coming weeks and of `days`."""
 
     def plan(self, day: date) -> RankedDay: ...
+
+    def focus(self, day: date) -> FocusDay: ...
 
     def search(self, words: Sequence[str], sender: str, period: AskedPeriod | None, limit: int) -> list[FoundMail]:
         """Newest first, and none that is dated after the clock."""

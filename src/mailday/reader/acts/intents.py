@@ -31,6 +31,8 @@ _GREETING = re.compile(
 )
 _CALLED = re.compile(r"@?([^\W\d_]{2,})(?:,| [-–—]|:) (?![A-Z][a-z]+(?:,| and| &))")
 _ANYONE = re.compile(r"\b(?:(?:any|some)(?:one|body)|one of you)\b", re.IGNORECASE)
+# In a summary of who does what. "You'll have it tomorrow" is a promise all the same.
+_YOU_WILL = re.compile(r"you(?:['’]ll| will) (?!have|get|receive|hear|see|find|be|know)", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
 _NAME = r"(?P<name>[\w.+-]+@[\w.-]+\w|@?[A-ZÀ-Þ][a-zß-ÿ'-]+(?: [A-ZÀ-Þ][a-zß-ÿ'-]+)?)"
 _PASSING = tuple(
@@ -105,6 +107,8 @@ def _intent(span: Span, letter: Letter, message: Message, timing: Timing) -> Int
     sentence, kind = letter.sentences[span.core], _KINDS.get(span.act, "ask")
     if kind == "proposal" and span.day and span.day[1].role == "deadline" and span.deed not in ("meet", "tell"):
         kind = "ask"  # nobody meets "by Friday"
+    if kind == "promise" and _YOU_WILL.match(strip_bullet(sentence)):
+        kind, span = "ask", span._replace(to_reader=span.to_writer)
     addressees = _addressees(span.core, letter, message)
     delegate = _delegate(sentence, message) if kind == "ask" else None
     recipient = next(iter(addressees), "") or next(map(first_name, message.to), "")

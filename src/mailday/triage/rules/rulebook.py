@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -74,6 +75,12 @@ def load_rules(path: Path | None) -> Rules:
     if "\0" in text or text.startswith(("{\\rtf", "%PDF-")):
         raise MaildayError(f"The rules file {path} is not plain text", "Save it as plain text or Markdown")
     return parse_rules(text)
+
+
+@cache
+def stock_bullets() -> frozenset[str]:
+    """The texts of those that come with Mailday."""
+    return frozenset(item.text for item in read_items(decode((_DEFAULT / "SKILL.md").read_bytes())))
 
 
 def parse_rules(text: str) -> Rules:

@@ -3,15 +3,18 @@
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, ClassVar
 
+from msgspec.structs import replace
+
 from mailday.agenda.decisions import Decision, Target
 from mailday.agenda.payees import invoice_keys, payee_keys, same_payee
+from mailday.agenda.repeating import bring_next, next_due
 from mailday.agenda.tracked import Change, Present, Tracked
 from mailday.agenda.versions import AFTER_ALL, BEFORE_ALL
 from mailday.agenda.worksheet import State, Worksheet
 from mailday.core.phrasing import money
 from mailday.core.records import Bill
 from mailday.core.settings import Settings
-from mailday.core.times import instant
+from mailday.core.times import DAY, day_of, instant
 from mailday.text.facts import Billing
 
 _SETTLED_SHOWN = 400 * 24 * 3600  # seconds: questions about what was paid reach back a year
@@ -71,7 +74,18 @@ class TrackedBill(Tracked[Bill]):
                 if bill.status == "open" and same_payee(bill.payee, mark.payee) and not chased and not bill.warning:
                     tracked.set(status="autopay")
                     tracked.tell(mark.change)
+                    tracked._move_on(present)
         return stored
+
+    def after_change(self, sheet: Worksheet) -> None:
+        bring_next(sheet, self)
+
+    def _move_on(self, present: Present) -> None:
+        """Nobody marks an automatic payment as paid, so one that repeats moves on by the clock."""
+        bill, zone = self.record, present.settings.tz
+        yesterday = day_of(present.now, zone) - DAY
+        if bill.repeat and self.repeats_from and day_of(bill.due, zone) <= yesterday:
+            self.record = replace(bill, due=next_due(bill.repeat, self.repeats_from, yesterday, zone) or bill.due)
 
     def keys(self, settings: Settings) -> Iterator[Hashable]:
         yield from super().keys(settings)

@@ -69,6 +69,12 @@ def warnings_for(ledger: Ledger, mail: ThreadedMail, notice: Billing) -> Iterato
         yield f"the bank details differ from those that {notice.payee} gave before"
 
 
+def has_billed_before(ledger: Ledger, mail: ThreadedMail) -> bool:
+    """Whether its sender's firm has sent a bill or a receipt that nothing spoke against."""
+    domain = organisation(mail.reading.original_sender.email)
+    return bool(domain and ledger.find(KnownPayee, [("domain", domain)]))
+
+
 def remember_payee(ledger: Ledger, mail: ThreadedMail) -> None:
     """Doubtful notices are not remembered, or a forger's second mail would pass."""
     notice = mail.reading.billing

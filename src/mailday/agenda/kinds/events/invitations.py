@@ -123,6 +123,7 @@ class Invitations:
         ledger.file(tracked, [self._likeness(occurrence)] * bool(self._listed))
         for mail, entry in self._mailed:
             ledger.change(mail, tracked, _VERBS.get(entry.method, "sent"), mail.message.subject, heard=not mail.sent)
+            tracked.mine = mail.mine
             if entry.method in INVITING or not (tracked.record.email_id or self._listed):
                 tracked.set(email_id=mail.message.id)
         if tracked.people and event.status != "cancelled" and not details.mirror and isinstance(event.start, datetime):
@@ -141,7 +142,7 @@ class Invitations:
         tracked.set(note=f"“{shorten(asked, 90)}”" if asked else "you prepare for every meeting")
         when = event.heard or instant(meeting.start, ledger.zone)
         tracked.tell(Change(when, "the meeting calls for preparation", asked, meeting.email_id))
-        tracked.messages = event.messages
+        tracked.messages, tracked.mine = event.messages, event.mine
         ledger.add(tracked)
 
 

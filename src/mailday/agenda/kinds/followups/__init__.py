@@ -3,9 +3,14 @@
 from collections.abc import Hashable, Iterator
 from typing import ClassVar
 
+from msgspec.structs import asdict
+
+from mailday.agenda.decisions import Decision, Target
 from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.payees import invoice_keys
-from mailday.core.records import Record, Task
+from mailday.agenda.tracked import Stakes
+from mailday.agenda.worksheet import Worksheet
+from mailday.core.records import Contact, Record, Task
 from mailday.core.settings import Settings
 from mailday.text.facts import Billing
 
@@ -18,6 +23,22 @@ class TrackedFollowup(TrackedTask):
     put_off: bool = False  # by a holding answer
     invoice: Billing | None = None  # that the user sent
     in_reply_to: tuple[str, ...] = ()  # the References of a nudge
+    handed_over: bool = False  # it was the user's task, so its thread has people who cannot answer it
+
+    @classmethod
+    def hear_decision(cls, sheet: Worksheet, decision: Decision, target: Target) -> None:
+        """A task that is handed over becomes a follow-up, with its ids and its history."""
+        known = (sheet.get(TrackedTask, anchor) for anchor in target.anchors if target.kind == "handover")
+        if task := next(filter(None, known), None):
+            followup, who = cls(**asdict(task)), Contact(target.values["name"], target.values["email"])
+            followup.role, followup.who, followup.people, followup.heard = "followup", who, (who.email,), decision.at
+            followup.handed_over = followup.wants_work = True
+            followup.opened_at, followup.in_reply_to = decision.at, tuple(target.values["references"])
+            followup.quote, followup.matter = task.quote or task.record.title, task.matter or task.record.title
+            followup.stakes, followup.to_group = Stakes(), False
+            # A holding answer may give it a new day.
+            followup.pinned = tuple(name for name in task.pinned if name not in ("due", "note"))
+            sheet.put(task.anchor, followup)
 
     @classmethod
     def fits(cls, record: Record) -> bool:

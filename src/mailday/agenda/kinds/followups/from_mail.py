@@ -123,7 +123,10 @@ def _asked_before(ledger: Ledger, mail: ThreadedMail, who: Contact, ask: Intent)
         # With no subject there is no thread, so only the words show that a mail goes on with an earlier one.
         shared = key_words(ask.sentence) & key_words(tracked.quote)
         goes_on = not (mail.reading.topic or tracked.topic) and len(shared) >= _SHARED_WORDS
-        if tracked.role == "followup" and (repeats or chases or goes_on):
+        is_handed = (
+            tracked.handed_over and likeness(tracked, f"{mail.reading.topic} {mail.message.text}") >= SAME_MATTER
+        )
+        if tracked.role == "followup" and (repeats or chases or goes_on or is_handed):
             return tracked
     return None
 
@@ -233,6 +236,7 @@ def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
     if origin not in ("person", "list"):
         return
     theirs = _awaited(ledger, mail, mail.message.author.email)
+    waiting = [one for one in waiting if not one.handed_over or mail.message.author.email in one.people]
     waiting = waiting or [tracked for tracked in theirs if quotes(mail.reading, tracked.quote)]
     writer, day = full_name(mail.message.author), full_words(ledger.day(mail.at))
     for tracked in waiting:

@@ -24,6 +24,7 @@ class TrackedSuggestion(Tracked[Suggestion]):
     statuses: ClassVar[Mapping[str, str]] = dict.fromkeys(("done", "drop", "dismiss"), "dismissed")
 
     action: Action | None = None  # of a reply whose slots are chosen when it is read
+    moves: tuple[str, ...] = ()  # the ids of the events that its mail asks to move
     in_reply_to: tuple[str, ...] = ()
 
     @classmethod

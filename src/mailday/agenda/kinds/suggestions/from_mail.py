@@ -1,10 +1,14 @@
 """Suggesting a reply or a notice for a message, and taking it back."""
 
+from datetime import datetime
+
 from mailday.agenda.kinds.suggestions import TrackedSuggestion
 from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.core.records import Suggestion
+from mailday.core.settings import Settings
+from mailday.core.times import DAY, local, span
 from mailday.planner.calls import ComposeReply, NotifyUser
 from mailday.planner.extract import Found
 from mailday.text.names import first_name
@@ -14,12 +18,18 @@ _TITLES = {
     "propose_alternatives": "Offer {} other times",
     "delegate": "Pass it on to {}",
 }
+_PITCH = _PROPOSED = 0.5
 
 
 def reply(
-    ledger: Ledger, mail: ThreadedMail, found: Found, call: ComposeReply, task: TrackedTask | None = None
+    ledger: Ledger,
+    mail: ThreadedMail,
+    found: Found,
+    call: ComposeReply,
+    task: TrackedTask | None = None,
+    moves: tuple[str, ...] = (),
 ) -> None:
-    if mail.archived or not mail.opens:
+    if mail.archived or not mail.opens or not (task or _is_for_working_hours(ledger, mail, found)):
         return
     message, delegating = mail.message, call.intent == "delegate"
     redirected = message.reply_to if message.origin == "person" and not message.forward and not delegating else None
@@ -37,12 +47,28 @@ def reply(
     tracked = TrackedSuggestion(suggestion, quote=found.action.description)
     tracked.in_reply_to = mail.reply_chain
     if not delegating:
-        tracked.action = found.action
+        tracked.action, tracked.moves = found.action, moves
         for earlier in ledger.in_thread(mail, TrackedSuggestion):
             if earlier.action and earlier.record.status == "waiting":
                 ledger.change(mail, earlier, "a later proposal replaced it", status="obsolete")
     if suggestion.to:
         ledger.open(mail, tracked, mail.claim_action(found), "suggested")
+
+
+def _is_for_working_hours(ledger: Ledger, mail: ThreadedMail, found: Found) -> bool:
+    """Free working hours answer no chat and no pitch, nor somebody who only mentions meeting or asks for an evening."""
+    if mail.is_chat or mail.own.chance_of("pitch") >= _PITCH or (found.intent and found.intent.confidence < _PROPOSED):
+        return False
+    asked = [span(date.start, date.end, ledger.zone) for date in found.action.dates if date.start and not date.exact]
+    return not asked or any(_has_working_hours(start, end, ledger.settings) for start, end in asked)
+
+
+def _has_working_hours(start: datetime, end: datetime, settings: Settings) -> bool:
+    for day in (start.date() + offset * DAY for offset in range(7)):
+        opens, closes = (local(datetime.combine(day, hour), settings.tz) for hour in settings.work_hours)
+        if day.weekday() in settings.work_days and max(opens, start) < min(closes, end):
+            return True
+    return False
 
 
 def notify(ledger: Ledger, mail: ThreadedMail, found: Found, call: NotifyUser) -> None:

@@ -7,8 +7,10 @@ from typing import Any, ClassVar, Literal, Self
 from msgspec.structs import replace
 
 from mailday.agenda.decisions import Decision, Target
+from mailday.agenda.repeating import bring_next
 from mailday.agenda.tracked import PENDING, Change, Present, Tracked
 from mailday.agenda.versions import AFTER_ALL, BEFORE_ALL
+from mailday.agenda.worksheet import Worksheet
 from mailday.core.records import Bill, Record, Task
 from mailday.core.settings import Settings
 from mailday.core.times import DAY, day_of, instant
@@ -30,6 +32,7 @@ class TrackedTask(Tracked[Task]):
     verb: str = ""  # what is to be done, in lower case
     matter: str = ""  # what it is about
     to_group: bool = False
+    due_inferred: bool = False
     stands_on: int = 0  # a digest of the mail that the ask quoted: a second reply to that shows nothing new
     event: str = ""  # of an RSVP, the invitation's UID; of a preparation, the meeting's id
     occurrence: str = ""  # of an RSVP: the one that it is for
@@ -78,9 +81,14 @@ class TrackedTask(Tracked[Task]):
     def decide(self, decision: Decision, target: Target) -> None:
         super().decide(decision, target)
         self.expires = None
+        if decision.verb == "add":
+            self.verb = self.record.title.partition(" ")[0].lower()
         if decision.verb in ("start", "reopen"):
             self.answered_in_calendar = False
             self.ends = self.ends if self.ends and self.ends > decision.at else None
+
+    def after_change(self, sheet: Worksheet) -> None:
+        bring_next(sheet, self)
 
     def finished(self, histories: list[bytes]) -> Self:
         super().finished(histories)

@@ -1,5 +1,9 @@
 """What later mail does to a task: it is answered, delivered, taken over, withdrawn or given a new day."""
 
+import re
+
+from msgspec.structs import replace
+
 from mailday.agenda.kinds.tasks import ANSWERED_BY_WORDS, TrackedTask
 from mailday.agenda.kinds.tasks.matching import (
     BARE_REPLY,
@@ -25,6 +29,7 @@ _NAMED = 0.5
 _SETTLES_FOR_A_GROUP, _SETTLES, _SURELY_SETTLES = 0.4, 0.5, 0.7
 _DOES_IT = 0.6
 _SHORT_REPLY = 160
+_COLLECTED = re.compile(r"\b(?:picked up|collected)\b", re.IGNORECASE)
 _DONE_IN_WORDS = frozenset({"tell", "let", "confirm", "approve", "advise", "give", "decide"})
 
 
@@ -33,6 +38,7 @@ def answered(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, what: str
     if tracked.role in ANSWERED_BY_WORDS or (tracked.role == "ask" and not tracked.record.due):
         ledger.change(mail, tracked, what, mail.message.text if mail.sent else "", status="done", reply_by=None)
     elif tracked.record.reply_by:
+        tracked.stakes = replace(tracked.stakes, replied=True)
         ledger.change(mail, tracked, what, mail.message.text if mail.sent else "", reply_by=None)
 
 
@@ -147,6 +153,7 @@ def _move_deadline(ledger: Ledger, mail: ThreadedMail, work: list[TrackedTask]) 
     if moved := next((cue for cue in reversed(mail.own.said("new_deadline")) if cue.dates), None):
         due = moved.dates[-1].start
         for tracked in spoken_of(work, moved.sentence):
+            tracked.due_inferred = False
             ledger.change(mail, tracked, f"now due {full_words(due)}", moved.sentence, heard=True, due=due)
 
 
@@ -183,6 +190,11 @@ def _hear_tool(ledger: Ledger, mail: ThreadedMail) -> None:
     """A tool tells that what it asked for is done, or is not wanted any more."""
     is_done, is_off = mail.own.chance_that("delivered", "accepted"), mail.own.chance_that("withdrawn", "cancelled")
     is_done += mail.own.cue("completed", "subject completed") is not None and not mail.own.cue("chase", *AWAITED)
+    waiting = [one for one in pending(ledger, mail, mail.message.sender.email) if one.verb == "collect"]
+    if len(waiting) == 1 and mail.reading.billing and mail.reading.billing.kind == "receipt":
+        if _COLLECTED.search(mail.message.text):
+            ledger.change(mail, waiting[0], "it was collected", mail.message.subject, status="done")
+        return
     if is_done + is_off < _SETTLES or any(one.confidence >= _SETTLES for one in mail.own.of_kind("ask", "question")):
         return
     text = f"{mail.reading.topic} {mail.message.text[:OPENING]}"
@@ -219,5 +231,6 @@ def _hear_colleague(ledger: Ledger, mail: ThreadedMail, asked: list[TrackedTask]
         reaches_asker = mail.reaches([tracked.who.email])
         # Whoever of a team answers its customer has the matter in hand.
         serves = tracked.to_group and reaches_asker and not mail.me.is_colleague(tracked.who)
+        is_theirs |= mail.delivers and likeness(tracked, mail.message.text) >= SAME_MATTER
         if (is_theirs and (reaches_asker or tracked.to_group)) or (serves and not mail.own.cue("holding")):
             ledger.change(mail, tracked, "a colleague answered", mail.message.text, status="done", reply_by=None)

@@ -2,11 +2,14 @@
 
 from datetime import date, datetime
 
+from msgspec.structs import replace
+
 from mailday.agenda.impostors import new_address
 from mailday.agenda.kinds.tasks import ANSWERED_BY_WORDS, Role, TrackedTask
 from mailday.agenda.kinds.tasks.matching import OPENING, SAME_MATTER, has_like_subject, likeness, pending, spoken_of
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
+from mailday.agenda.tracked import Stakes
 from mailday.core.records import URGENT, Task, When
 from mailday.core.times import DAY, full_words, instant
 from mailday.planner.extract import Found
@@ -41,9 +44,11 @@ def take_task(ledger: Ledger, mail: ThreadedMail, found: Found, task: Task) -> T
         stands_on=mail.stands_on,
     )
     tracked.ends = lapses_at(ledger, mail, intent)
+    is_for_money = intent is not None and not mail.sent and (intent.pays or mail.own.cue("valuables") is not None)
+    tracked.stakes = Stakes(sure=round(intent.confidence, 2) if intent else 1, is_strangers_call=is_for_money)
     promised = f"you promised {full_name(found.who)}" if found.who.email else "your note to yourself"
     tracked.set(note=promised if promise else mail.source, link=intent.link if intent else "")
-    if intent and not mail.sent and (intent.pays or mail.own.cue("valuables")):
+    if is_for_money:
         tracked.set(warning=new_address(ledger, mail))
     return ledger.open(mail, tracked, mail.claim_action(found), "promised" if promise else "asked")
 
@@ -96,6 +101,10 @@ def _asked_before(found: Found, earlier: list[TrackedTask], elsewhere: list[Trac
     """ "Can you send it today?" in the thread of an ask, or the same words from the same person in another."""
     asked = [tracked for tracked in earlier if tracked.role in ("ask", "promise")]
     is_about_it = not {"same_thing", "new_deadline"}.isdisjoint(cue_names(found.action.description))
+    # With no deed of its own, and for the day of an open ask, it only presses for that.
+    presses = found.intent and not found.intent.verb and found.intent.dates and asked and asked[-1].who == found.who
+    if presses and found.intent and str(found.intent.dates[0].start)[:10] == str(asked[-1].record.due)[:10]:
+        return asked[-1]
     if asked and is_about_it and found.action.type == "task":
         return asked[-1]
     deed = (found.intent.verb, found.intent.matter) if found.intent and found.role == "ask" else None
@@ -125,7 +134,9 @@ def repeat(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, found: Foun
     values: dict[str, object] = {"due": due} if due and found.role != "reply" else {}
     tracked.stands_on = mail.stands_on
     if due:
-        tracked.ends = lapses_at(ledger, mail, found.intent)
+        tracked.ends, tracked.due_inferred = lapses_at(ledger, mail, found.intent), False
+    if not mail.sent and mail.key not in (tracked.opened_by, tracked.changed_by):
+        tracked.stakes = replace(tracked.stakes, chases=tracked.stakes.chases + 1, chased=mail.at, replied=False)
     if found.role == "promise":
         tracked.role = "promise"
         values["note"] = f"you promised {full_name(tracked.who)}"
@@ -149,5 +160,5 @@ def owe_reply(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, priority
 def date_approval(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask) -> None:
     """Somebody is held up until it is given, and a task with no day is in no plan."""
     if tracked.record.due is None:
-        due = ledger.settings.next_working_day(ledger.day(mail.at))
+        due, tracked.due_inferred = ledger.settings.next_working_day(ledger.day(mail.at)), True
         ledger.change(mail, tracked, f"it waits for you, so it is planned for {full_words(due)}", due=due)
