@@ -9,6 +9,9 @@ import pytest
         ("book the dentist sat", "a task, due Saturday 14 March", "Book the dentist"),
         ("write the offer friday for 2h", "a task, due Friday 13 March, taking 2 h", "Write the offer"),
         ("proofread the weekly newsletter", "a task, with no date", "Proofread the weekly newsletter"),
+        ("send weekly report friday", "a task, due Friday 13 March", "Send weekly report"),
+        ("Call Will tomorrow", "a task, due Wednesday 11 March", "Call Will"),
+        ("transfer 3 files to Bob", "a task, with no date", "Transfer 3 files to Bob"),
         ("dentist tomorrow 9", "an event (it says “dentist”), on Wednesday 11 March at 09:00 until 09:30", "Dentist"),
         ("dinner friday 8 for 2h", "an event (it says “dinner”), on Friday 13 March at 20:00 until 22:00", "Dinner"),
         ("ski trip 6 feb", "an event (it says “trip”), on Saturday 6 February", "Ski trip"),
@@ -28,7 +31,9 @@ def test_it_says_how_it_read_the_kind_and_the_date(world, words, reading, title)
     assert f'"{title}"' in result.stdout
 
 
-@pytest.mark.parametrize("words", ["dentist 31 feb", "pay gas 70 eur by april 31", "submit it 2026-13-05", "x 31/2"])
+@pytest.mark.parametrize(
+    "words", ["dentist 31 feb", "pay gas 70 eur by april 31", "submit it 2026-13-05", "x 31/2", "x 25:00"]
+)
 def test_a_day_that_does_not_exist_is_refused(world, words):
     assert "There is no" in world.text("add", words, status=1) and world.rows("history") == []
 
@@ -41,6 +46,10 @@ def test_a_day_that_does_not_exist_is_refused(world, words):
         ("pay rent 1200 EUR on the 1st of every month", "FREQ=MONTHLY;BYMONTHDAY=1", ["04-01", "05-01", "06-01"]),
         ("back up on the 31st of each month", "FREQ=MONTHLY;BYMONTHDAY=-1", ["03-31", "04-30", "05-31"]),
         ("report first monday of every month", "FREQ=MONTHLY;BYDAY=1MO", ["04-06", "05-04", "06-01"]),
+        ("back up monthly on the last friday", "FREQ=MONTHLY;BYDAY=-1FR", ["03-27", "04-24", "05-29"]),
+        ("pay Bo 50 EUR on the 1st and 15th of every month", "FREQ=MONTHLY;BYMONTHDAY=1,15", ["03-15", "04-01"]),
+        ("walk through the hall every wed to fri", "FREQ=WEEKLY;BYDAY=WE,TH,FR", ["03-11", "03-12", "03-13", "03-18"]),
+        ("pay tax 500 EUR every year on 15 February", "FREQ=YEARLY", ["02-15"]),
         ("VAT quarterly starting 10 April", "FREQ=MONTHLY;INTERVAL=3", ["04-10", "07-10", "10-10"]),
         (
             "check the queue weekdays until thursday",
@@ -93,3 +102,9 @@ def test_a_repeating_bill_that_is_paid_automatically_moves_on_by_itself(world):
     world.run("bills", "autopay", "gym")
     world.now = "2026-05-02T08:00"
     assert [(one["status"], one["due"]) for one in world.listed("bills")] == [("autopay", "2026-05-12")]
+
+
+@pytest.mark.parametrize("words", ["payroll twice a month", "back up 0th monday of every month", "pay rent -50 EUR"])
+def test_what_cannot_be_read_whole_is_refused(world, words):
+    world.run("add", words, status=1)
+    assert world.rows("history") == []

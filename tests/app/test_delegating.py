@@ -3,7 +3,7 @@ from email import message_from_bytes, policy
 import pytest
 
 from tests.agenda.scenes import OMAR
-from tests.world import ASK
+from tests.world import ASK, DANA
 
 
 @pytest.fixture
@@ -53,3 +53,22 @@ def test_a_typed_task_is_handed_over_in_a_fresh_mail(world):
     (draft,) = drafts(world)
     assert (draft["Subject"], draft["In-Reply-To"]) == ("Order the toner", None)
     assert world.listed("followups")[0]["title"] == "Waiting for Bo: Order the toner"
+
+
+@pytest.mark.parametrize(
+    ("sender", "text", "status", "reason"),
+    [
+        (OMAR, "Which report do you mean?", "open", None),
+        (OMAR, "Sorry, I can't take this on.", "open", "Omar will not take it over"),
+        (DANA, "Any news? Please send the report by Friday.", "open", "Dana asked again"),
+        (DANA, "Never mind, I no longer need the report.", "dropped", None),
+    ],
+)
+def test_what_follows_a_hand_over_loses_nothing_and_doubles_nothing(world, asked, sender, text, status, reason):
+    world.run("tasks", "delegate", "t", "omar")
+    world.now = "2026-03-10T15:00"
+    world.receive(text, answers=asked, sender=sender, at="2026-03-10T11:00")
+    (followup,) = world.listed("followups", "--all")
+    reasons = {one["id"]: one["signals"][0]["name"] for one in world.rows("focus")[0]["first"]}
+    assert (followup["status"], reasons.get(followup["id"])) == (status, reason)
+    assert sender == OMAR or world.listed("tasks") == []

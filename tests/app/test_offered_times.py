@@ -40,9 +40,10 @@ def test_a_time_is_offered_twice_rather_than_one_outside_the_asked_range(world):
     assert starts == ["2026-03-12T12:00"] * 2
 
 
-def test_a_request_to_move_a_meeting_does_not_clash_with_that_meeting(world):
+@pytest.mark.parametrize("words", ["meeting on Thursday to 10:30", "launch review on Thursday from 10am to 10:30am"])
+def test_a_request_to_move_a_meeting_does_not_clash_with_that_meeting(world, words):
     world.add(meeting(answer="ACCEPTED"))
-    world.receive("Could we move our meeting on Thursday to 10:30?", "Thursday")
+    world.receive(f"Could we move our {words}?", "Thursday")
     assert world.listed("suggestions") == [] and "03-12T10:30" in starts(world)
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from mailday.agenda.kinds.bills import from_mail as bills
 from mailday.agenda.kinds.events import LONG_EVENTS, TrackedEvent, days_of
 from mailday.agenda.kinds.events.meetings import Meetings, events_under
+from mailday.agenda.kinds.events.moving import asked_to_move, with_new_times
 from mailday.agenda.kinds.events.stated import place_stated
 from mailday.agenda.kinds.suggestions import from_mail as suggestions
 from mailday.agenda.kinds.tasks import TrackedTask
@@ -23,8 +24,6 @@ from mailday.planner.calls import ComposeReply, CreateTask, NotifyUser, Schedule
 from mailday.planner.extract import Found
 from mailday.planner.five_rules import Planner, deadline_of
 from mailday.planner.memory import KnownEvent, KnownTask, Memory
-from mailday.text.cues import key_words
-from mailday.text.names import first_name
 
 # From the evening before a proposal, to the days on which other times would be offered.
 _BEFORE, _AFTER = timedelta(days=1), timedelta(days=7)
@@ -56,11 +55,15 @@ def carry_out(ledger: Ledger, meetings: Meetings, mail: ThreadedMail, found: Fou
         return None
     if meetings.has_taken(found):
         return None
+    moves: tuple[str, ...] = ()
     if found.role == "proposal":
         found = meetings.hear_proposal(found)
+        if moved := asked_to_move(mail, found, _events_around(ledger, mail, found)):
+            found = with_new_times(found, moved)
+            moves = tuple(one.record.id for one in moved if any(date.exact for date in found.action.dates))
     found = _tied_to_meeting(ledger, mail, found)
     related = {t.record.id: t for t in (*pending(ledger, mail), *pending(ledger, mail, found.who.email))}
-    memory = _memory(ledger, mail, found, related.values())
+    memory = _memory(ledger, mail, found, related.values(), moves)
     call = Planner(found.action, memory, ledger.settings, mail.at).advise().call
     match call:
         case CreateTask() if found.role == "bill" and call.due:
@@ -70,7 +73,7 @@ def carry_out(ledger: Ledger, meetings: Meetings, mail: ThreadedMail, found: Fou
         case ScheduleEvent() if found.role == "proposal":
             meetings.pencil_in(call.start, call.end)
         case ComposeReply() if not mail.sent:
-            return _compose_reply(ledger, mail, found, call)
+            return _compose_reply(ledger, mail, found, call, moves)
         case NotifyUser():
             task = related[call.task_id]
             tasks.repeat(ledger, mail, task, found, deadline_of(found.action, ledger.settings))
@@ -100,41 +103,30 @@ def _days_around(ledger: Ledger, mail: ThreadedMail, found: Found) -> list[date]
     return sorted({day for start in asked for day in days_of(start - _BEFORE, start + _AFTER, ledger.zone)})
 
 
-def _asked_to_move(ledger: Ledger, mail: ThreadedMail, found: Found) -> tuple[str, ...]:
-    """The ids of the meetings that a request to move one may mean: its writer's, or those that it names."""
-    if not (said := [cue.sentence for cue in mail.own.cues if cue.name in ("move", "put_off")]):
-        return ()
-    author, named = mail.message.author, key_words(" ".join([mail.reading.topic, *said]))
-    named |= key_words(first_name(author))
-    times = {date.start for cue in mail.own.said("move") for date in cue.dates}
-    events = [one for one in events_under(ledger, mail, _days_around(ledger, mail, found)) if takes_time(one.record)]
-    # A meeting of many that its writer also attends is no more theirs than anyone's.
-    meant = [
-        one
-        for one in events
-        if (author.email in one.people and (one.who.email == author.email or len(one.people) == 1))
-        or len(key_words(one.record.title) & named) * 2 >= len(key_words(one.record.title)) > 0
-    ]
-    return tuple(one.record.id for one in [one for one in meant if one.record.start in times] or meant)
+def _events_around(ledger: Ledger, mail: ThreadedMail, found: Found) -> list[TrackedEvent]:
+    """A meeting does not conflict with itself, nor with the one that it replaces, so none is of the mail's thread."""
+    events = events_under(ledger, mail, [*_days_around(ledger, mail, found), LONG_EVENTS])
+    return [event for event in events if event.thread != mail.thread and takes_time(event.record)]
 
 
-def _memory(ledger: Ledger, mail: ThreadedMail, found: Found, related: Iterable[TrackedTask]) -> Memory:
+def _memory(
+    ledger: Ledger, mail: ThreadedMail, found: Found, related: Iterable[TrackedTask], moves: tuple[str, ...]
+) -> Memory:
     if found.action.type == "schedule":
-        days, moved = _days_around(ledger, mail, found), _asked_to_move(ledger, mail, found)
-        # A meeting does not conflict with itself, nor with the one that it replaces.
-        events = events_under(ledger, mail, [*days, LONG_EVENTS])
-        others = (event for event in events if event.thread != mail.thread and event.record.id not in moved)
-        return busy_memory(others, ledger.find(TrackedTask, days))
+        others = (event for event in _events_around(ledger, mail, found) if event.record.id not in moves)
+        return busy_memory(others, ledger.find(TrackedTask, _days_around(ledger, mail, found)))
     if found.role in ("bill", "promise"):
         return Memory()
     return Memory(tuple(KnownTask(t.record.id, t.record.title, t.quote, created_at=t.opened_at) for t in related))
 
 
-def _compose_reply(ledger: Ledger, mail: ThreadedMail, found: Found, call: ComposeReply) -> TrackedTask | None:
+def _compose_reply(
+    ledger: Ledger, mail: ThreadedMail, found: Found, call: ComposeReply, moves: tuple[str, ...]
+) -> TrackedTask | None:
     action = found.action
     if action.type != "delegate":
         if found.role == "proposal" or call.intent == "propose_alternatives":
-            suggestions.reply(ledger, mail, found, call, moves=_asked_to_move(ledger, mail, found))
+            suggestions.reply(ledger, mail, found, call, moves=moves)
         return None
     # Passing something on is work with a deadline, whether or not the suggested text is used.
     wanted = Task("", action.title, due=deadline_of(action, ledger.settings), priority=action.priority)

@@ -63,7 +63,8 @@ def repeat_words(rule: str) -> str:
     codes = parts.get("BYDAY", "")
     days = [WEEKDAYS[DAY_CODES.index(code[-2:])] for code in codes.split(",") if code]
     if "BYMONTHDAY" in parts:
-        words += f" on the {_ordinal(parts['BYMONTHDAY'].rpartition(',')[2])} day"
+        numbers = parts["BYMONTHDAY"].split(",")
+        words += f" on the {series([_ordinal(one) for one in (numbers[-1:] if 'BYSETPOS' in parts else numbers)])} day"
     elif unit == "month" and days:
         words += f" on the {_ordinal(parts.get('BYSETPOS') or codes[:-2])} {'working day' if days[1:] else days[0]}"
     elif days:

@@ -92,18 +92,20 @@ def _finished(agenda: Agenda, since: datetime) -> Iterator[ReviewItem]:
 def _slipped(agenda: Agenda, since: datetime) -> Iterator[ReviewItem]:
     """What became late in those days and is still open, or expired in them unfinished."""
     now, zone = agenda.now, agenda.settings.tz
+    # After hours, what was for today has slipped too.
+    until = late_from(now.date(), zone) if now.time() >= agenda.settings.work_hours[1] else now
     for bill in (one for one in agenda.bills if one.record.status == "open"):
-        if since <= late_from(bill.record.due, zone) <= now:
+        if since < late_from(bill.record.due, zone) <= until:
             yield _item(bill, bill.record.due, f"was due {when_words(bill.record.due, now.date())}", agenda)
     for tracked in (one for one in agenda.tasks if not one.record.wait_for):
         task, ended = tracked.record, min(filter(None, (tracked.ends, tracked.expires)), default=None)
         dates = [("was due", task.due), ("a reply was owed", task.reply_by), ("was pinned to", task.pinned_to)]
         if tracked.is_pending(now):
-            late = ((verb, when) for verb, when in dates if when and since <= late_from(when, zone) <= now)
+            late = ((verb, when) for verb, when in dates if when and since < late_from(when, zone) <= until)
             if found := next(late, None):
                 words = when_words(localised(found[1], zone), now.date())
                 yield _item(tracked, found[1], f"{found[0]} {words}", agenda)
-        elif tracked.as_of(now).status == "expired" and ended and since <= ended and tracked.role != "preparation":
+        elif tracked.as_of(now).status == "expired" and ended and since < ended and tracked.role != "preparation":
             yield _item(tracked, when_of(task, zone), "expired undone", agenda)
 
 

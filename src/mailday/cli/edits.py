@@ -43,13 +43,15 @@ def _adder(kind: Literal["task", "event"], example: str, about: str) -> Command:
     @command("add", f'mailday {kind}s add "{example}"')
     @click.argument("words", nargs=-1)
     @click.option("--mail", metavar="ID", help="Make it of this message. Any words give its title or its date.")
-    def add(run: Run, words: tuple[str, ...], mail: str | None) -> None:
+    @_area
+    def add(run: Run, words: tuple[str, ...], mail: str | None, area: str | None) -> None:
         from mailday.app.decisions import from_mail, typed_records
 
+        area, typed = area_named(area, run.settings) if area else "", " ".join(words)
         if mail:
-            report(run, from_mail.add(run.workspace, kind, lookup.find_message(run.workspace, mail), " ".join(words)))
+            report(run, from_mail.add(run.workspace, kind, lookup.find_message(run.workspace, mail), typed, area))
         elif words:
-            report(run, deciding.add(run.workspace, typed_records.READERS[kind](" ".join(words), run.settings)))
+            report(run, deciding.add(run.workspace, typed_records.READERS[kind](typed, run.settings), area=area))
         else:
             raise click.UsageError("Say what it is, or give --mail ID.", click.get_current_context())
 

@@ -59,8 +59,11 @@ def _show_focus(run: Run, made: "FocusDay", unfold: bool) -> None:
         for one in shown:
             screen.row([("", 2, "")], one.title, one.reason, one.id)
         more = f"+ {len(unfitted) - len(shown)} more (--all shows them). " * (shown != unfitted)
-        pushes = "`mailday push` moves them to those days." * (made.day == run.settings.clock().date())
-        screen.paragraph(more + pushes, "quiet", indent=2)
+        pushes = "`mailday push` moves them to those days." * bool(
+            made.pushable and made.day == run.settings.clock().date()
+        )
+        if more or pushes:
+            screen.paragraph(more + pushes, "quiet", indent=2)
     if doubtful := [duty.record.id for duty in made.doubtful]:
         screen.blank()
         named = series(doubtful[:_MOST_LINES])

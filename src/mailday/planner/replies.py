@@ -1,13 +1,24 @@
 """The words of suggested replies."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime, timezone, tzinfo
 
 from mailday.core.records import Action, Contact, Slot
-from mailday.text.cues import cue_names
 from mailday.text.datafiles import read_toml
 from mailday.text.locale import guess_language
 from mailday.text.names import first_name
+
+_MOVING = re.compile(
+    r"\b(?:(?:move|push|shift|bump|delay|bring)\w* (?:our|the|my|it|this|that|us|\w+day)|reschedul|postpon|rearrang"
+    r"|verschieb|verleg|déplac|décal|verzet|verplaats|aplaz|pospon)",
+    re.IGNORECASE,
+)
+
+
+def asks_to_move(sentence: str) -> bool:
+    """Of one that is known to be about a meeting's time."""
+    return _MOVING.search(sentence) is not None
 
 
 def _words(language: str) -> dict[str, str]:
@@ -42,7 +53,7 @@ def offer(action: Action, slots: Sequence[Slot], zone: tzinfo, taken: Slot | Non
     language = guess_language(action.body or action.description)
     words = _words(language)
     is_met = not asked or any(one.start <= slot.start < one.end for one in asked for slot in slots)
-    opening = [words["move"]] * ("move" in cue_names(action.description) and bool(slots) and not taken)
+    opening = [words["move"]] * (asks_to_move(action.description) and bool(slots) and not taken)
     if taken:
         opening.append(words["taken"].format(when=_moment(taken.start, words)))
     elif slots:

@@ -136,3 +136,11 @@ def test_push_moves_all_that_does_not_fit_as_one_decision(world):
     assert "Everything fits" in world.text("push", status=1)
     world.run("undo")
     assert len(focus(world)["does_not_fit"]) == 2
+
+
+def test_a_pin_never_costs_a_deadline(world):
+    (task,) = add(world, "write the thesis by wednesday for 12h")
+    world.run("pin", task, "wednesday")
+    assert blocks(world) == [("09:00", "13:00", "Write the thesis")]
+    world.run("pin", task, "today")
+    assert (blocks(world), focus(world)["does_not_fit"]) == ([("09:00", "17:00", "Write the thesis")], [])

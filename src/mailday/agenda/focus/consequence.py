@@ -80,6 +80,8 @@ class Scales:
         points = _points(_FOR_A_WISH, days)
         if isinstance(tracked, TrackedBill):
             return FocusSignal(f"{'was ' * (days < 0)}probably due {self._words(wanted)}", points)
+        if tracked.stuck:
+            return FocusSignal(tracked.stuck, points + 15)
         if tracked.record.wait_for and tracked.record.due:
             is_late = self._day_of(wanted) <= self._day
             return FocusSignal(f"was expected {self._words(tracked.record.due)}: chase it", points * is_late)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from mailday.agenda.agenda import Agenda
 from mailday.agenda.focus.consequence import STARTS_TODAY, Scales, may_lead
 from mailday.agenda.focus.duties import SHORT_REPLY, Duty, duties_on, late_from
-from mailday.agenda.focus.free_time import FreeTime, Stretch, free_time, minute_of, working_days, working_hours
+from mailday.agenda.focus.free_time import NEVER, FreeTime, Stretch, free_time, minute_of, working_days, working_hours
 from mailday.agenda.focus.schedule import Allotment, Work, allot, bundled, lay_out
 from mailday.agenda.plan import events_on, takes_time
 from mailday.core.phrasing import count, length_words, sentence
@@ -39,6 +39,7 @@ class FocusDay:
         ahead = free.within(-(-(minute_of(self._now) + bool(self._now.second)) // _STEP) * _STEP)
         self._free = FreeTime(gap for gap in ahead.gaps if gap.minutes >= _SHORTEST_GAP)
         self._unpinned = FreeTime(self._free.gaps)
+        self._unplaced = {name: duty.minutes for name, duty in self.duties.items()}
         self._pinned = self._place_pins()
         self._allotment = self._allot()
 
@@ -63,9 +64,9 @@ class FocusDay:
             if minutes > 0 and (self._has_hour(name) or at.date() > self.day):
                 room = self._unpinned.within(start, end)
                 pieces = room.whole(minutes) or room.earliest(minutes)
-                if at.date() > self.day or sum(piece.minutes for piece in pieces) == minutes:
-                    self._unpinned.take(pieces)
-                    placed[name] = pieces
+                self._unpinned.take(pieces)
+                placed[name] = pieces
+                self._unplaced[name] = minutes - sum(piece.minutes for piece in pieces)
         return placed
 
     def _has_hour(self, name: str) -> bool:
@@ -73,25 +74,29 @@ class FocusDay:
 
     def _works_of(self, duty: Duty) -> Iterator[Work]:
         """The work itself if it is due at all, and a first reply if only that is owed today."""
-        ids, midnight = (duty.record.id,), self._midnight
-        pin, is_wanted = duty.record.pinned_to, duty.wanted and day_of(duty.wanted, self._zone) <= self.day
-        limit = self._limit(duty.deadline) if duty.deadline else None
-        is_ahead = limit is not None and limit > minute_of(self._now)
-        if pin and day_of(pin, self._zone) == self.day:
-            yield Work(ids, duty.minutes, min(limit, midnight) if limit and is_ahead else midnight, "pin")
-        elif limit and is_ahead and limit <= midnight:
-            yield Work(ids, duty.minutes, limit, "deadline", duty.is_short)
+        name, midnight = duty.record.id, self._midnight
+        pin = duty.record.pinned_to and day_of(duty.record.pinned_to, self._zone)
+        is_wanted = duty.wanted and day_of(duty.wanted, self._zone) <= self.day
+        limit = self._limit(duty.deadline) if duty.deadline else 0
+        is_ahead = limit > minute_of(self._now)
+        work = Work((name,), self._unplaced[name], limit, "deadline", duty.is_short)
+        if pin and pin > self.day:
+            yield from [work] * (limit >= self._limit(pin))  # what its day has no room for
+        elif pin == self.day:
+            share = min(work.minutes, self._unpinned.before(midnight) or NEVER) if limit > midnight else work.minutes
+            yield Work(work.ids, share, min(limit, midnight) if is_ahead else midnight, "pin")
+            yield replace(work, minutes=work.minutes - share)
+        elif is_ahead and limit <= midnight:
+            yield work
         elif pin or (limit and not is_ahead) or (is_wanted and (duty.is_short or not limit)):
-            yield Work(ids, duty.minutes, midnight, "wish", duty.is_short)
+            yield replace(work, limit=midnight, claim="wish")
         elif limit:
-            if limit <= self._limit(self.day + (DAYS_LOOKED_AHEAD - 1) * DAY):
-                yield Work(ids, duty.minutes, limit, "deadline", duty.is_short)
-            if is_wanted:
-                yield Work(ids, SHORT_REPLY, midnight, "wish", True)
+            yield from [work] * (limit <= self._limit(self.day + (DAYS_LOOKED_AHEAD - 1) * DAY))
+            yield from [Work(work.ids, SHORT_REPLY, midnight, "wish", True)] * bool(is_wanted)
 
     def _allot(self) -> Allotment:
-        duties = (self.duties[name] for name in self._ranked(self.duties) if name not in self._pinned)
-        works = [work for duty in duties if not duty.record.warning for work in self._works_of(duty)]
+        duties = (self.duties[name] for name in self._ranked(self.duties) if not self.duties[name].record.warning)
+        works = [work for duty in duties for work in self._works_of(duty) if work.minutes]
         allotment = allot(works, self._unpinned, self._midnight)
         later = {work.ids for work in works if work.limit > self._midnight}
         for work in allotment.today:
@@ -165,9 +170,10 @@ class FocusDay:
 
     def _notes(self, duty: Duty, work: Work, slot: Slot, *, is_first: bool) -> Iterator[str]:
         pin, due = duty.record.pinned_to, duty.deadline
-        if isinstance(pin, datetime) and is_first and pin >= self._now:
-            yield "pinned" if pin == slot.start else f"pinned to {localised(pin, self._zone):%H:%M}, which is taken"
-        elif work.minutes < duty.minutes and work.claim != "pin":
+        if isinstance(pin, datetime) and is_first and pin >= self._now and self._limit(pin) < self._midnight:
+            why = "which is taken" if pin < slot.start else "after which there is too little time"
+            yield "pinned" if pin == slot.start else f"pinned to {localised(pin, self._zone):%H:%M}, {why}"
+        elif work.minutes < duty.minutes and not isinstance(pin, datetime):
             yield "only the reply" if work.is_short else f"a start on its {length_words(duty.minutes)}"
         if isinstance(due, datetime) and self._now < due < slot.end:
             yield f"too late for {localised(due, self._zone):%H:%M}: there is not enough room before"
@@ -210,6 +216,12 @@ class FocusDay:
             return f"{WEEKDAYS[self.day.weekday()]} is no working day"
         is_over = working_hours(self.day, self._settings).end - minute_of(self._now) < _SHORTEST_GAP + _STEP
         return "no working hours are left" if is_over else "meetings fill the working hours"
+
+    @property
+    def pushable(self) -> list[Unfitted]:
+        """What does not fit, and is not begun either."""
+        begun = {block.id for block in self.blocks}
+        return [one for one in self.does_not_fit if one.id not in begun]
 
     def remarks(self) -> list[str]:
         """Sentences on what is unusual about the day."""

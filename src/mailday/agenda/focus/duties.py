@@ -58,7 +58,9 @@ def duties_on(agenda: Agenda, day: date, now: datetime) -> Iterator[Duty]:
 def _duty_of(tracked: TrackedTask, zone: tzinfo) -> Duty:
     task = tracked.record
     if task.wait_for:  # all that the user can do is to chase it, once it is late
-        return Duty(tracked, None, task.due and day_of(task.due, zone) + DAY, task.minutes or SHORT_REPLY, True)
+        late = task.due and day_of(task.due, zone) + DAY
+        wanted = day_of(tracked.changed_at, zone) if tracked.stuck and tracked.changed_at else late
+        return Duty(tracked, None, wanted, task.minutes or SHORT_REPLY, True)
     is_inferred = tracked.due_inferred and "due" not in tracked.decided
     deadline = None if is_inferred else task.due
     if deadline is None and tracked.ends and not is_inferred:

@@ -117,7 +117,7 @@ def following(workspace: Workspace, records: Sequence[Record]) -> list[Task | Bi
     agenda = workspace.agenda()
     everything: list[TrackedTask | TrackedBill] = [*agenda.tasks, *agenda.bills]
     anchors = {anchor_of_next(one) for one in everything if one.record.id in finished}
-    return [one.record for one in everything if one.anchor in anchors]
+    return [one.record for one in everything if one.anchor in anchors and one.record.status == "open"]
 
 
 def check_open(workspace: Workspace, tracked: Tracked[Any], done_to: str) -> None:

@@ -20,7 +20,9 @@ from mailday.text.names import first_name, full_name
 from mailday.triage.corrections import lesson_on
 
 
-def add(workspace: Workspace, kind: Literal["task", "event"], key: int, words: str = "") -> deciding.Outcome:
+def add(
+    workspace: Workspace, kind: Literal["task", "event"], key: int, words: str = "", area: str = ""
+) -> deciding.Outcome:
     """Typed words give the title, the date or both. The message gives the rest."""
     (mail,), settings = workspace.messages().mails([key]), workspace.settings
     reading = mail.reading
@@ -36,7 +38,7 @@ def add(workspace: Workspace, kind: Literal["task", "event"], key: int, words: s
     lesson = lesson_on(reading, workspace.judge().assess(mail).uncorrected, settings.fixed_clock())
     taught = target_of(replace(lesson, wanted=True), key)
     return deciding.add(
-        workspace, replace(record, title=title, note=note, email_id=reading.message.id), (key,), [taught]
+        workspace, replace(record, title=title, note=note, email_id=reading.message.id), (key,), [taught], area
     )
 
 

@@ -5,14 +5,14 @@ from datetime import date, datetime
 from typing import Any
 
 from mailday.agenda.focus.duties import late_from
-from mailday.agenda.focus.free_time import minute_of, working_hours
+from mailday.agenda.focus.free_time import free_time, minute_of, working_days, working_hours
 from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.tracked import Tracked
 from mailday.app.decisions import deciding
 from mailday.app.queries import focusing
 from mailday.app.workspace import Workspace
 from mailday.core.errors import MaildayError
-from mailday.core.phrasing import series
+from mailday.core.phrasing import length_words, series
 from mailday.core.records import When
 from mailday.core.settings import written_form
 from mailday.core.times import day_of, full_words, instant, localised
@@ -63,11 +63,17 @@ def _warn_if_late(workspace: Workspace, pins: Sequence[tuple[Tracked[Any], When]
             workspace.warn(f"Note that {tracked.record.id} is due before then, on {full_words(localised(due, zone))}.")
 
 
+def _warn_if_full(workspace: Workspace, day: date, minutes: int) -> None:
+    settings, events = workspace.settings, (tracked.record for tracked in workspace.agenda(day).events)
+    if (free := free_time(events, working_days(day, 1, settings), settings, settings.clock()).before()) < minutes:
+        room = f"only {length_words(free)}" if free else "no working time"
+        workspace.warn(f"Note that {full_words(day)} has {room} free, for {length_words(minutes)} of work.")
+
+
 def push(workspace: Workspace, day: date | None = None, area: str | None = None) -> deciding.Outcome:
     """Pins all that has no time today to `day`, or each to the next day that has room for it."""
     made = focusing.focus(workspace, area=area)
-    begun = {name for block in made.blocks for name in block.ids if block.id}
-    if not (unfitted := [one for one in made.does_not_fit if one.id not in begun]):
+    if not (unfitted := made.pushable):
         cause = "What does not fit is begun today" if made.does_not_fit else "Everything fits today"
         raise MaildayError(cause, "To move one thing, use `mailday pin ID DAY`")
     if day and day <= made.day:
@@ -78,6 +84,8 @@ def push(workspace: Workspace, day: date | None = None, area: str | None = None)
     if stay := [one.id for one in unfitted if not (day or one.day)]:
         workspace.warn(f"No day in the next four weeks has room for {series(stay[:8])}.")
     _warn_if_late(workspace, pins)
+    if day:
+        _warn_if_full(workspace, day, sum(made.duties[one.id].minutes for one in unfitted))
     days = sorted({to for _, to in pins})
     remark = f" to {series([full_words(one) for one in days])}" if len(days) <= 3 else f" to {len(days)} later days"
     return deciding.record(workspace, "push", [(tracked, {"pinned_to": to}) for tracked, to in pins], remark)

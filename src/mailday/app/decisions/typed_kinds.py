@@ -63,9 +63,9 @@ def _kind_of(text: str, settings: Settings, *, is_own: bool) -> tuple[ItemKind, 
     verb = words[0] if words and words[0] in _listed("verbs") and words[1:2] != ["with"] else ""
     pays = not _listed("paying").isdisjoint(words)
     # "Water bill" and "phone bill" start with a noun.
-    is_debt = verb in ("", "pay", "transfer") or words[1:2] == ["bill"] or "pay" in words
+    is_debt = verb in ("", "pay") or (verb == "transfer" and has_money) or words[1:2] == ["bill"] or "pay" in words
     is_debt |= verb == "invoice" and ("from" in words or "due" in text.lower())
-    is_debt &= has_money or not (mention and mention.exact)  # "meeting Bill at noon"
+    is_debt &= not (mention and mention.exact and not _listed("events").isdisjoint(words[:1]))  # "meeting Bill at noon"
     if is_debt and (has_money or (pays and _FIGURE.search(rest)) or (_SUM.search(rest) and (rule or mention))):
         return "bill", "it names a sum"
     if is_debt and mention and ("bill" in words[1:] or (_FIGURE.search(rest) and " due " in text.lower())):

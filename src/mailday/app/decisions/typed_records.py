@@ -17,11 +17,13 @@ from mailday.core.settings import Settings
 from mailday.core.times import day_of, localised, span
 from mailday.planner.priority import priority_of
 from mailday.reader.bills import invoice_numbers
+from mailday.text.datafiles import read_toml
 from mailday.text.facts import Mention
 from mailday.text.money import find_money
 
 _FIGURE = re.compile(r"[0-9][0-9.,']*")
 _LONGEST = 500
+_LATE_DAYS = 45  # a task that is added later than this after its day means next year's
 _WAITING = r"(?:(?:i'?m |i am |still )?(?:wait(?:ing)? (?:for|on)|awaiting|expecting|expect|wf|w/f|pending:?))"
 _CHASING = r"(?:follow[- ]?up|f/u|chase(?: up)?|nudge|check back|(?:should |haven'?t |have not )?heard?(?: back)?"
 _CHASING += r"|(?:still no|no|need(?: an?)?) (?:answer|reply|word))"
@@ -34,7 +36,7 @@ _AWAITED = [
         rf"(?:{_WAITING}|{_CHASING}) (?:(?P<what>.+?) )??(?:from|with|w/) {_WHO}(?P<more>.*)",
         rf"(?:{_WAITING}|{_CHASING}) {_WHO}{_ABOUT}",
         rf"{_WAITING} {_WHO}'s (?P<what>.+)",
-        rf"(?!i |we |need |remember |go |have |how |what |reply |things? ){_WHO} "
+        rf"(?!(?:i|we|need|remember|go|have|how|what|things?|forgot|want|got|time|ready) ){_WHO} "
         r"(?:owes (?:me|us)|promised|said s?he(?:'d| would)|said they(?:'d| would)|is sending|should send|will"
         r"|(?=to (?:send|confirm|reply|get|call|sign|approve|return|deliver|review|pay|share) )) ?(?P<what>.*)",
         rf"(?:i )?asked {_WHO} (?:for |about |(?=to ))(?P<what>[^,]+).*",
@@ -66,7 +68,7 @@ def _first_due(text: str, settings: Settings) -> tuple[str, When | None, str]:
     """The words that are left, when it is first due, and its RRULE."""
     text, rule = split_repeat(text, settings)
     title, mention = split_date(text, settings)
-    due = due_at(mention, settings)
+    due = due_at(mention and still_to_come(mention, settings, _LATE_DAYS), settings)
     if rule:
         rule, due = begin(rule, due, settings, has_day=mention is None or mention.has_day)
     return title, due, rule
@@ -84,7 +86,9 @@ def awaited_in(words: str, *, plainly: bool = False) -> tuple[str, str] | None:
     forms = _AWAITED[:-1] if plainly else _AWAITED
     if not (found := next(filter(None, (form.fullmatch(words.strip(" .")) for form in forms)), None)):
         return None
-    said = found.groupdict()
+    said, typed = found.groupdict(), read_toml("typed.toml")
+    if said.get("who") and found.start("who") == 0 and said["who"].split()[0].lower() in typed["verbs"].split():
+        return None  # "call Will"
     who, what = said.get("who") or "", f"{said['what'] or ''} {said.get('more') or ''}"
     if "more" not in said and not what.strip() and who.lower().startswith(("the ", "my ")):
         return "", who  # "waiting for the parcel"
@@ -128,7 +132,11 @@ def read_bill(text: str, settings: Settings, *, undated: bool = False) -> Bill:
     total = next(iter(find_money(re.sub(r"(?<=\d [A-Za-z]{3}) (?=\d)", ";", text))), None)
     text, rule = split_repeat(text[: total.at] + " " + text[total.end :] if total else text, settings)
     rest, mention = split_date(text, settings)
-    number = next(iter(invoice_numbers(rest)), None)
+    if (total and total.amount < 0) or re.search(r"(?:^| )-\d", text):
+        raise MaildayError("A bill cannot be for less than nothing", "Leave out the minus sign")
+    number = next(
+        iter(invoice_numbers(rest) or re.findall(r"(?i)\b(?:ticket|ref|order|no\.?) #?(\d{5,})\b", rest)), None
+    )
     words = [word for word in rest.split() if not (number and word.strip("#,").lower() == number.lower())]
     amount, currency = (total.amount, total.currency) if total else (None, None)
     figures = [] if total else [word for word in words if _FIGURE.fullmatch(word)]

@@ -26,7 +26,7 @@ _SHORTHANDS = dict.fromkeys(("2moro", "2morrow", "2mrw", "tmw", "tmr", "tmrw", "
     "tonite": "tonight",
     "nxt": "next",
 }
-_SHORTHAND = re.compile(rf"\b(?:{'|'.join(_SHORTHANDS)})\b", re.IGNORECASE)
+_SHORTHAND = re.compile(rf"\b(?:{'|'.join(_SHORTHANDS)})\b", re.IGNORECASE | re.ASCII)
 _BARE_HOUR = re.compile(
     r",? (?:at |@ ?)?(?P<hour>[01]?\d|2[0-3])(?:[:.](?P<minute>[0-5]\d))?(?:ish)?(?=$|,| (?:with|w/?|at|in|for|@) )",
     re.I,
@@ -42,9 +42,9 @@ _NO_DATE = re.compile(
 )
 _WEEKDAY_STARTS = {name[:3].lower(): name.lower() for name in WEEKDAYS}
 # Last in the line or before an hour, "sat" and "sun" are days.
-_LAST_WEEKDAY = re.compile(rf"(?<!the )(?<!in )\b(?:{'|'.join(_WEEKDAY_STARTS)})(?=$| (?:at )?\d)", re.IGNORECASE)
+_LAST_WEEKDAY = re.compile(rf"(?<!the )(?<!in )\b(?:{'|'.join(_WEEKDAY_STARTS)})(?=$| (?:at )?\d)", re.I | re.ASCII)
 _DAYS_OF_MONTHS = [
-    re.compile(rf"(?<![\w.,/#-]){form}(?![\w:%€$-]|[.,]\d| ?(?:eur|usd|gbp|chf))", re.IGNORECASE)
+    re.compile(rf"(?<![\w.,/#-]){form}(?![\w:%€$-]|[.,]\d| ?(?:eur|usd|gbp|chf))", re.IGNORECASE | re.ASCII)
     for form in (
         rf"(?P<day>[0-3]?\d)(?:st|nd|rd|th|\.)? (?:of )?{_MONTH}(?: (?P<year>20\d\d))?",
         rf"(?<!\d ){_MONTH} (?:the )?(?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?:,? (?P<year>20\d\d))?",
@@ -141,6 +141,8 @@ def read_plan_time(text: str, settings: Settings) -> When:
 
 def _check_exists(text: str) -> None:
     """The grammar passes over a day that no calendar has. Somebody who typed one meant a date."""
+    if clock := re.search(r"(?<![\w:.])(?:2[5-9]|[3-9]\d):\d\d(?![\w:])", text):
+        raise MaildayError(f"There is no {clock[0]}", "Correct the time")
     for found in (found for form in _DAYS_OF_MONTHS for found in form.finditer(text)):
         said = found.groupdict()
         month = int(said["month"]) if said["month"].isdecimal() else _MONTH_STARTS.index(said["month"][:3].lower()) + 1
@@ -156,10 +158,10 @@ def _masked(text: str) -> str:
     return _NO_DATE.sub(lambda found: "x" * len(found[0]), text)
 
 
-def still_to_come(mention: Mention, settings: Settings) -> Mention:
-    """An event on a day of a month that has gone by is next year's."""
+def still_to_come(mention: Mention, settings: Settings, late: int = 0) -> Mention:
+    """A day of a month that went by more than `late` days ago is next year's."""
     start, end = mention.start, mention.end
-    is_past = day_of(end or start, settings.tz) < settings.clock().date()
+    is_past = day_of(end or start, settings.tz) < settings.clock().date() - late * DAY
     if not is_past or not re.search(rf"\b{_MONTH}\b(?!.*\d{{4}})", mention.text, re.IGNORECASE):
         return mention
 
@@ -172,6 +174,8 @@ def still_to_come(mention: Mention, settings: Settings) -> Mention:
 
 def _with_hour(text: str, settings: Settings) -> str:
     """A bare number beside a day is its hour: "dentist tomorrow 9"."""
+    if not set(read_toml("typed.toml")["events"].split()).isdisjoint(text.lower().split()[:1]):
+        text = re.sub(r"(?i)^(\w+) (\d\d?) (\w+day|tomorrow|tonight)$", r"\1 \3 \2", text)
     is_evening = not set(read_toml("typed.toml")["evening"].split()).isdisjoint(text.lower().split())
     for mention in (one for one in _mentions(_masked(text), settings) if one.has_day):
         end = mention.at + len(mention.text)

@@ -1,5 +1,6 @@
 """Reasons to check a bill before paying it."""
 
+import re
 import unicodedata
 from collections.abc import Hashable, Iterator
 from difflib import SequenceMatcher
@@ -16,6 +17,11 @@ from mailday.text.facts import Billing
 
 _LOOK_ALIKES = str.maketrans("01i5аеорсху", "ollsaeopcxy")
 _NEARLY_SAME = 0.85
+_NEW_ACCOUNT = re.compile(
+    r"\b(?:our (?:new|updated) (?:bank|account\b(?! manager))|our bank(?:ing)? (?:details|account) ha(?:s|ve) changed"
+    r"|unsere neue bankverbindung|nos nouvelles coordonnées bancaires|ons nieuwe rekeningnummer|nuestra nueva cuenta)",
+    re.IGNORECASE,
+)
 
 
 class KnownPayee(State):
@@ -67,6 +73,8 @@ def warnings_for(ledger: Ledger, mail: ThreadedMail, notice: Billing) -> Iterato
     accounts = {a for earlier in alike if same_payee(earlier.payee, notice.payee) for a in earlier.accounts}
     if accounts and notice.accounts and accounts.isdisjoint(notice.accounts):
         yield f"the bank details differ from those that {notice.payee} gave before"
+    elif _NEW_ACCOUNT.search(mail.message.text):
+        yield "it says that the bank details have changed"
 
 
 def has_billed_before(ledger: Ledger, mail: ThreadedMail) -> bool:

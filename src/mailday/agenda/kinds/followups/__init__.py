@@ -23,7 +23,6 @@ class TrackedFollowup(TrackedTask):
     put_off: bool = False  # by a holding answer
     invoice: Billing | None = None  # that the user sent
     in_reply_to: tuple[str, ...] = ()  # the References of a nudge
-    handed_over: bool = False  # it was the user's task, so its thread has people who cannot answer it
 
     @classmethod
     def hear_decision(cls, sheet: Worksheet, decision: Decision, target: Target) -> None:
@@ -35,7 +34,7 @@ class TrackedFollowup(TrackedTask):
             followup.handed_over = followup.wants_work = True
             followup.opened_at, followup.in_reply_to = decision.at, tuple(target.values["references"])
             followup.quote, followup.matter = task.quote or task.record.title, task.matter or task.record.title
-            followup.stakes, followup.to_group = Stakes(), False
+            followup.stakes, followup.to_group, followup.asker = Stakes(), False, task.who.email
             # A holding answer may give it a new day.
             followup.pinned = tuple(name for name in task.pinned if name not in ("due", "note"))
             sheet.put(task.anchor, followup)

@@ -192,7 +192,7 @@ def _await_answer(ledger: Ledger, mail: ThreadedMail, others: tuple[Contact, ...
 def _nudge(ledger: Ledger, mail: ThreadedMail, tracked: TrackedFollowup, ask: Intent | None) -> None:
     if ask:
         ledger.join(mail, tracked, mail.claim(ask.sentence))
-    tracked.in_reply_to = mail.reply_chain
+    tracked.in_reply_to, tracked.stuck = mail.reply_chain, ""
     due = (_due(ask) if ask else None) or tracked.record.due
     note = _asked_on(ledger, mail, "you last wrote")
     ledger.change(mail, tracked, "you wrote again", mail.message.text, heard=True, due=due, note=note)
@@ -235,8 +235,9 @@ def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
             ledger.change(mail, tracked, "an automatic reply", mail.message.text, note="only an automatic reply so far")
     if origin not in ("person", "list"):
         return
-    theirs = _awaited(ledger, mail, mail.message.author.email)
-    waiting = [one for one in waiting if not one.handed_over or mail.message.author.email in one.people]
+    author = mail.message.author.email
+    theirs = [one for one in _awaited(ledger, mail, author) if not one.handed_over or author in one.people]
+    waiting = [one for one in waiting if not (one.handed_over and _hear_after_handover(ledger, mail, one))]
     waiting = waiting or [tracked for tracked in theirs if quotes(mail.reading, tracked.quote)]
     writer, day = full_name(mail.message.author), full_words(ledger.day(mail.at))
     for tracked in waiting:
@@ -251,6 +252,22 @@ def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
         if tracked.record.id not in heard and tracked.role == "followup":
             note = f"possibly answered: {writer} wrote on {day}, “{shorten(mail.reading.topic, 40)}”"
             ledger.change(mail, tracked, "possibly answered in another thread", mail.reading.topic, note=note)
+
+
+def _hear_after_handover(ledger: Ledger, mail: ThreadedMail, tracked: TrackedFollowup) -> bool:
+    """False if the mail is an answer like any other. The user still answers for the work, so little else ends it."""
+    author, own = mail.message.author, mail.own
+    if author.email not in tracked.people:
+        if author.email == tracked.asker and (cue := own.cue("withdraw", "unneeded")):
+            ledger.change(mail, tracked, "withdrawn", cue.sentence, status="dropped")
+    elif not mail.delivers and (cue := own.cue("refuse", "decline", "regret")):
+        tracked.stuck = f"{first_name(author)} will not take it over"
+        ledger.change(mail, tracked, "refused", cue.sentence, heard=True, note=tracked.stuck)
+    elif not mail.delivers and own.of_kind("question"):
+        ledger.change(mail, tracked, "a question back", mail.message.text, heard=True)
+    else:
+        return False
+    return True
 
 
 def _new_day(mail: ThreadedMail, tracked: TrackedFollowup) -> When | None:
@@ -306,6 +323,7 @@ def _flag_bounce(ledger: Ledger, mail: ThreadedMail, waiting: list[TrackedFollow
     recent = _awaited(ledger, mail, failed)
     for tracked in waiting or [t for t in recent if t.heard and mail.at - t.heard <= _BOUNCE_DELAY]:
         note = f"your mail bounced: {failed or tracked.record.wait_for} did not get it"
+        tracked.stuck = "your mail bounced"
         ledger.change(mail, tracked, "bounced", mail.message.subject, note=note, priority="high")
 
 

@@ -1,5 +1,6 @@
 """Suggesting a reply or a notice for a message, and taking it back."""
 
+import re
 from datetime import datetime
 
 from mailday.agenda.kinds.suggestions import TrackedSuggestion
@@ -19,6 +20,7 @@ _TITLES = {
     "delegate": "Pass it on to {}",
 }
 _PITCH = _PROPOSED = 0.5
+_EXCLUDES = re.compile(r"\b(?:except|apart from|other than|any ?\w+ but) (?:on )?\w+day", re.IGNORECASE)
 
 
 def reply(
@@ -59,6 +61,8 @@ def _is_for_working_hours(ledger: Ledger, mail: ThreadedMail, found: Found) -> b
     """Free working hours answer no chat and no pitch, nor somebody who only mentions meeting or asks for an evening."""
     if mail.is_chat or mail.own.chance_of("pitch") >= _PITCH or (found.intent and found.intent.confidence < _PROPOSED):
         return False
+    if _EXCLUDES.search(mail.message.text):
+        return False  # the days that it names may be the ones to avoid
     asked = [span(date.start, date.end, ledger.zone) for date in found.action.dates if date.start and not date.exact]
     return not asked or any(_has_working_hours(start, end, ledger.settings) for start, end in asked)
 

@@ -40,6 +40,10 @@ class TrackedTask(Tracked[Task]):
     begins: datetime | None = None  # of a to-do that repeats: it is not shown before this
     ends: datetime | None = None  # it has no point after this: its meeting is over
     expires: datetime | None = None
+    # Of a follow-up. They are here because a task that is handed over becomes one.
+    handed_over: bool = False
+    asker: str = ""  # of the task that it was
+    stuck: str = ""  # why it will not come unless the user acts
 
     @classmethod
     def fits(cls, record: Record) -> bool:

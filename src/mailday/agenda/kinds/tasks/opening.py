@@ -15,7 +15,7 @@ from mailday.core.times import DAY, full_words, instant
 from mailday.planner.extract import Found
 from mailday.text.cues import cue_names, key_words
 from mailday.text.facts import Intent
-from mailday.text.names import full_name
+from mailday.text.names import first_name, full_name
 
 _ROLES: dict[str, Role] = {"reply": "reply", "promise": "promise"}
 
@@ -24,7 +24,7 @@ def take_task(ledger: Ledger, mail: ThreadedMail, found: Found, task: Task) -> T
     if earlier := _same_work(ledger, mail, found, task.due):
         repeat(ledger, mail, earlier, found, task.due)
         return earlier
-    if not ledger.may_open(mail, task.due):
+    if not ledger.may_open(mail, task.due) or _is_handed_over(ledger, mail, found):
         return None
     intent, promise, message = found.intent, found.role == "promise", mail.message
     delegate = intent.delegate_to if intent else None
@@ -51,6 +51,19 @@ def take_task(ledger: Ledger, mail: ThreadedMail, found: Found, task: Task) -> T
     if is_for_money:
         tracked.set(warning=new_address(ledger, mail))
     return ledger.open(mail, tracked, mail.claim_action(found), "promised" if promise else "asked")
+
+
+def _is_handed_over(ledger: Ledger, mail: ThreadedMail, found: Found) -> bool:
+    """What the user has handed over is asked again, or promised in another's name. Its follow-up notes that."""
+    for tracked in (one for one in ledger.in_thread(mail, TrackedTask) if one.handed_over):
+        is_current = tracked.is_pending(mail.at) or tracked.changed_by == mail.key
+        is_meant = likeness(tracked, f"{found.action.title} {found.action.description}") >= SAME_MATTER
+        if is_current and is_meant and found.who.email == tracked.asker:
+            if tracked.is_pending(mail.at) and not mail.sent:
+                tracked.stuck = f"{first_name(found.who)} asked again"
+                ledger.change(mail, tracked, "asked again", found.action.description, note=tracked.stuck)
+            return True
+    return False
 
 
 def lapses_at(ledger: Ledger, mail: ThreadedMail, intent: Intent | None) -> datetime | None:
