@@ -159,3 +159,12 @@ def test_habits_count_the_latest_fifty_however_far_back_they_lie(world):
     world.add(*mails)
     found = signals(world, world.message(ASK, sender=BO))
     assert {"you answered 25 of the last 50 from Bo", "you often write to Bo"} <= set(found)
+
+
+def test_a_correction_spares_the_task_of_another_direct_ask_and_says_what_else_changed(world):
+    world.receive("Please send me the report by Friday.", "Report")
+    world.receive("The lift is mended.", "Lift", at="2026-03-09T10:00")
+    news = world.receive("We have moved to a larger office.", "News", at="2026-03-09T11:00")
+    said = world.text("correct", news["Message-ID"], "--category", "marketing")
+    assert "also changed 1 other message" in said and len(world.listed("tasks")) == 1
+    assert "It removed “Send" in world.text("correct", world.listed("tasks")[0]["id"], "--category", "marketing")

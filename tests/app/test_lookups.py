@@ -85,3 +85,26 @@ def test_a_short_id_or_its_start_finds_the_message(world, archive):
         assert {world.rows("show", hit["short_id"][:size])[0]["id"] for size in (3, 7)} == {hit["id"]}
     assert "could be the message" in world.text("show", "m", status=1)
     assert "No message has" in world.text("show", "nobody@nowhere", status=1)
+
+
+@pytest.mark.parametrize("words", ["invoices", "invoic", "deliveries", "soren", "SØREN", "walesa", "strasse", "joerg"])
+def test_search_matches_inflections_starts_and_any_accents(world, words):
+    world.receive("Søren and Jörg invoiced the delivery to Wałęsa Straße.")
+    world.receive("Nothing of the kind.", "Other")
+    assert [hit["subject"] for hit in world.rows("search", words)] == ["Report"]
+
+
+def test_search_says_when_there_is_more_and_only_then(world):
+    for number in range(3):
+        world.receive(f"Budget {number}", f"Budget {number}")
+    assert "There are more" in world.text("search", "budget", "--limit", 2)
+    assert "There are more" not in world.text("search", "budget", "--limit", 3)
+
+
+def test_show_prints_a_whole_thread_with_sent_mail(world):
+    first = world.receive("Which font?", "Fonts")
+    mine = world.send("The serif.", answers=first, at="2026-03-09T10:00")
+    world.receive("Good choice.", answers=mine, at="2026-03-09T11:00")
+    world.receive("Unrelated.", "Other")
+    letters = world.rows("show", first["Message-ID"], "--thread")
+    assert [letter["text"] for letter in letters] == ["Which font?", "The serif.", "Good choice."]

@@ -136,7 +136,10 @@ class FoldInputs:
         Invitations(ledger, self._judge.me, listed, credible).place(*self._days)
 
     def _is_credible(self, mail: ThreadedMail) -> bool:
-        return bool(mail.message.references) or self._judge.assess(mail.stored).verdict.category not in NOISE
+        if mail.message.references:
+            return True
+        assessment = self._judge.assess(mail.stored)
+        return assessment.verdict.category not in NOISE and not assessment.muted
 
     def _versions_of(self, uid: str) -> tuple[list[Entry], list[tuple[ThreadedMail, Entry]]]:
         mails = sorted(self._load(self._library.linked(link_of_series(uid))), key=lambda mail: _step_of(mail.stored))

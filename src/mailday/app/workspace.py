@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +21,7 @@ from mailday.store.database import Database
 if TYPE_CHECKING:
     from mailday.app.stored.messages import StoredMessages
     from mailday.app.stored.refold import Refold
+    from mailday.app.stored.wishes import StoredWishes
     from mailday.reader.reader import Reader
     from mailday.triage.judge import Judge
     from mailday.triage.rules import Rules
@@ -74,7 +75,26 @@ class Workspace:
     def rules(self) -> "Rules":
         from mailday.triage.rules import load_rules
 
-        return load_rules(self.rules_file() if self._has_own_rules() else None)
+        wishes = self.wishes()
+        rules = load_rules(self.rules_file() if self._has_own_rules() else None, wishes.read)
+        fresh = wishes.keep()
+        for bullet in (one for one in rules.bullets if one.status == "advice" and one.text in fresh):
+            self.warn(f"Line {bullet.line} of your rules: {bullet.reading}")
+        return rules
+
+    def wishes(self) -> "StoredWishes":
+        """What it reads is kept only if it is told to."""
+        from mailday.app.stored.wishes import StoredWishes
+
+        return StoredWishes(self.database(), partial(self.base_model, fetch=True))
+
+    def base_model(self, *, fetch: bool = False) -> Path | None:
+        """Only with `fetch` is a missing one downloaded or spoken of."""
+        from mailday.app.stored.base_model import find_base_model
+
+        if not self._base_model:
+            self._base_model = find_base_model(self.settings, self.database(), self.warn if fetch else None)
+        return self._base_model
 
     def _has_own_rules(self) -> bool:
         """A file that the user named must be there. One beside config.toml may come and go."""
@@ -109,14 +129,13 @@ class Workspace:
         return StoredMessages(self.database(), self.reader)
 
     def reader(self, *, fetch: bool = False, model: bool = True) -> "Reader":
-        """Only with `fetch` is a missing base model downloaded or spoken of. Without `model` it is not looked for."""
+        """`fetch` is as for `base_model`. Without `model` that is not looked for."""
         from mailday.agenda.threaded_mail import ARCHIVE_AGE
-        from mailday.app.stored.base_model import find_base_model
         from mailday.reader.reader import Reader
 
         settings, database = self.settings, self.database()
-        if model and not self._base_model:
-            self._base_model = find_base_model(settings, database, self.warn if fetch else None)
+        if model:
+            self.base_model(fetch=fetch)
         recent = (first_imports.earliest(database) or settings.clock()) - ARCHIVE_AGE
         return replace(Reader.of(settings), addresses=self.addresses(), base_model=self._base_model, recent=recent)
 

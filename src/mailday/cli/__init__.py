@@ -31,7 +31,8 @@ _SECTIONS = {
     "Mail": dict.fromkeys(("import", "triage", "extract"), "mail") | {"recommend": "recommend"},
     "Accounts": {"init": "welcome", "accounts": "accounts"} | dict.fromkeys(("sync", "watch", "doctor"), "servers"),
     "Models and assistants": dict.fromkeys(("llm", "mcp", "skill"), "assistants"),
-    "Set-up": {"rules": "rules"} | dict.fromkeys(("config", "export", "backup", "restore", "reprocess"), "upkeep"),
+    "Rules": dict.fromkeys(("rules", "mute", "favour", "senders"), "rules"),
+    "Set-up": dict.fromkeys(("config", "export", "backup", "restore", "reprocess"), "upkeep"),
 }
 _MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
 

@@ -37,6 +37,8 @@ def correct(run: Run, id: str, category: Category | None, priority: int | None, 
         run.emit([result.triage])
     else:
         status_verbs.report(run, (result.decision, []))
+    if result.also:
+        run.remark(result.also)
     if result.bullet:
         run.remark("You have corrected this sender like this before. To make it a rule:")
         click.echo(f"  mailday rules add '{result.bullet}'", err=True)

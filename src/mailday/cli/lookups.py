@@ -79,14 +79,23 @@ def _show_triage(screen: Screen, mail: "MailReasons") -> None:
         )
 
 
-@command("show", "mailday show t4k9")
+@command("show", "mailday show t4k9 --thread")
 @click.argument("id")
-def show(run: Run, id: str) -> None:
+@click.option("--thread", is_flag=True, help="Print its whole conversation, your own mail included.")
+def show(run: Run, id: str, thread: bool) -> None:
     """Print a message, or the one that a record came from."""
-    letter = searching.letter(run.workspace, lookup.find_mail(run.workspace, id))
+    key = lookup.find_mail(run.workspace, id)
+    letters = searching.thread(run.workspace, key) if thread else [searching.letter(run.workspace, key)]
     if run.json:
-        run.emit([letter])
+        run.emit(letters)
         return
+    for number, letter in enumerate(letters, 1):
+        if thread:
+            run.screen.heading(f"{number} of {len(letters)}: {letter.short_id}")
+        _show_letter(run, letter)
+
+
+def _show_letter(run: Run, letter: searching.Letter) -> None:
     headers = {
         "From": _address(letter.sender),
         "To": shorten(", ".join(map(_address, letter.to)), 400),
@@ -102,15 +111,17 @@ def show(run: Run, id: str) -> None:
     run.screen.verbatim(letter.text)
 
 
-@command("search", 'mailday search forecast from:dana after:2026-03-01\nmailday search "purchase order" budg*')
+@command("search", 'mailday search forecast from:dana after:2026-03-01\nmailday search "purchase order" budg')
 @click.argument("words", nargs=-1, required=True, metavar="WORDS...")
 @click.option("--limit", type=click.IntRange(1, 1_000_000), default=20, metavar="NUMBER", help="Default: 20.")
 def search(run: Run, words: Sequence[str], limit: int) -> None:
     """Find stored mail, newest first.
 
-    Every word must be there; word* matches its start. Filters: from:, to:, subject:, after:, before: and on:.
+    Every word must be there, in any form or as the start of a longer one.
+    Filters: from:, to:, subject:, after:, before: and on:.
     """
-    hits = searching.search(run.workspace, " ".join(map(_as_typed, words)), limit)
+    found = searching.search(run.workspace, " ".join(map(_as_typed, words)), limit + 1)
+    hits = found[:limit]
     if run.json:
         run.emit(hits)
     elif not hits and not run.say_if_empty():
@@ -119,8 +130,8 @@ def search(run: Run, words: Sequence[str], limit: int) -> None:
         for hit in hits:
             title = f"{hit.sender.name or hit.sender.email}: {hit.subject or '(no subject)'}"
             run.screen.row([(f"{hit.date:%Y-%m-%d}", 12, "strong")], title, hit.excerpt, hit.short_id)
-        if len(hits) == limit:
-            run.screen.paragraph(f"These are the newest {limit}; --limit shows more.", "quiet")
+    if len(found) > limit:
+        run.remark(f"There are more than these {limit}. Add words, or raise --limit.")
 
 
 def _as_typed(argument: str) -> str:

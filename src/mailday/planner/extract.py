@@ -59,7 +59,7 @@ def received_actions(mail: Mail, assessment: Assessment) -> list[Found]:
     found = []
     if reading.billing and is_bill(reading):
         found += [_invoice(reading, billing) for billing in reading.billing.each if billing.kind in OWED]
-    if entry := reading.invitation:
+    if (entry := reading.invitation) and not assessment.muted:
         found.append(_invitation(reading, entry))
     work = [ask for ask in assessment.asks if ask.intent.kind != "proposal"][:_MOST_TASKS]
     meetings = [ask for ask in assessment.asks if ask.intent.kind == "proposal"][:1]
@@ -69,7 +69,7 @@ def received_actions(mail: Mail, assessment: Assessment) -> list[Found]:
     found += [_from_intent(reading, event, reading.message.author) for event in events]
     if reading.billing and not is_bill(reading) and found:
         found.append(_info(reading, reading.billing))
-    return found or [_info(reading, reading.billing, readable=True)]
+    return found or [_info(reading, reading.billing, readable=not assessment.muted)]
 
 
 def sent_actions(mail: Mail, me: Me) -> list[Found]:

@@ -11,7 +11,7 @@ from typing import Any
 from mailday.core.errors import MaildayError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
-VERSION = 2
+VERSION = 3
 APPLICATION_ID = 0x4D444159  # "MDAY"
 
 _PATIENCE_SECONDS = 120

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -73,9 +73,8 @@ def keys_with_id(database: Database, message_id: str) -> list[int]:
 
 
 def keys_ending_in(database: Database, remainder: int, modulus: int) -> list[int]:
-    last = database.value("SELECT max(key) FROM messages") or 0
     sql = "SELECT key FROM messages WHERE key IN (SELECT value FROM json_each(?)) LIMIT 6"
-    return [key for (key,) in database.rows(sql, _listed(range(remainder, last + 1, modulus)))]
+    return [key for (key,) in database.rows(sql, _listed(range(remainder, last_key(database) + 1, modulus)))]
 
 
 def source(database: Database, key: int) -> bytes:
@@ -119,8 +118,7 @@ def time_after(database: Database, after: float, count: int) -> float | None:
 
 def up_to(database: Database, keys: Iterable[int], until: float) -> list[int]:
     """Those of the messages that are not later than this time."""
-    sql = "SELECT key FROM messages WHERE key IN (SELECT value FROM json_each(?)) AND +at <= ?"
-    return [key for (key,) in database.rows(sql, _listed(keys), until)]
+    return list(times(database, keys, until))
 
 
 def between(database: Database, after: float, until: float) -> list[int]:
@@ -158,14 +156,40 @@ def latest_up_to(database: Database, now: datetime) -> float | None:
     return latest
 
 
-def search(database: Database, terms: Iterable[tuple[str, str]], after: float, before: float, limit: int) -> list[int]:
-    """Newest first. A term is a column (or "") and words; the words are never read as query syntax."""
+def last_key(database: Database) -> int:
+    """About how many there are, at no cost."""
+    return int(database.value("SELECT max(key) FROM messages") or 0)
 
-    def phrase(column: str, words: str) -> str:
-        quoted = '"' + words.removesuffix("*").replace('"', '""').replace("\0", " ") + '"' + "*" * words.endswith("*")
-        return f"{column}: {quoted}" if column else quoted
 
-    query = " AND ".join(phrase(column, words) for column, words in terms)
+def times(database: Database, keys: Iterable[int], until: float) -> dict[int, float]:
+    """Of those of the messages that are not later than this time."""
+    sql = "SELECT key, at FROM messages WHERE key IN (SELECT value FROM json_each(?)) AND +at <= ?"
+    return dict(database.rows(sql, _listed(keys), until))
+
+
+def _any_of(forms: Iterable[str]) -> str:
+    """Words are never read as query syntax. A form that ends in `*` stands for all that begin so."""
+    plain = ((form.removesuffix("*").replace('"', '""').replace("\0", " "), form.endswith("*")) for form in forms)
+    return "(" + " OR ".join(f'"{words}"' + "*" * is_start for words, is_start in plain) + ")"
+
+
+def holding(database: Database, forms: Sequence[str]) -> set[int]:
+    sql = "SELECT json_group_array(rowid) FROM search WHERE search MATCH ?"
+    return set(json.loads(database.value(sql, _any_of(forms))))
+
+
+def search(
+    database: Database,
+    terms: Iterable[tuple[str, Sequence[str]]],
+    after: float,
+    before: float,
+    limit: int,
+    skip: int = 0,
+) -> list[int]:
+    """Newest first. A term is a column (or "") and the forms of its words, one of which must be there."""
+    query = " AND ".join(f"{column}: " * bool(column) + _any_of(forms) for column, forms in terms)
     matching = "AND key IN (SELECT rowid FROM search WHERE search MATCH ?4)" if query else "AND ?4 = ''"
-    sql = f"SELECT key FROM messages WHERE at >= ?1 AND at < ?2 {matching} ORDER BY at DESC LIMIT ?3"
-    return [key for (key,) in database.rows(sql, after, before, limit, query)]
+    sql = (
+        f"SELECT key FROM messages WHERE at >= ?1 AND at < ?2 {matching} ORDER BY at DESC, key DESC LIMIT ?3 OFFSET ?5"
+    )
+    return [key for (key,) in database.rows(sql, after, before, limit, query, skip)]

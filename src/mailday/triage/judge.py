@@ -22,6 +22,7 @@ from mailday.triage.verdict import MailFacts, Signal, Verdict
 NOISE = ("spam", "marketing")
 _DROPS_THAT_SILENCE = 2
 _WORTH_A_GLANCE = 0.15
+_SIGN_OFF = 200  # characters
 
 
 class Assessment(Struct, frozen=True):
@@ -34,6 +35,7 @@ class Assessment(Struct, frozen=True):
     events: tuple[Intent, ...] = ()
     from_stranger: bool = False  # the user has never written to its author, who is no colleague
     doubt: Intent | None = None  # it may concern the user, though nothing is made of it
+    muted: bool = False  # by a rule: it makes nothing but bills
     ruled_priority: int | None = None  # if the user's own rules or corrections had a say in it
 
     def triage(self, mail: Mail) -> Triage:
@@ -84,19 +86,20 @@ class Judge(Struct, frozen=True):
             fixed = any(one.priority is not None for one in self._corrections(reading, ruling))
             verdict = verdict if fixed else shifted(verdict, signals, ruling.floor, ruling.ceiling)
         assessment = Assessment(verdict, [], unlearned, ruling.verdict.category, ruling.matched, ruling.applied)
+        if ruling.muted and verdict.priority <= ruling.ceiling and not verdict.needs_reply:
+            return replace(assessment, muted=True, from_stranger=case.is_strange)
         if verdict.category in NOISE:
             return assessment
         events = tuple(events_of(reading, self.me, self.lessons.least_confidence(reading)))
         doubt = None if case.asks or events or self.lessons.own(reading) else best_doubt(reading, self.me)
         doubt = doubt if doubt and doubt.confidence >= _WORTH_A_GLANCE else None
-        is_strange = not case.known and not self.me.is_colleague(reading.message.author)
         is_ruled = not self.stock_lines.issuperset(ruling.applied) and (
             ruling.floor >= IMPORTANT or ruling.ceiling <= LOW or ruling.verdict.priority != own.priority
         )
         is_ruled = is_ruled or any(one.priority is not None for one in self._corrections(reading, ruling))
         ruled = unlearned if is_ruled else None
         return replace(
-            assessment, asks=asks, events=events, doubt=doubt, from_stranger=is_strange, ruled_priority=ruled
+            assessment, asks=asks, events=events, doubt=doubt, from_stranger=case.is_strange, ruled_priority=ruled
         )
 
     def _corrections(self, reading: Reading, ruling: Ruling) -> list[Lesson]:
@@ -114,6 +117,8 @@ class Judge(Struct, frozen=True):
             verdict, asks = replace(verdict, needs_reply=False, reason=sentence(name), signals=signals), []
         for lesson in self._corrections(reading, ruling):
             direct = lesson.message == name_of(reading)
+            if not direct and case.mail.key and reading.at < lesson.at and _silences(lesson) and _asks_directly(case):
+                continue  # its task may have been shown already, and was not what the user corrected
             lesson = _within(lesson, ruling) if ruled and not direct else lesson
             if (lesson.category, lesson.priority, lesson.needs_reply) != (None, None, None):
                 name = "you corrected this message" if direct else "you corrected mail like this"
@@ -121,6 +126,14 @@ class Judge(Struct, frozen=True):
                 if not verdict.needs_reply and (lesson.needs_reply is False or lesson.category == "notification"):
                     asks = [ask for ask in asks if ask.intent.kind in ("ask", "delegate")]
         return verdict, asks, [drop_signal(dropped)] * bool(dropped)
+
+
+def _silences(lesson: Lesson) -> bool:
+    return lesson.needs_reply is False or lesson.category in (*NOISE, "notification")
+
+
+def _asks_directly(case: Case) -> bool:
+    return case.from_person and any(ask.audience == "user" for ask in case.asks)
 
 
 def _within(lesson: Lesson, ruling: Ruling) -> Lesson:
@@ -155,5 +168,8 @@ def _facts(case: Case) -> MailFacts:
         has_attachment=bool(message.attachments) and any(attachment.name for attachment in message.attachments),
         action_required=bool(case.asks),
         bill=is_bill(reading),
+        receipt=reading.billing is not None and reading.billing.kind == "receipt",
+        stranger=case.is_strange,
+        signature="" if forward else f"{message.text[-_SIGN_OFF:]}\n{message.signature[:_SIGN_OFF]}",
         outage=bool(live_outage(reading)),
     )

@@ -42,6 +42,10 @@ class Case(Struct, frozen=True):
         )
 
     @property
+    def is_strange(self) -> bool:
+        return not self.known and not self.me.is_colleague(self.reading.message.author)
+
+    @property
     def addressed(self) -> bool:
         return self.place == "to" and len(self.reading.message.to) <= SMALL_GROUP
 

@@ -43,4 +43,7 @@ class MailFacts(Struct, frozen=True):
     has_attachment: bool = False
     action_required: bool = False  # it asks the user for something
     bill: bool = False  # the user must pay
+    receipt: bool = False
+    stranger: bool = False  # the user has never written to its author, who is no colleague
+    signature: str = ""
     outage: bool = False  # a person reports a live outage or blocking problem

@@ -15,7 +15,6 @@ from mailday.app.workspace import Workspace
 from mailday.core.errors import MaildayError
 from mailday.core.phrasing import count, sentence
 from mailday.core.records import Category
-from mailday.triage.rules import parse_rules
 
 Form = Mapping[str, str]
 
@@ -114,7 +113,8 @@ def _correct(workspace: Workspace, form: Form) -> Notice:
     result = correcting.correct(
         workspace, lookup.find_mail(workspace, form.get("id", "")), category, priority, needs_reply
     )
-    return _told(result.decision, f"To make it a rule, add this under Rules: {result.bullet}" * bool(result.bullet))
+    rule = f" To make it a rule, add this under Rules: {result.bullet}" * bool(result.bullet)
+    return _told(result.decision, result.also + rule)
 
 
 def _undo(workspace: Workspace, form: Form) -> Notice:
@@ -124,7 +124,7 @@ def _undo(workspace: Workspace, form: Form) -> Notice:
 
 
 def _save_rules(workspace: Workspace, form: Form) -> Notice:
-    return _told(rule_edits.save(workspace, parse_rules(form.get("text", "")), form.get("base", "")))
+    return _told(rule_edits.save(workspace, rule_edits.parsed(workspace, form.get("text", "")), form.get("base", "")))
 
 
 def _sync(workspace: Workspace, form: Form) -> Notice:

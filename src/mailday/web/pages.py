@@ -12,7 +12,6 @@ from mailday.app.queries import briefing, connected, explaining, inbox, searchin
 from mailday.app.queries.lookup import find_message
 from mailday.app.workspace import Workspace
 from mailday.core.records import Category, Event
-from mailday.triage.rules import parse_rules
 from mailday.web import figures
 
 Query = Mapping[str, str]
@@ -67,7 +66,7 @@ def _why(workspace: Workspace, query: Query) -> Values:
 def rules(workspace: Workspace, query: Query) -> Values:
     """With `text`, as they would be read, and what they would change."""
     saved = workspace.rules
-    edited = parse_rules(query["text"]) if "text" in query else saved
+    edited = rule_edits.parsed(workspace, query["text"]) if "text" in query else saved
     return {
         "text": edited.text,
         "base": query.get("base") or rule_edits.version_of(saved),

@@ -27,7 +27,7 @@ def asked(world, question, *flags):
             "what do I owe next month",
             "No bill is due from 1 to 30 April. The next, to Inkwell Plotting, is due Thursday.",
         ),
-        ("did I pay Nimbus", "Paid: 59.00 USD"),
+        ("did I pay Nimbus", "Yes. Nimbus Storage's bill, 59.00 USD, was paid on Sunday 8 March."),
         ("who hasn't answered me", "You are waiting for 1 answer, from Tobias, overdue."),
         ("who is waiting on me", "You owe 3 replies, to Noemi, Callum and Ingrid."),
         ("am I free Thursday afternoon", "You are free on Thursday 12 March from 12:00 to 17:00"),
@@ -129,7 +129,7 @@ def test_an_order_changes_nothing_and_names_a_command_that_works(world, order):
 def test_what_cannot_be_routed_says_what_can(week):
     answer = ask(week, "what's the weather tomorrow")
     assert (answer.understood, answer.ids, answer.steps) == (False, (), ())
-    assert "what do I owe this month" in answer.answer
+    assert answer.answer.startswith("I found nothing on “weather”") and "what do I owe this month" in answer.answer
 
 
 def test_explain_shows_the_evidence_and_the_graph(world):

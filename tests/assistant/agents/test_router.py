@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from mailday.assistant.agents.findings import stem
 from mailday.assistant.agents.router import route
+from mailday.text.stems import stem
 
 
 def requests(week, question):

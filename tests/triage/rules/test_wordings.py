@@ -34,10 +34,9 @@ def test_a_wording_is_read_as_meant(heading, text, reading):
 
 
 @pytest.mark.parametrize("text", [text for _, text, reading in WORDINGS if reading == "advice"])
-def test_advice_comes_with_a_rewording_that_is_enforced(text):
+def test_what_is_not_understood_whole_is_advice_and_says_so(text):
     bullet = read(text)
-    assert bullet.status == "advice", bullet.reading
-    assert read(bullet.reading.partition("This would be enforced: ")[2]).status == "enforced"
+    assert bullet.status == "advice" and "It changes nothing" in bullet.reading, bullet.reading
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,15 @@ from msgspec import Struct
 
 from mailday.agenda.decisions import Decision, Target
 from mailday.app.mail.inspecting import stored_mails
-from mailday.app.queries.lookup import mail_id
+from mailday.app.queries.lookup import find_mail, mail_id
+from mailday.app.queries.senders import Named, matched_by
 from mailday.app.workspace import Workspace
 from mailday.core.codec import digest
 from mailday.core.errors import MaildayError
+from mailday.core.phrasing import series
 from mailday.core.records import Contact, Triage
 from mailday.core.textfiles import write_private
+from mailday.mail.addresses import organisation
 from mailday.reader.reading import Mail
 from mailday.store import journal
 from mailday.triage.rules import Rules, parse_rules
@@ -75,11 +78,21 @@ def differences(workspace: Workspace, rules: Rules) -> list[Difference]:
     return found
 
 
-def with_bullet(rules: Rules, sentence: str) -> tuple[Rules, Bullet]:
+def parsed(workspace: Workspace, text: str) -> Rules:
+    return parse_rules(text, workspace.wishes().read)
+
+
+def named_in(workspace: Workspace, rules: Rules, bullet: Bullet) -> list[Named]:
+    names = rules.names_in(bullet.line)
+    mails = list(_received(workspace)) if names else []
+    return [matched_by(name, mails) for name in names]
+
+
+def with_bullet(workspace: Workspace, sentence: str) -> tuple[Rules, Bullet]:
     """The new bullet goes first, because the earlier of two equals wins."""
-    line = "- " + " ".join(sentence.split()).removeprefix("- ")
+    rules, line = workspace.rules, "- " + " ".join(sentence.split()).removeprefix("- ")
     if not any(letter.isalnum() for letter in line):
-        raise MaildayError("The rule is empty", 'Try: mailday rules add "Mail from `example.com` is `marketing`."')
+        raise MaildayError("The rule is empty", 'Try: mailday rules add "newsletters can wait"')
     if any(bullet.text == line[2:] for bullet in rules.bullets):
         raise MaildayError("That rule is already in your file", "`mailday rules check` shows it")
     text = rules.text.rstrip("\n") + "\n\n"
@@ -89,7 +102,7 @@ def with_bullet(rules: Rules, sentence: str) -> tuple[Rules, Bullet]:
     else:
         place = found.start() if (found := _SECTION.search(text)) else len(text)
         head, tail = f"{text[:place]}{_HEADING}\n\n", "\n" + text[place:]
-    edited = parse_rules(f"{head}{line}\n{tail}".rstrip("\n") + "\n")
+    edited = parsed(workspace, f"{head}{line}\n{tail}".rstrip("\n") + "\n")
     bullet = next((bullet for bullet in edited.bullets if bullet.line == head.count("\n") + 1), None)
     if bullet is None:
         raise MaildayError("That sentence would not be read as a bullet there", "Add it to the file by hand")
@@ -114,7 +127,7 @@ def _write(workspace: Workspace, text: str, base: str) -> str:
     return before.text
 
 
-def save(workspace: Workspace, rules: Rules, base: str) -> Decision:
+def save(workspace: Workspace, rules: Rules, base: str, summary: str = "changed the rules") -> Decision:
     """The journal keeps the old text, so that this too can be undone."""
     database = workspace.database(create=True)
     with database.writing():
@@ -122,7 +135,48 @@ def save(workspace: Workspace, rules: Rules, base: str) -> Decision:
         before = _write(workspace, rules.text, base)
         target = Target("rules", (), {"before": before, "after": version_of(rules), "had_file": had_file})
         now = workspace.settings.fixed_clock()
-        return journal.append(database, Decision(now, "rules", "changed the rules", (target,)))
+        wishes = workspace.wishes()
+        parse_rules(rules.text, wishes.read)
+        wishes.keep()
+        return journal.append(database, Decision(now, "rules", summary, (target,)))
+
+
+def for_sender(workspace: Workspace, who: str, *, mute: bool) -> str:
+    """The sentence that mutes or favours an address, a domain, a message's sender, or the one who has this name."""
+    if not (address := _address_of(workspace, who.strip())) or not is_plain(address):
+        raise MaildayError(f"`{who}` has no address that a rule can name", "Give an address or a domain")
+    if address in workspace.addresses():
+        raise MaildayError(f"{address} is your own address", "Name somebody else")
+    return f"Mute `{address}`." if mute else f"Mail from `{address}` is important."
+
+
+def is_plain(address: str) -> bool:
+    """An address comes from mail, and goes into a rule and a shell command."""
+    return "." in address and all(letter.isalnum() or letter in "@.+-_" for letter in address)
+
+
+def _address_of(workspace: Workspace, who: str) -> str:
+    if is_plain(who):
+        return who.lower().lstrip("@")
+    found = matched_by(who, _received(workspace))
+    firms = {organisation(one.email) for one in found.at_firm}
+    if len(choices := [*sorted(firms), *(one.email for one in found.people)]) > 1:
+        raise MaildayError(f"`{who}` could be {series(choices[:6], 'or')}", "Give one of these")
+    if not choices and not re.fullmatch(r"[mtbe][2-9b-df-hj-np-tv-z]{3,}", who):
+        raise MaildayError(f"Nobody in your mail is called `{who}`", "Give their address or domain")
+    return (
+        choices[0]
+        if choices
+        else workspace.messages().mails([find_mail(workspace, who)])[0].reading.original_sender.email
+    )
+
+
+def with_sender_rule(workspace: Workspace, who: str, *, mute: bool) -> tuple[Rules, Bullet]:
+    """It takes the place of the opposite rule, if that is there."""
+    sentence, opposite = (for_sender(workspace, who, mute=way) for way in (mute, not mute))
+    rules, _ = with_bullet(workspace, sentence)
+    rules = parsed(workspace, rules.text.replace(f"- {opposite}\n", ""))
+    return rules, next(bullet for bullet in rules.bullets if bullet.text == sentence)
 
 
 def take_back(workspace: Workspace, decision: Decision) -> None:

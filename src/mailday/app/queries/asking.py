@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 from datetime import date
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -12,11 +13,13 @@ from mailday.agenda.kinds.events import DAYS_AHEAD, DAYS_BACK
 from mailday.agenda.planned import RankedDay
 from mailday.app.queries import focusing, health, lookup, searching, views
 from mailday.app.workspace import Workspace
-from mailday.assistant.agents import pipeline
+from mailday.assistant import answering
 from mailday.assistant.agents.curator import Answer
+from mailday.assistant.agents.findings import AgentFinding
 from mailday.assistant.agents.periods import AskedPeriod
 from mailday.assistant.agents.sources import FoundMail
 from mailday.assistant.llm.errors import ModelError
+from mailday.assistant.recall.asked import Asked
 from mailday.core.errors import MaildayError
 from mailday.core.times import DAY
 from mailday.text.names import full_name
@@ -51,7 +54,9 @@ class _Snapshot:
 
     def search(self, words: Sequence[str], sender: str, period: AskedPeriod | None, limit: int) -> list[FoundMail]:
         today = self.settings.clock().date()
-        terms = [f'"{word}*"' for word in words] + [f'from:"{name}"' for name in sender.replace('"', " ").split()]
+        terms = [word for word in words if word.isalnum()] + [
+            f'from:"{name}"' for name in sender.replace('"', " ").split()
+        ]
         terms += [f"after:{period.days[0]}"] if period else []
         terms.append(f"before:{min(period.days[-1], today) + DAY if period else today + DAY}")
         with self._opened() as workspace:
@@ -71,6 +76,13 @@ class _Snapshot:
             return searching.letter(workspace, lookup.find_mail(workspace, id)).text
 
 
+def _recall(workspace: Workspace, sources: _Snapshot, asked: Asked) -> AgentFinding | None:
+    from mailday.app.queries.mail_index import StoredIndex
+    from mailday.assistant.recall.recalling import recall
+
+    return recall(asked, StoredIndex(workspace), sources.agenda())
+
+
 def ask(workspace: Workspace, question: str, *, use_model: bool | None = None) -> Answer:
     """It only reads. The user's model gets what the router cannot answer or, with `use_model`, all or nothing."""
     question = " ".join(question.split())
@@ -78,7 +90,7 @@ def ask(workspace: Workspace, question: str, *, use_model: bool | None = None) -
         cause = f"The question is over {_LONGEST_QUESTION} characters long" if question else "There is no question"
         raise MaildayError(cause, 'Ask in a few words, such as "what is due this week"')
     sources = _Snapshot(workspace)
-    answer = pipeline.answer(question, sources)
+    answer = answering.answer(question, sources, partial(_recall, workspace, sources))
     is_order = any(request.intent == "change" for request in answer.requests)
     if not workspace.is_empty() and (use_model or (use_model is None and not answer.understood and not is_order)):
         answer = _with_model(workspace, question, sources, answer, demanded=bool(use_model))

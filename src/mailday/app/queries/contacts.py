@@ -10,6 +10,7 @@ from mailday.core.phrasing import series
 from mailday.core.records import Contact
 from mailday.store import messages
 from mailday.text.names import calls, full_name
+from mailday.text.word_forms import spellings
 
 _ADDRESS = re.compile(r"(?:(?P<name>[^<>@]*)<)?(?P<email>[\w.!#$%&'*+/=?^`{|}~-]+@[A-Za-z0-9.-]+\w)>?", re.ASCII)
 _MESSAGES_LOOKED_AT = 200
@@ -19,7 +20,9 @@ _MOST_NAMED = 5
 def _seen(workspace: Workspace, name: str) -> Iterator[Contact]:
     database, words = workspace.database(), re.findall(r"[^\W_]+", name)
     for column in ("sender", "recipients") if words else ():
-        keys = messages.search(database, [(column, word) for word in words], -1e18, 1e18, _MESSAGES_LOOKED_AT)
+        keys = messages.search(
+            database, [(column, spellings(word)) for word in words], -1e18, 1e18, _MESSAGES_LOOKED_AT
+        )
         for mail in workspace.messages().mails(keys):
             if column == "recipients":
                 yield from mail.reading.recipients

@@ -12,8 +12,11 @@ from mailday.core.phrasing import shorten
 from mailday.core.records import Contact
 from mailday.core.settings import Settings
 from mailday.core.times import DAY, instant, local
+from mailday.mail.message import Flag
 from mailday.reader.reading import Mail
 from mailday.store import messages
+from mailday.text.names import plain_words
+from mailday.text.word_forms import forms, spellings
 
 _TERM = re.compile(r'(?:(from|to|subject|after|before|on):)?(?:"([^"]*)"|(\S+))', re.IGNORECASE)
 _COLUMNS = {"": "", "from": "sender", "to": "recipients", "subject": "subject"}
@@ -49,7 +52,14 @@ def _bounds(name: str, text: str, settings: Settings) -> tuple[float, float]:
     return {"after": (start, 1e18), "before": (-1e18, start), "on": (start, end)}[name]
 
 
-def search(workspace: Workspace, query: str, limit: int = 20) -> list[SearchHit]:
+def _forms(text: str, *, is_phrase: bool, of_a_person: bool) -> list[str]:
+    """A word in any form and as the start of another. A phrase as it stands, but for its accents."""
+    if is_phrase or not text.rstrip("*").isalnum():
+        return [text, " ".join(plain_words(text)) + "*" * text.endswith("*")]
+    return [f"{one}*" for one in spellings(text.rstrip("*"))] if of_a_person else forms(text.rstrip("*"), starts=True)
+
+
+def search(workspace: Workspace, query: str, limit: int = 20, skip: int = 0) -> list[SearchHit]:
     """Newest first. Every word must be there; `after:` includes its day and `before:` does not."""
     settings, terms, after, before = workspace.settings, [], -1e18, 1e18
     for name, quoted, bare in _TERM.findall(query.translate(str.maketrans("“”", '""'))):
@@ -58,11 +68,12 @@ def search(workspace: Workspace, query: str, limit: int = 20) -> list[SearchHit]
             first, last = _bounds(name, text, settings)
             after, before = max(after, first), min(before, last)
         elif any(letter.isalnum() for letter in text):
-            terms.append((_COLUMNS[name], text))
+            found = _forms(text, is_phrase=bool(quoted), of_a_person=name in ("from", "to"))
+            terms.append((_COLUMNS[name], found + [text] * text.endswith("*")))
     if not terms and (after, before) == (-1e18, 1e18):
         raise MaildayError("There is nothing to search for", "Give words, from:NAME or after:2026-03-01")
-    mails = workspace.messages().mails(messages.search(workspace.database(), terms, after, before, limit))
-    words = [text.rstrip("*") for column, text in terms if not column]
+    mails = workspace.messages().mails(messages.search(workspace.database(), terms, after, before, limit, skip))
+    words = [form.rstrip("*") for column, found in terms if not column for form in found]
     return [
         SearchHit(
             m.message.id,
@@ -87,16 +98,30 @@ def _excerpt(mail: Mail, words: list[str]) -> str:
 
 
 def letter(workspace: Workspace, key: int) -> Letter:
-    (mail,) = workspace.messages().mails([key])
+    return _letter(workspace.messages().mails([key])[0], workspace.settings, with_history=True)
+
+
+def thread(workspace: Workspace, key: int) -> list[Letter]:
+    """Oldest first, sent mail included. Only the first shows what it quotes, since the others quote those above."""
+    from mailday.agenda.threads import threads_of
+
+    linked = workspace.messages().mails(messages.whole_threads(workspace.database(), {key}))
+    mails = [mail for mail in linked if mail.key == key or Flag.DRAFT not in mail.flags]
+    threads = dict(zip((mail.key for mail in mails), threads_of(mails), strict=True))
+    mails = [mail for mail in mails if threads[mail.key] == threads[key]]
+    return [_letter(mail, workspace.settings, with_history=mail is mails[0]) for mail in mails]
+
+
+def _letter(mail: Mail, settings: Settings, *, with_history: bool) -> Letter:
     message, parts = mail.message, [mail.message.text, mail.message.signature]
     if forward := message.forward:
         parts += [f"Forwarded from {forward.sender.name} <{forward.sender.email}>: {forward.subject}", forward.text]
-    elif message.history:
+    elif message.history and with_history:
         parts.append("\n".join(line if line.startswith(">") else f"> {line}" for line in message.history.splitlines()))
     return Letter(
         message.id,
-        mail_id(key),
-        local(mail.reading.at, workspace.settings.tz),
+        mail_id(mail.key),
+        local(mail.reading.at, settings.tz),
         message.author,
         message.to,
         message.cc,

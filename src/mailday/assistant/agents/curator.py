@@ -22,7 +22,7 @@ _EXAMPLES = (
     "am I free Thursday afternoon",
     "what did Dana ask for",
     "prepare me for my 2pm",
-    "find the mail about the budget",
+    "what time is my flight",
 )
 
 
@@ -50,6 +50,7 @@ class Answer(Struct, frozen=True):
     requests: tuple[Request, ...] = ()  # how the question was read
     steps: tuple[StepReport, ...] = ()
     understood: bool = True  # false if any of it could not be answered
+    is_on_topic: bool = False  # it lists something, and all that it says is about what was asked
     by_model: bool = False
     proposals: tuple[str, ...] = ()  # commands that the model suggests; none was run
     warnings: tuple[str, ...] = ()
@@ -90,7 +91,8 @@ def curate(findings: Iterable[AgentFinding], unrouted: Sequence[str]) -> Answer:
             AnswerPart(f"I cannot answer {what}. I know your tasks, bills, calendar and mail: try {examples}.")
         )
     ids = tuple(dict.fromkeys(line.id for part in parts for line in part.lines if line.id))
-    return Answer("\n\n".join(map(plain, parts)), ids, tuple(parts), understood=bool(merged) and not unrouted)
+    text, fits = "\n\n".join(map(plain, parts)), all(one.on_topic and one.found for one in merged)
+    return Answer(text, ids, tuple(parts), understood=bool(merged) and not unrouted, is_on_topic=fits and bool(ids))
 
 
 def _advised(finding: AgentFinding, advice: Mapping[str, str]) -> AgentFinding:

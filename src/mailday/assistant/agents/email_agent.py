@@ -16,14 +16,13 @@ from mailday.assistant.agents.findings import (
     open_tasks,
     overdue_words,
     task_line,
-    words_of,
 )
 from mailday.assistant.agents.periods import AskedPeriod
 from mailday.assistant.agents.sources import AgentSources, FoundMail
 from mailday.core.phrasing import count, series, shorten
 from mailday.core.records import Contact
 from mailday.core.times import local
-from mailday.text.names import first_name
+from mailday.text.names import first_name, plain_words
 
 _MOST_MAIL = 5
 _MOST_NAMES = 5
@@ -64,7 +63,7 @@ def awaited(sources: AgentSources, *, person: str = "", about: str = "", overdue
     if not found:
         text = f"You are waiting for nothing{' overdue' * overdue}{f' from {person}' if person else ''}."
         return _with_last_mail(sources, text, person)
-    lines = tuple(task_line(tracked, sources.settings) for tracked in found)
+    lines = tuple(task_line(tracked, sources.settings, quoted=bool(person)) for tracked in found)
     text = f"You are waiting for {count(len(found), 'answer')}{choice.about}, from {_names(found)}"
     return choice.finding(f"{text}{overdue_words(lines)}.", lines, found)
 
@@ -134,10 +133,10 @@ def search_mail(
         return new_mail(sources, period=period)
     scope = f"{f' from {person}' if person else ''}{f' about “{about}”' if about else ''}"
     scope += f" {period.words}" if period else ""
-    words = words_of(about)
+    words = plain_words(about)
     mails = sources.search(words, person, period, _MOST_MAIL + 1)
     # A name with a capital may be a place or a project.
-    if not mails and person and (mails := sources.search([*words_of(person), *words], "", period, _MOST_MAIL)):
+    if not mails and person and (mails := sources.search([*plain_words(person), *words], "", period, _MOST_MAIL)):
         return AgentFinding(f"No mail{scope}, but this mentions {person}.", _mail_lines(mails))
     if not mails:
         return AgentFinding(f"No mail{scope}.")
@@ -173,7 +172,7 @@ def background(sources: AgentSources, *, meeting: AgentFinding) -> AgentFinding:
     now, found = sources.settings.clock(), dict[str, FoundMail]()
     lately = AskedPeriod(now - _BACKGROUND, now, "")
     for tracked in meeting.records:
-        searches = [(words_of(tracked.record.title), ""), *(((), email) for email in tracked.people[:_MOST_NAMES])]
+        searches = [(plain_words(tracked.record.title), ""), *(((), email) for email in tracked.people[:_MOST_NAMES])]
         for words, sender in searches:
             found |= {mail.id: mail for mail in sources.search(words, sender, lately, 2) if words or sender}
     newest = sorted(found.values(), key=lambda mail: mail.date, reverse=True)[:3]

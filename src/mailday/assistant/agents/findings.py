@@ -1,7 +1,5 @@
 """What a tool finds, and the choosing and wording that all agents share."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from typing import Any, TypeVar
@@ -16,11 +14,10 @@ from mailday.assistant.agents.sources import AgentSources
 from mailday.core.records import Bill, ItemKind, Slot, Task, When
 from mailday.core.settings import Settings
 from mailday.core.times import day_of, instant, localised, span, when_words
+from mailday.text.names import plain_words
+from mailday.text.stems import stem
 
 T = TypeVar("T", bound=Tracked[Any])
-
-_WORD = re.compile(r"[^\W_]+")
-_KEEPS_ITS_E = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]|ow")
 
 
 class AnswerLine(Struct, frozen=True):
@@ -43,46 +40,26 @@ class AgentFinding(Struct, frozen=True):
     on_topic: bool = True  # false if the words that were asked about matched nothing
 
 
-def stem(word: str) -> str:
-    """Enough to make one word of "owe", "owes" and "owed", and to keep "time" from "Tim"."""
-    if len(word) > 4 and word.endswith(("ies", "ied")):
-        return word[:-3] + "y"
-    if len(word) > 3 and not word.endswith(("ss", "us", "is")):
-        word = word.removesuffix("s")
-    ending = next((end for end in ("ing", "ed", "e") if word.endswith(end)), "")
-    base = word.removesuffix(ending)
-    if not ending or word.endswith("eed") or set(base).isdisjoint("aeiouy"):
-        return word
-    if ending != "e" and len(base) > 3 and base[-1] == base[-2] and base[-1] not in "lsf":
-        return base[:-1]
-    return base + "e" if _KEEPS_ITS_E.fullmatch(base) else base
-
-
-def words_of(text: str) -> list[str]:
-    plain = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-    return _WORD.findall(plain.lower())
-
-
 def names_of(tracked: Tracked[Any]) -> set[str]:
     record = tracked.record
     payee = record.payee if isinstance(record, Bill) else ""
     awaited = record.wait_for or "" if isinstance(record, Task) else ""
     addresses = (address.rpartition(".")[0] for address in (tracked.who.email, *tracked.people, awaited))
-    return set(words_of(" ".join([tracked.who.name, payee, "" if "@" in awaited else awaited, *addresses])))
+    return set(plain_words(" ".join([tracked.who.name, payee, "" if "@" in awaited else awaited, *addresses])))
 
 
 def involves(tracked: Tracked[Any], person: str) -> bool:
     """`Phil` calls Phillip. A task that the user typed names its person only in its title."""
-    names = names_of(tracked) or set(words_of(tracked.record.title))
-    wanted = words_of(person.rpartition(".")[0] if "@" in person else person)
+    names = names_of(tracked) or set(plain_words(tracked.record.title))
+    wanted = plain_words(person.rpartition(".")[0] if "@" in person else person)
     return all(any(name == word or (len(word) > 3 and name.startswith(word)) for name in names) for word in wanted)
 
 
 def _hits(tracked: Tracked[Any], about: set[str]) -> int:
     record = tracked.record
     title = record.number or "" if isinstance(record, Bill) else record.title
-    named = set(map(stem, [*words_of(f"{record.id} {title}"), *names_of(tracked)]))
-    mentioned = set(map(stem, words_of(f"{record.note} {tracked.topic} {tracked.quote}")))
+    named = set(map(stem, [*plain_words(f"{record.id} {title}"), *names_of(tracked)]))
+    mentioned = set(map(stem, plain_words(f"{record.note} {tracked.topic} {tracked.quote}")))
     return 2 * len(about & named) + len(about & mentioned - named)
 
 
@@ -99,7 +76,7 @@ class Choice(Struct, frozen=True):
 def narrowed(records: Sequence[T], person: str, about: str) -> tuple[list[T], Choice]:
     """The best matches. Words that match nothing narrow nothing: a stray word must not hide a bill."""
     theirs = [tracked for tracked in records if not person or involves(tracked, person)]
-    wanted = set(map(stem, words_of(about)))
+    wanted = set(map(stem, plain_words(about)))
     if not wanted or not theirs:
         return theirs, Choice()
     hits = [_hits(tracked, wanted) for tracked in theirs]
@@ -154,7 +131,8 @@ def task_line(tracked: TrackedTask, settings: Settings, *, quoted: bool = False)
         due_words(task.due, settings, "expected" if task.wait_for else "due") if task.due else None,
         f"reply {due_words(task.reply_by, settings)}" if task.reply_by and task.reply_by != task.due else None,
         "snoozed" if snoozed else None,
-        f"“{tracked.quote}”" if quoted and tracked.quote else task.note,
+        f"“{tracked.quote}”" if quoted and tracked.quote else None,
+        task.note if task.wait_for or not (quoted and tracked.quote) else None,
     )
     kind: ItemKind = "followup" if task.wait_for else "task"
     return AnswerLine(task.id, when and localised(when, settings.tz), task.title, detail, is_late(when, settings), kind)

@@ -28,7 +28,7 @@ _TYPED = {
     "id": _Words,
     "minutes": Annotated[int, Meta(ge=0, le=1440)],
 }
-_LOOK_BACK = ("email.search_mail", "email.new_mail", "finance.payments")
+_LOOK_BACK = ("email.search_mail", "email.new_mail", "finance.payments", "planner.finished")
 # The command of each verb, and the kinds of record that it takes.
 _PROPOSALS = {
     "done": ("done", ("task", "followup")),

@@ -4,6 +4,7 @@ from typing import cast
 
 from mailday.agenda.focus.free_time import FreeTime, Stretch, minute_of
 from mailday.agenda.plan import when_of
+from mailday.agenda.review import build_review
 from mailday.assistant.agents.findings import (
     AgentFinding,
     AnswerLine,
@@ -15,11 +16,11 @@ from mailday.assistant.agents.findings import (
     overdue_words,
     task_line,
 )
-from mailday.assistant.agents.periods import AskedPeriod
+from mailday.assistant.agents.periods import AskedPeriod, days_from
 from mailday.assistant.agents.sources import AgentSources
 from mailday.core.phrasing import count, sentence, shorten
 from mailday.core.records import Bill, ItemKind
-from mailday.core.times import day_words, when_words
+from mailday.core.times import DAY, day_of, day_words, when_words
 
 
 def tasks(
@@ -68,6 +69,22 @@ def priorities(sources: AgentSources, *, period: AskedPeriod | None = None) -> A
         return AgentFinding(f"First: {shorten(ranked[0].title, 70)}. Nothing is due by then.", tuple(ranked))
     return AgentFinding(
         f"First: {shorten(ranked[0].title, 70)}. {sentence(f'{words} has {plan.summary}')}", tuple(ranked)
+    )
+
+
+def finished(sources: AgentSources, *, period: AskedPeriod | None = None) -> AgentFinding:
+    """The tasks that were finished, the bills that were paid and the answers that came; by default in the last week."""
+    today = sources.settings.clock().date()
+    period = period or days_from(today - 6 * DAY, 7, "in the last 7 days", sources.settings)
+    found = [one for one in build_review(sources.agenda(), period.days[0]).finished if one.when]
+    days = set(period.days)
+    lines = tuple(
+        AnswerLine(one.id, one.when, one.title, one.detail)
+        for one in reversed(found)
+        if one.when and day_of(one.when, sources.settings.tz) in days
+    )
+    return AgentFinding(
+        f"{count(len(lines), 'thing was', 'things were') if lines else 'Nothing was'} finished {period.words}.", lines
     )
 
 

@@ -9,13 +9,13 @@ from msgspec import Struct
 
 from mailday.agenda.agenda import Agenda
 from mailday.agenda.tracked import Tracked
-from mailday.assistant.agents.findings import stem, words_of
 from mailday.assistant.agents.periods import mentions_in
 from mailday.assistant.agents.vocabulary import vocabulary
 from mailday.core.records import Contact
 from mailday.core.settings import Settings
 from mailday.text.facts import Mention
-from mailday.text.names import full_name
+from mailday.text.names import full_name, plain_words
+from mailday.text.stems import stem
 
 PERSON, PAYEE, OTHER, BREAK, LENGTH = "<person>", "<payee>", "<other>", "<break>", "<length>"
 PEOPLE_APART = ", "
@@ -47,7 +47,7 @@ class _Known:
         self.pairs: dict[str, dict[str, str]] = defaultdict(dict)
         titled: list[Tracked[Any]] = [*agenda.tasks, *agenda.events]
         for tracked in titled:
-            stems = list(map(stem, words_of(tracked.record.title)))
+            stems = list(map(stem, plain_words(tracked.record.title)))
             self.kinds |= dict.fromkeys([*stems, tracked.record.id], f"<{tracked.kind}>")
             for first, second in pairwise(stems):
                 self.pairs[first][second] = f"<{tracked.kind}>"
@@ -55,9 +55,9 @@ class _Known:
         people += [Contact(email=email) for tracked in agenda.events for email in tracked.people]
         people += [Contact(t.record.wait_for) for t in agenda.tasks if t.record.wait_for]
         names = {full_name(contact) for contact in set(people)}
-        self.kinds |= {stem(word): PERSON for name in names for word in words_of(name) if len(word) > 1}
+        self.kinds |= {stem(word): PERSON for name in names for word in plain_words(name) if len(word) > 1}
         for bill in (tracked.record for tracked in agenda.bills):
-            self.kinds |= dict.fromkeys(map(stem, words_of(f"{bill.payee} {bill.number or ''} {bill.id}")), PAYEE)
+            self.kinds |= dict.fromkeys(map(stem, plain_words(f"{bill.payee} {bill.number or ''} {bill.id}")), PAYEE)
 
 
 def read_question(text: str, agenda: Agenda, settings: Settings) -> list[QuestionToken]:
@@ -102,7 +102,7 @@ def _words(text: str, start: int, end: int, known: _Known) -> list[QuestionToken
 
 
 def _word(typed: str, known: _Known, *, is_name: bool) -> QuestionToken:
-    key = stem("".join(words_of(typed)))
+    key = stem("".join(plain_words(typed)))
     kind = known.kinds.get(key)
     # Bill and Mark are people when they have a capital, or are known and the word is not otherwise ours.
     if key in vocabulary().words and not (is_name and (kind == PERSON or typed.lower() in vocabulary().also_names)):

@@ -32,7 +32,13 @@ AGENTS: dict[str, tuple[Tool, ...]] = {
         calendar_agent.clashes,
         calendar_agent.free_time,
     ),
-    "planner": (planner_agent.tasks, planner_agent.priorities, planner_agent.preparation, planner_agent.fit),
+    "planner": (
+        planner_agent.tasks,
+        planner_agent.priorities,
+        planner_agent.finished,
+        planner_agent.preparation,
+        planner_agent.fit,
+    ),
 }
 TOOLS = {f"{agent}.{tool.__name__}": tool for agent, tools in AGENTS.items() for tool in tools}
 

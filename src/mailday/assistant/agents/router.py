@@ -53,7 +53,7 @@ def route(question: str, agenda: Agenda, settings: Settings) -> Route:
         # In "meetings and bills this week", the date is said once for both.
         if not mentions and (following := clauses[place + 1 :]) and following[0][0].key not in vocabulary().fillers:
             mentions = [token.mention for token in following[0] if token.mention]
-        past = request.intent == "mail" or not request.facets.isdisjoint(("paid", "past"))
+        past = request.intent in ("mail", "finished") or not request.facets.isdisjoint(("paid", "past"))
         bounds = request.intent not in ("change", "prepare")
         periods: Sequence[AskedPeriod | None] = periods_in(question, mentions, settings, past=past, bounds=bounds) or [
             None

@@ -18,6 +18,7 @@ _ONE_STEP = {
     "waiting money": "email.owed_to_user",
     "replies": "email.replies_owed",
     "promised": "email.promises",
+    "finished": "planner.finished",
     "free": "calendar.free_time",
     "schedule": "calendar.meetings",
     "schedule next": "calendar.next_meeting",

@@ -7,8 +7,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from mailday.assistant.agents.findings import stem
 from mailday.text.phrase_automaton import Automaton
+from mailday.text.stems import stem
 
 _PLAIN_WORD = re.compile(r"(?<![{<\w])[a-z]+")
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from mailday.triage.rules.loose_conditions import Sender, Topic
 from mailday.triage.verdict import MailFacts, Verdict
 
 NEAR_THE_TOP = 500
@@ -97,6 +98,18 @@ class Name(Struct, frozen=True):
         return "the sender's name " + _PLACES[self.place].format(f'"{self.value}"')
 
 
+class Loose(Struct, frozen=True):
+    """A sender or a topic as people name it."""
+
+    named: Sender | Topic
+
+    def test(self, mail: PreparedMail) -> str | None:
+        return self.named.value if self.named.holds(mail.facts) else None
+
+    def __str__(self) -> str:
+        return str(self.named)
+
+
 class _Meaning(NamedTuple):
     reading: str
     holds: Callable[[PreparedMail], bool]
@@ -112,6 +125,11 @@ _TRAITS = {
     "notification": _Meaning("it is a notification", lambda mail: mail.own.category == "notification"),
     "bill": _Meaning("it is a bill to pay", lambda mail: mail.facts.bill),
     "money": _Meaning("it is a bill or receipt", lambda mail: mail.facts.bill or mail.own.category == "billing"),
+    "receipt": _Meaning("it is a receipt", lambda mail: mail.facts.receipt),
+    "pitch": _Meaning(
+        "it is a sales pitch", lambda mail: mail.own.category == "marketing" and not mail.facts.automatic
+    ),
+    "stranger": _Meaning("you have never written to the sender", lambda mail: mail.facts.stranger),
     "outage": _Meaning("a person reports an outage", lambda mail: mail.facts.outage),
     "action": _Meaning("it asks you for something", lambda mail: mail.facts.action_required or mail.facts.bill),
     "reply": _Meaning("it needs a reply", lambda mail: mail.own.needs_reply),
@@ -192,7 +210,7 @@ class AllOf(Struct, frozen=True):
         return _listed(self.parts, "and")
 
 
-Condition = Words | Address | Name | Trait | Judged | Not | AnyOf | AllOf
+Condition = Words | Address | Name | Loose | Trait | Judged | Not | AnyOf | AllOf
 
 
 def any_of(conditions: Iterable[Condition]) -> Condition:
@@ -244,7 +262,7 @@ def _listed(parts: tuple[Condition, ...], conjunction: str) -> str:
     readings, last_opening = [], ""
     for part in parts:
         reading = f"({part})" if isinstance(part, AnyOf | AllOf) else str(part)
-        if isinstance(part, Words) and part.place != "top":
+        if isinstance(part, Loose) or (isinstance(part, Words) and part.place != "top"):
             opening = reading[: reading.index('"')]
         else:
             opening = reading[: reading.rindex(" ") + 1] if isinstance(part, Address | Judged) else ""

@@ -4,14 +4,13 @@ from typing import cast
 
 from msgspec import Struct
 
-from mailday.core.records import URGENT, Category
+from mailday.core.records import LOW, URGENT, Category
 from mailday.triage.rules.tokens import Cursor
 from mailday.triage.rules.values import category_of
 
-TOP = 100
+TOP, MUTED = 100, 10
 _PLAIN_BOOST = 10
 _PLAIN_MOVES = {"boost", "boosted", "bump", "demote", "important", "urgent"}  # need no word for priority beside them
-_LOW = 39
 _EXTREMES = {"100-100": "ceiling", "0-0": "floor"}  # `max priority` is a level, `max priority 20` a bound
 
 
@@ -65,6 +64,11 @@ class Reply(Struct, frozen=True):
         return "needs a reply" if self.needed else "needs no reply"
 
 
+class Mute(Struct, frozen=True):
+    def __str__(self) -> str:
+        return "no new task, event or reply (bills stay)"
+
+
 class ReadOriginal(Struct, frozen=True):
     """Says what Mailday does with every forward."""
 
@@ -72,7 +76,7 @@ class ReadOriginal(Struct, frozen=True):
         return "rules see the original sender and text"
 
 
-Effect = SetCategory | BarCategory | Bounds | Shift | Exempt | Reply | ReadOriginal
+Effect = SetCategory | BarCategory | Bounds | Shift | Exempt | Reply | Mute | ReadOriginal
 
 
 def effects(cursor: Cursor, negative: bool) -> list[Effect]:
@@ -213,7 +217,7 @@ def _shift(moves: set[str], points: int) -> Shift:
 def _unnumbered(keys: list[str], words: list[str]) -> Effect | None:
     moves = {"raise", "lower"}.intersection(keys)
     if "deprioritize" in words:
-        return Bounds(ceiling=_LOW)
+        return Bounds(ceiling=LOW)
     if moves and ("noun" in keys or _PLAIN_MOVES.intersection(words)):
         return _shift(moves, _PLAIN_BOOST)
     return None

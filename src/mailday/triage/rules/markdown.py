@@ -24,6 +24,7 @@ class Item:
     field: str | None  # the field that its heading names
     edge_case: bool
     children: list["Item"]
+    undashed: tuple[tuple[int, str], ...] = ()  # its further lines that are not indented
 
 
 def read_items(text: str) -> list[Item]:
@@ -50,10 +51,18 @@ def read_items(text: str) -> list[Item]:
             current = item
         elif current and line and (previous or line.startswith(" " * (indent + 2))):
             current.text += " " + line.strip()
+            current.undashed += ((number, line),) * (not line.startswith(" "))
         elif line:
             current = None
         previous = line
     return items
+
+
+def undashed_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Numbered lines at the margin that are no bullet and no heading, without any dash that lacks its space."""
+    for number, line in _prose_lines(text):
+        if line and not (line[0] == " " or _BULLET.match(line) or _RULER.match(line) or _heading(line, "", False)):
+            yield number, line.lstrip("-*•")
 
 
 def _prose_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -10,7 +10,18 @@ from mailday.core.records import URGENT, Category
 from mailday.triage.priority_bands import NEEDS_NO_REPLY, band
 from mailday.triage.rules.bullets import RuleClause
 from mailday.triage.rules.conditions import Condition, PreparedMail, Words, any_of, evidence
-from mailday.triage.rules.effects import TOP, BarCategory, Bounds, Effect, Exempt, Reply, SetCategory, Shift
+from mailday.triage.rules.effects import (
+    MUTED,
+    TOP,
+    BarCategory,
+    Bounds,
+    Effect,
+    Exempt,
+    Mute,
+    Reply,
+    SetCategory,
+    Shift,
+)
 from mailday.triage.verdict import MailFacts, Signal, Verdict
 
 _SECURITY = any_of(Words("subject", "anywhere", word) for word in ("security", "incident"))
@@ -31,6 +42,7 @@ class Ruling(Struct, frozen=True):
     decided_reply: bool = False
     floor: int = 0
     ceiling: int = TOP
+    muted: bool = False
 
 
 class _Match(Struct):
@@ -45,6 +57,7 @@ class _Match(Struct):
     shift: int = 0
     least: int = 0
     reply: bool | None = None
+    mutes: bool = False
     points: int = 0
 
     def add(self, effect: Effect) -> None:
@@ -63,6 +76,8 @@ class _Match(Struct):
                 self.least = cap + 1
             case Reply(needed):
                 self.reply = needed
+            case Mute():
+                self.mutes, self.reply = True, False
 
 
 def rule_on(rules: Sequence[Rule], vips: Condition, facts: MailFacts, own: Verdict) -> Ruling:
@@ -79,7 +94,7 @@ def rule_on(rules: Sequence[Rule], vips: Condition, facts: MailFacts, own: Verdi
     if not applied:
         return Ruling(own, matched)
     priority, floor, ceiling = _priority(applied, category, decider, mail)
-    replier = next((one for one in applied if one.reply is not None), None)
+    replier = next((one for one in applied if one.reply is not None and (ceiling <= MUTED or not one.mutes)), None)
     needs_reply = bool(replier.reply) if replier else _usual_reply(category, mail)
     lead = decider or next((one for one in applied if one.points), replier)
     reason = f"Your rule on line {lead.line} applies: {evidence(lead.condition, mail)}." if lead else own.reason
@@ -92,6 +107,8 @@ def rule_on(rules: Sequence[Rule], vips: Condition, facts: MailFacts, own: Verdi
         decided_reply=replier is not None,
         floor=floor,
         ceiling=ceiling,
+        # A stronger bullet that lifts the mail also unmutes it.
+        muted=ceiling <= MUTED and any(one.mutes for one in applied),
     )
 
 

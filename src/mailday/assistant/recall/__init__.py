@@ -1,0 +1,1 @@
+"""Answering from the mail itself. In order: `asked`, `finding`, `excerpts`, `signals`, `ranking`, `wording`."""
