@@ -1,6 +1,7 @@
 """A heavy user's day: `uv run -m bench.heavy [--beside MAILDAY]`, where MAILDAY is another version's command.
 
-Sixty days of 300 personal messages, in threads of three, and 3,000 decisions. The sync needs Dovecot.
+Sixty days of 300 personal messages, in threads of three, and 3,000 decisions. The sync needs Dovecot, and
+the pages Chromium.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bench import made_up
+from bench import made_up, pages
 from bench.timing import MAILDAY, print_table, seconds
 from mailday.app.decisions import deciding
 from mailday.app.workspace import Workspace
@@ -103,6 +104,7 @@ def main(scratch: Path) -> None:
     for name in programs:
         copy_decisions(scratch / "decided", scratch / name)
     print_table({name: measure(program, scratch / name, scratch) for name, program in programs.items()})
+    pages.compare(scratch / "this", scratch / "demo")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from mailday.app.setup.demo import USER, write_week
-from tests.web.browsing import CHROMIUM, chromium, served
+from tests.web.browsing import CHROMIUM, chromium, serving
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def week(world):
 
 @pytest.fixture
 def address(world):
-    with served(world.env | {"MAILDAY_HOME": str(world.home), "MAILDAY_NOW": world.now}) as found:
+    with serving(world) as found:
         yield found
 
 
@@ -30,15 +30,20 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, address):
-    """Fails the test on a script error, a breach of the content policy, or a request to anywhere else."""
+def blank(browser):
+    """Fails the test on a script error, a breach of the content policy, or a request that leaves this machine."""
     faults = []
-    with browser.new_context() as context:
-        context.set_default_timeout(60_000)
+    with browser.new_context(ignore_https_errors=True) as context:
+        context.set_default_timeout(int(os.environ.get("BROWSER_MILLISECONDS", "60000")))
         opened = context.new_page()
         opened.on("pageerror", faults.append)
         opened.on("dialog", faults.append)
         opened.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        opened.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+        opened.on("request", lambda request: "://127.0.0.1:" in request.url or faults.append(request.url))
         yield opened
     assert faults == []
+
+
+@pytest.fixture
+def page(blank, address):
+    return blank

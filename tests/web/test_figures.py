@@ -18,7 +18,7 @@ def test_events_that_overlap_share_the_width_and_clash_unless_one_leaves_the_tim
         Event("visit", "", at(15), at(17)),
         Event("reminder", "", at(16), at(17), busy=False),
     ]
-    blocks = timeline(events, [], date(2026, 3, 10), Settings(UTC, now=at(8))).blocks
+    blocks = timeline(events, date(2026, 3, 10), Settings(UTC, now=at(8))).blocks
     assert {block.id: (block.lane, block.lanes, block.style) for block in blocks} == {
         "call": (0, 2, "clash"),
         "workshop": (1, 2, "clash"),

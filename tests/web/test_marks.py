@@ -20,13 +20,13 @@ def test_only_a_doubtful_bill_is_drawn_as_one(world, address, page):
 @pytest.mark.parametrize(("answer", "offered"), [("TENTATIVE", True), ("ACCEPTED", False)])
 def test_only_a_tentative_meeting_can_be_confirmed(world, address, place, answer, offered):
     world.add(meeting("20260310T100000", f"LOCATION:{place}", answer=answer))
-    assert [">Confirm<" in request(address, page).text for page in ("today", "week")] == [offered] * 2
+    assert [">Confirm<" in request(address, page).text for page in ("today", "day")] == [offered] * 2
 
 
 def test_a_note_is_shown_whole_and_raises_no_flag(world, address):
     note = "high priority; medium priority; or so Dana says"
     world.run("tasks", "add", "sign the lease today")
     world.run("tasks", "edit", world.listed("tasks")[0]["id"], "--note", note)
-    text = request(address, "today").text
+    text = request(address, "day").text
     assert f"</span> due today; {note}</p>" in text
     assert 'class="flag"' not in text

@@ -4,30 +4,25 @@ from playwright.sync_api import expect
 
 from mailday.web.pages import PAGES
 from tests.sources import dovecot_server, fake_keyring
+from tests.web.browsing import press, row, titles, told
 from tests.world import ASK
 
 dovecot, keyring_in_memory = dovecot_server.dovecot, fake_keyring.keyring_in_memory
-expect.set_options(timeout=60_000)
 
+# A title is stretched over its row's text, and a link inside a sentence is no target of its own.
+SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, summary, select, input")]
+  .filter(one => one.checkVisibility() && !one.matches(".skip, p:not(.more) > a:not(.button), .text a"))
+  .map(one => one.matches(".title") ? one.parentElement : one.closest("label") ?? one)
+  .filter(one => Math.min(one.offsetWidth, one.offsetHeight) < 44).map(one => one.outerHTML.slice(0, 120))"""
 MARKUP = "<img src=x onerror=alert(1)></textarea></style><script>alert(2)</script>\"'><i>"
-
-
-def row(page, words):
-    return page.locator("[data-row]").filter(has=page.locator(".title", has_text=words)).first
-
-
-def told(page, words):
-    expect(page.locator(".toast")).to_contain_text(words)
-
-
-def titles(world):
-    return " | ".join(item["title"] for item in world.plan())
 
 
 def test_a_morning_is_cleared_and_the_command_line_agrees(world, week, page, address):
     page.goto(address)
     expect(page.locator(".headline")).to_have_text(world.rows("brief")[0]["headline"])
-    assert page.locator("ol.rows .title").all_inner_texts() == [item["title"] for item in world.plan()]
+    first = [item["title"] for item in world.rows("focus")[0]["first"][:3]]
+    rest = [item["title"] for item in world.plan() if item["title"] not in first]
+    assert page.locator("ol.rows .title").all_inner_texts() == first + rest
 
     row(page, "Noemi").get_by_role("button", name="Done").click()
     told(page, "Finished")
@@ -50,7 +45,7 @@ def test_a_morning_is_cleared_and_the_command_line_agrees(world, week, page, add
     page.keyboard.press("Enter")
     row(page, "Ingrid").get_by_role("link").first.click()
     expect(page.locator("mark")).to_contain_text("Could you send me the window schedule")
-    page.get_by_label("Title").fill("Windows for Ingrid")
+    page.get_by_label("Title", exact=True).fill("Windows for Ingrid")
     page.get_by_role("button", name="Save").click()
     told(page, "(title)")
     assert "Windows for Ingrid" in titles(world) and "Call the bank" in titles(world)
@@ -68,6 +63,7 @@ def test_a_morning_is_cleared_and_the_command_line_agrees(world, week, page, add
     assert b"Callum, how about Monday?" in next((world.home / "drafts").iterdir()).read_bytes()
 
     page.get_by_role("link", name="Rules").click()
+    page.get_by_text("Edit the whole file").click()
     editor = page.get_by_label("The rules file")
     editor.fill(
         "- Mail from `cityworks.example` is `marketing`.\n\n" + editor.input_value().partition("# My mail rules")[2]
@@ -76,14 +72,14 @@ def test_a_morning_is_cleared_and_the_command_line_agrees(world, week, page, add
     expect(page.get_by_role("heading", name="would change")).to_be_visible()
     expect(page.get_by_text("If the sender is at cityworks.example")).to_be_visible()
     assert "Noemi" in titles(world)
-    page.get_by_role("button", name="Save").click()
+    press(page.get_by_role("button", name="Save", exact=True))
     told(page, "Changed the rules")
     assert "Noemi" not in titles(world)
-    page.get_by_role("button", name="Undo").click()
+    press(page.get_by_role("button", name="Undo"))
     told(page, "Undone")
     assert "Noemi" in titles(world)
 
-    page.get_by_role("link", name="Ask").click()
+    page.get_by_role("link", name="Ask", exact=True).click()
     page.get_by_label("Your question").fill("what do I owe this month?")
     page.keyboard.press("Enter")
     expect(page.get_by_label("Answer")).to_contain_text("486.20")
@@ -92,12 +88,13 @@ def test_a_morning_is_cleared_and_the_command_line_agrees(world, week, page, add
 
 
 def test_the_keyboard(world, week, page, address):
-    before = [item["id"] for item in world.plan()]
+    before = {item["id"] for item in world.plan()}
     page.goto(address)
+    shown = page.locator("[data-row]").evaluate_all("rows => rows.map(row => row.dataset.row)")
     for key in "jjjkes":
         page.keyboard.press(key)
     told(page, "Snoozed")
-    assert [item["id"] for item in world.plan()] == [before[0], *before[3:]]
+    assert before - {item["id"] for item in world.plan()} == set(shown[1:3])
     page.keyboard.press("u")
     told(page, "Undone")
     assert len(world.plan()) == len(before) - 1
@@ -107,24 +104,30 @@ def test_the_keyboard(world, week, page, address):
 
 def test_a_refusal_keeps_what_was_typed_and_a_rules_file_changed_meanwhile(world, page, address):
     page.goto(f"{address}rules")
+    page.get_by_text("Edit the whole file").click()
     page.get_by_label("The rules file").fill("- Mail from `a.example` is `spam`.")
     path = world.write("- Mail from `b.example` is `spam`.", "home/email-triage-rules/SKILL.md")
     page.get_by_role("button", name="Save").click()
-    told(page, "changed meanwhile")
+    expect(page.locator(".error")).to_contain_text("changed meanwhile")
+    page.reload()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".error")).to_contain_text("changed meanwhile")
     assert "b.example" in path.read_text() and "a.example" in page.get_by_label("The rules file").input_value()
+    press(page.get_by_role("button", name="Discard my edits"))
+    expect(page.get_by_label("The rules file")).to_have_value(path.read_text())
 
 
-def test_new_mail_is_noticed_and_the_sync_button_fetches_it(world, dovecot, keyring_in_memory, page, address):
+def test_new_mail_is_noticed_and_accounts_sync_by_themselves(world, dovecot, keyring_in_memory, page, address):
     page.goto(address)
-    expect(page.get_by_text("Nothing is stored yet")).to_be_visible()
+    expect(page.get_by_text("No mail is connected")).to_be_visible()
     world.receive(ASK)
     expect(row(page, "report")).to_be_visible()
     dovecot.deliver(world.message("Which font do you prefer?", "Fonts"))
     world.run("accounts", "add", "mail", *dovecot.options())
+    expect(row(page, "font")).to_be_visible()
     page.get_by_role("link", name="Accounts").click()
-    expect(page.get_by_role("alert")).to_contain_text("never synced")
     page.get_by_role("button", name="Sync mail").click()
-    told(page, "1 new message")
+    told(page, "0 new messages")
     assert len(world.plan()) == 2
 
 
@@ -132,7 +135,11 @@ def every_page(world):
     groups = ("tasks", "followups", "bills", "events", "suggestions")
     ids = [record["id"] for group in groups for record in world.listed(group)[:1]]
     ids += [hit["short_id"] for hit in world.rows("search", "after:2026-01-01")[:2]]
-    return [name for name in PAGES if name != "why"] + [f"why?id={id}" for id in ids] + ["no-such-page"]
+    return (
+        [name for name in PAGES if name != "why"]
+        + [f"why?id={id}" for id in ids]
+        + ["history?show=finished", "inbox?q=the", "no-such-page"]
+    )
 
 
 def test_markup_in_every_field_of_a_mail_stays_text(world, page, address):
@@ -170,6 +177,7 @@ def test_markup_in_every_field_of_a_mail_stays_text(world, page, address):
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 380)])
 def test_no_page_has_a_serious_accessibility_fault_or_scrolls_sideways(world, week, page, address, scheme, width):
     world.run("events", "add", "dentist today 2:30pm")
+    world.run("done", world.listed("tasks")[-1]["id"])
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
     for path in every_page(world):
@@ -179,3 +187,4 @@ def test_no_page_has_a_serious_accessibility_fault_or_scrolls_sideways(world, we
             (path, one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")
         ] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        assert width > 800 or page.evaluate(SMALL_TARGETS) == [], path

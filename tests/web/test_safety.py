@@ -91,5 +91,5 @@ def test_a_huge_request_is_refused_without_waiting_for_its_end(world, address, d
 def test_the_demo_needs_no_account_and_a_busy_port_is_explained(world):
     with served({"MAILDAY_HOME": str(world.home)}, "demo", "--web") as address:
         assert "Pay Inkwell" in request(address).text
+        assert not world.home.exists()
         assert "--port" in world.text("web", "--no-browser", "--port", urlsplit(address).port, status=1)
-    assert not world.home.exists()

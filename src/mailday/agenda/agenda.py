@@ -40,6 +40,7 @@ class MailNote(State):
     quote: str = ""
     address: str = ""  # the sender's
     mine: str = ""
+    needs_reply: bool = False
 
     def at_hand(self, settings: Settings) -> tuple[float, float]:
         return BEFORE_ALL, self.at.timestamp() + _RECENT.total_seconds()

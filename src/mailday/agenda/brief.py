@@ -1,6 +1,6 @@
 """The morning brief: the plan, and what else is worth a glance. Nothing is in it twice."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from datetime import date, datetime, timedelta, tzinfo
 from typing import Literal
 
@@ -91,8 +91,9 @@ def build_brief(
     short_ids: dict[int, str],
     settings: Settings,
     now: datetime,
+    cleared: Set[int] = frozenset(),
 ) -> Brief:
-    """Without its headline, which is drawn from it."""
+    """Without its headline, which is drawn from it. `cleared` are the messages that the user is done with."""
     day, zone = plan.date, settings.tz
     planned = {item.id for item in plan.items}
     rest = [task for task in agenda.tasks_as_of(now) if task.status in PENDING and task.id not in planned]
@@ -107,7 +108,13 @@ def build_brief(
         t.record for t in agenda.bills if t.record.status == "autopay" and day <= day_of(t.record.due, zone) <= horizon
     ]
     listed = planned | {task.id for task in (*owed, *undated)}
-    recent = recent_mail(agenda, settings, day)
+    # The user may have made a record of a message that made none.
+    taken = {key for one in (*agenda.tasks, *agenda.events) if one.stands_in for key in one.messages[:1]}
+    recent = [
+        replace(note, acted=True) if note.key in taken else note
+        for note in recent_mail(agenda, settings, day)
+        if note.key not in cleared
+    ]
     # A reply that asks for something is already here, as its task.
     sources = {item.email_id for item in plan.items if item.kind == "task"}
     sources |= {task.email_id for task in (*owed, *undated)}

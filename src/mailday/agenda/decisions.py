@@ -22,3 +22,4 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     targets: tuple[Target, ...] = ()
     number: int = 0
     undone: bool = False
+    redoes: int = 0  # the number of the undone decision that it makes again

@@ -205,4 +205,5 @@ class MailStep:
             quote=shorten(doubt.sentence, 200) if doubt else "",
             address=mail.message.author.email,
             mine=mail.mine,
+            needs_reply=verdict.needs_reply,
         )

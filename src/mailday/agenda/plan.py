@@ -76,7 +76,9 @@ def rank_day(
     todays = events_on(day, events, zone)
     unpaid = [bill for bill in bills if bill.status == "open" and awake(bill)]
     pending = [task for task in tasks if task.status in PENDING and awake(task)]
-    planned = [_event_item(event, clashes, day, zone) for event, clashes in with_clashes(todays, zone)]
+    planned = [
+        _event_item(event, clashes, day, zone) for event, clashes in with_clashes(todays, zone) if not event.attended
+    ]
     planned += [_bill_item(bill, day, zone) for bill in unpaid if within(bill.due, bill_horizon_days)]
     planned += [
         _task_item(task, origin(task), day, zone)

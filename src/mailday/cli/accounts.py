@@ -1,6 +1,5 @@
 """Commands for accounts."""
 
-import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,6 +8,8 @@ import click
 from mailday.app.decisions import switches
 from mailday.app.queries import connected
 from mailday.app.setup import accounts as app
+from mailday.app.setup import signing_in
+from mailday.app.setup.signing_in import SignIn
 from mailday.cli import approvals, signin
 from mailday.cli.command import Command, Group, Run
 from mailday.core.accounts import KINDS, Account
@@ -68,7 +69,7 @@ def add(
     given = [(kind, url) for kind in KINDS if (url := rest.pop(kind.replace("-", "_")))]
     if len(given) != 1:
         raise click.UsageError(f"Give one of {series([f'--{kind}' for kind in KINDS])}.", click.get_current_context())
-    way = signin.SignIn(**rest)
+    way = SignIn(**rest)
     account = Account(
         name, *given[0], user, address, calendars=tuple(calendar), shared=tuple(shared), folders=_roles(folder)
     )
@@ -117,7 +118,7 @@ def login(run: Run, name: str, device: bool) -> None:
         raise MaildayError(
             f"{name} gets its secret from a variable or a command", "Change it there, then run `mailday sync`"
         )
-    signin.obtain_secret(account, signin.SignIn(device=device), may_ask=sys.stdin.isatty())
+    signing_in.obtain_secret(account, SignIn(device=device), signin.dialogue())
     run.tell({"name": name}, f"{name} works: {app.signed_in(run.workspace, account)}. Next: `mailday sync`.")
 
 

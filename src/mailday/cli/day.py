@@ -74,7 +74,7 @@ def brief(run: Run, form: str, unfold: bool, narrative: bool, area: str | None) 
     """Show the morning brief: the plan, and what else to know."""
     from mailday.app.queries import briefing
 
-    (made, ranked), screen = briefing.brief_and_plan(run.workspace, area), run.screen
+    (made, ranked, _), screen = briefing.brief_and_plan(run.workspace, area), run.screen
     if narrative:
         from mailday.app.queries import narrating
 

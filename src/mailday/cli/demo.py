@@ -7,6 +7,7 @@ from mailday.app.setup.demo import demo_workspace
 from mailday.cli import web
 from mailday.cli.command import Run, command
 from mailday.cli.plan_screen import show_plan
+from mailday.core.settings import OPTIONS
 
 
 @command("demo", "mailday demo\nmailday demo --web")
@@ -17,7 +18,7 @@ def demo(run: Run, as_page: bool, port: int, no_browser: bool) -> None:
     """Plan a made-up day. Touches none of your data."""
     with demo_workspace(run.settings) as (workspace, report):
         if as_page:
-            web.serve(run, workspace.settings, port, no_browser)
+            web.serve(run, lambda: (workspace.settings, dict.fromkeys(OPTIONS, "the demo")), port, no_browser)
             return
         plan = views.plan(workspace)
     if run.json:

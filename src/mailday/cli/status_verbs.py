@@ -13,7 +13,7 @@ from mailday.app.queries import decided, lookup
 from mailday.cli import record_rows
 from mailday.cli.command import Command, Run, command, output_options
 from mailday.core.phrasing import sentence
-from mailday.core.times import DAY, day_of, full_words
+from mailday.core.times import DAY, full_words
 
 _HELP = {
     "start": "Mark {} as started.",
@@ -70,10 +70,6 @@ def _snooze_verb(group: str | None) -> Command:
         found = lookup.find_records(run.workspace, ids, group)
         until = read_when(when, run.settings) if when else run.settings.clock().date() + DAY
         report(run, deciding.snooze(run.workspace, found, until))
-        zone = run.settings.tz
-        for record in (tracked.record for tracked in found):
-            if record.due and run.settings.clock().date() <= day_of(record.due, zone) < day_of(until, zone):
-                run.remark(f"Note that {record.id} is due before then, on {full_words(record.due)}.")
 
     return snooze
 

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from mailday.agenda.kinds.bills import TrackedBill
 from mailday.app.decisions import deciding
-from mailday.app.queries import connected, lookup, views
+from mailday.app.queries import lookup, views
+from mailday.app.setup import signing_in
+from mailday.app.setup.signing_in import SignIn
 from mailday.cli import servers, signin
 from mailday.cli.command import Run, command
 from mailday.cli.plan_screen import show_plan
-from mailday.core.accounts import KINDS, Account, WrongPasswordError
+from mailday.core.accounts import Account, WrongPasswordError
 from mailday.core.errors import MaildayError
 from mailday.core.phrasing import count, printable
 from mailday.core.times import day_of, full_words
@@ -38,17 +40,14 @@ def _advise(run: Run, text: str) -> None:
 @signin.options
 def init(run: Run, address: str | None, imap: str | None, caldav: str | None, **rest: Any) -> None:
     """Connect your mail and calendar, and see your first plan."""
-    address = address or _ask("Your mail address")
-    if address.count("@") != 1 or " " in address or not all(address.split("@")):
-        raise MaildayError(f"`{address}` is not a mail address", "Write it like me@example.com")
-    way = signin.SignIn(**rest)
+    address = signing_in.checked_address(address or _ask("Your mail address"))
+    way = SignIn(**rest)
     provider = Provider("", imap, imap, address) if imap else _provider(run, address, way.ca_file)
     provider = replace(provider, caldav=caldav or provider.caldav)
     way = _way(run, provider, way)
-    name = _name(run, address, provider)
-    mail = way.on(Account(name, "imap", provider.imap, provider.user, address * (provider.user != address)))
+    mail = way.on(signing_in.mail_account(run.workspace, address, provider))
     password = _connect_mail(run, mail, way)
-    names = [name, *_connect_calendar(run, provider, way, Account(f"{name}-calendar", "caldav", "", address), password)]
+    names = [mail.name, *_connect_calendar(run, provider, way, mail, password)]
 
     reports = servers.run_sync(run, names, older=False)
     _settle_old_bills(run)
@@ -75,7 +74,7 @@ def _provider(run: Run, address: str, ca_file: str) -> Provider:
     return Provider("", answer, answer, _ask("User name", address))
 
 
-def _way(run: Run, provider: Provider, way: signin.SignIn) -> signin.SignIn:
+def _way(run: Run, provider: Provider, way: SignIn) -> SignIn:
     if provider.needs_ca_file and not way.ca_file:
         _advise(run, provider.password_help)
         way = replace(way, ca_file=_ask("The exported certificate file"))
@@ -93,15 +92,7 @@ def _way(run: Run, provider: Provider, way: signin.SignIn) -> signin.SignIn:
     return replace(way, password_env=answer[1:]) if answer.startswith("$") else replace(way, password_command=answer)
 
 
-def _name(run: Run, address: str, provider: Provider) -> str:
-    """Running it again for one address mends that account."""
-    taken = {one.name: one.user for one in connected.listed(run.workspace)}
-    stem = provider.key or address.partition("@")[2].partition(".")[0].lower()
-    names = (f"{stem}{number if number > 1 else ''}" for number in range(1, len(taken) + 2))
-    return next(name for name in names if taken.get(name, provider.user) == provider.user)
-
-
-def _connect_mail(run: Run, account: Account, way: signin.SignIn) -> str:
+def _connect_mail(run: Run, account: Account, way: SignIn) -> str:
     for attempts_left in reversed(range(_ATTEMPTS)):
         try:
             found, password = signin.connect(run, account, way, may_ask=True)
@@ -114,21 +105,16 @@ def _connect_mail(run: Run, account: Account, way: signin.SignIn) -> str:
     return password
 
 
-def _connect_calendar(run: Run, provider: Provider, way: signin.SignIn, account: Account, password: str) -> list[str]:
+def _connect_calendar(run: Run, provider: Provider, way: SignIn, mail: Account, password: str) -> list[str]:
     """A calendar that fails does not stop the set-up."""
-    if provider.caldav or way.oauth == "microsoft":
+    if account := signing_in.calendar_account(mail, provider, way):
         if not click.confirm("Read your calendar too?", default=True, err=True):
             return []
-        account = (
-            replace(account, url=provider.caldav)
-            if provider.caldav
-            else replace(account, kind="graph", url=KINDS["graph"].usual_url)
-        )
     else:
         _advise(run, provider.calendar_help)
         if not (link := _ask("A calendar link (.ics or webcal), or Enter for none", "")):
             return []
-        account, way = Account(account.name, "ics", link), signin.SignIn()
+        account, way = Account(f"{mail.name}-calendar", "ics", link), SignIn()
     try:
         run.remark(f"Calendar: {signin.connect(run, way.on(account), way, may_ask=True, known=password)[0]}.")
     except MaildayError as error:

@@ -150,6 +150,7 @@ class Event(Struct, frozen=True):
     note: str = ""
     reference: str = ""  # of a booking
     link: str = ""  # from the mail, so untrusted
+    attended: bool = False  # it has left the plan, and still takes its time
 
 
 class Suggestion(Struct, frozen=True):

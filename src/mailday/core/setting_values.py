@@ -94,6 +94,13 @@ def web_address(value: object) -> str:
     return text
 
 
+def https_site(value: object) -> str:
+    """As a browser writes an origin."""
+    if not re.fullmatch(r"https://[a-z0-9.-]+(?::\d{1,5})?", text := str(value).strip().lower().removesuffix("/")):
+        raise ValueError("Give an https address with no path, such as https://laptop.example.net")
+    return text.removesuffix(":443")
+
+
 def clock_time(value: object) -> time:
     try:
         hour, minute = [*map(int, str(value).split(":")), 0][:2]

@@ -42,6 +42,7 @@ class Settings(Struct, frozen=True):
     sync_minutes: int = 5
     brief_at: time | None = None
     notice_command: str | None = None
+    web_address: str | None = None
     encoder: Literal["hub", "off"] | Path = "hub"
     llm_model: str | None = None
     llm_api: Literal["openai", "anthropic"] = "openai"
@@ -122,6 +123,7 @@ OPTIONS = {
     "sync_minutes": Option(read.positive, "While watching, sync at least this often"),
     "brief_at": Option(read.clock_time, "While watching, give notice of the brief at this time"),
     "notice_command": Option(str, "While watching, run this in place of a desktop notice"),
+    "web_address": Option(read.https_site, "The https address of your own tunnel or proxy to the web page"),
     "encoder": Option(read.model_source, "Where the reader's base model comes from: `hub`, a folder, or `off`"),
     "llm_model": Option(str, "The model's name; with none, no model is ever used"),
     "llm_api": Option(read.one_of("openai", "anthropic"), "Which protocol its server speaks"),

@@ -27,6 +27,18 @@ def history(database: Database) -> list[Decision]:
     ]
 
 
+def latest(database: Database, limit: int, skip: int) -> list[Decision]:
+    """A stretch of the history, newest first. One that was made again is left out for its new entry."""
+    sql = (
+        "SELECT number, decision, number IN (SELECT voids FROM decisions WHERE voids) FROM decisions"
+        " WHERE voids IS NULL AND number NOT IN"
+        " (SELECT json_extract(decision, '$.redoes') FROM decisions WHERE instr(decision, ',\"redoes\":'))"
+        " ORDER BY number DESC LIMIT ? OFFSET ?"
+    )
+    rows = database.rows(sql, limit, skip)
+    return [replace(decode(text, Decision), number=number, undone=bool(undone)) for number, text, undone in rows]
+
+
 def changed_between(database: Database, after: int, last: int) -> list[Decision]:
     """The decisions that were made or undone by these entries, oldest first."""
     rows = database.rows("SELECT number, voids FROM decisions WHERE number > ? AND number <= ?", after, last)

@@ -12,11 +12,11 @@ _PATIENCE_SECONDS = 30
 
 
 @contextmanager
-def exclusive(folder: Path, job: str) -> Iterator[None]:
+def exclusive(folder: Path, job: str, patience: float = _PATIENCE_SECONDS) -> Iterator[None]:
     path = folder / f"{job}.lock"
     if not path.exists():
         create_private(path)
-    with closing(sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)) as connection:
+    with closing(sqlite3.connect(path, timeout=patience, isolation_level=None)) as connection:
         with explained(path):
             try:
                 connection.execute("PRAGMA journal_mode = OFF")

@@ -187,9 +187,17 @@ def search(
     skip: int = 0,
 ) -> list[int]:
     """Newest first. A term is a column (or "") and the forms of its words, one of which must be there."""
+    query, matching = _matching(terms)
+    sql = f"SELECT key {matching} ORDER BY at DESC, key DESC LIMIT ?4 OFFSET ?5"
+    return [key for (key,) in database.rows(sql, after, before, query, limit, skip)]
+
+
+def count_found(database: Database, terms: Iterable[tuple[str, Sequence[str]]], after: float, before: float) -> int:
+    query, matching = _matching(terms)
+    return int(database.value(f"SELECT count(*) {matching}", after, before, query))
+
+
+def _matching(terms: Iterable[tuple[str, Sequence[str]]]) -> tuple[str, str]:
     query = " AND ".join(f"{column}: " * bool(column) + _any_of(forms) for column, forms in terms)
-    matching = "AND key IN (SELECT rowid FROM search WHERE search MATCH ?4)" if query else "AND ?4 = ''"
-    sql = (
-        f"SELECT key FROM messages WHERE at >= ?1 AND at < ?2 {matching} ORDER BY at DESC, key DESC LIMIT ?3 OFFSET ?5"
-    )
-    return [key for (key,) in database.rows(sql, after, before, limit, query, skip)]
+    test = "key IN (SELECT rowid FROM search WHERE search MATCH ?3)" if query else "?3 = ''"
+    return query, f"FROM messages WHERE at >= ?1 AND at < ?2 AND {test}"

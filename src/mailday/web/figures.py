@@ -1,8 +1,8 @@
 """The geometry of the timeline and of the chart of bills."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from datetime import date, datetime, timedelta, tzinfo
+from collections.abc import Mapping, Sequence, Set
+from datetime import date, datetime, tzinfo
 from decimal import Decimal
 from heapq import heappop, heappush
 
@@ -10,13 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mailday.agenda.plan import takes_time
-from mailday.core.records import Bill, Event, Slot
+from mailday.core import records
+from mailday.core.records import Bill, Event
 from mailday.core.settings import Settings
 from mailday.core.times import DAY, MONTHS, day_of, span
 
 _WEEKS = 6
-_SHORTEST_FREE = timedelta(minutes=30)
-_LEAST_HEIGHT = 0.42  # hours: room for a title
+_LEAST_HEIGHT = 0.25  # hours: room for a title
 _HAIR = 0.01  # hours: blocks that overlap by no more only touch
 
 
@@ -31,6 +31,7 @@ class Block(Struct):
     id: str = ""
     lane: int = 0
     lanes: int = 1
+    start: datetime | None = None  # of work, which can be moved
 
 
 class Timeline(Struct, frozen=True):
@@ -39,37 +40,49 @@ class Timeline(Struct, frozen=True):
     now: float | None
 
 
-def timeline(events: Sequence[Event], free: Sequence[Slot], day: date, settings: Settings) -> Timeline:
-    def hour(moment: datetime) -> float:
-        return 0 if moment.date() < day else 24 if moment.date() > day else moment.hour + moment.minute / 60
+def _hour(moment: datetime, day: date) -> float:
+    return 0 if moment.date() < day else 24 if moment.date() > day else moment.hour + moment.minute / 60
 
-    timed = [
-        (span(event.start, event.end, settings.tz), event) for event in events if isinstance(event.start, datetime)
-    ]
-    timed.sort(key=lambda pair: pair[0])
+
+def _timed(events: Sequence[Event], zone: tzinfo) -> list[tuple[tuple[datetime, datetime], Event]]:
+    timed = ((span(one.start, one.end, zone), one) for one in events if isinstance(one.start, datetime))
+    return sorted(timed, key=lambda pair: pair[0])
+
+
+def hours_for(events: Mapping[date, Sequence[Event]], settings: Settings) -> range:
+    """The working hours and all of these events."""
+    edges = [_hour(at, day) for day, some in events.items() for times, _ in _timed(some, settings.tz) for at in times]
     opens, closes = settings.work_hours
-    first = int(min([max(opens.hour - 1, 0), *(hour(start) for (start, _), _ in timed)]))
-    last = min(24, int(max([closes.hour, *(hour(end) for (_, end), _ in timed)])) + 1)
+    return range(int(min([max(opens.hour - 1, 0), *edges])), min(24, int(max([closes.hour, *edges])) + 1))
 
-    def block(start: datetime, end: datetime, title: str, style: str, id: str = "") -> Block:
-        height = max(hour(end) - hour(start), _LEAST_HEIGHT)
-        return Block(hour(start) - first, height, title, f"{start:%H:%M}–{end:%H:%M}", style, id)
 
+def timeline(
+    events: Sequence[Event],
+    day: date,
+    settings: Settings,
+    work: Sequence[records.Block] = (),
+    pinned: Set[str] = frozenset(),
+    hours: range | None = None,
+) -> Timeline:
+    shown = hours or hours_for({day: events}, settings)
+
+    def block(start: datetime, end: datetime, title: str, style: str, id: str) -> Block:
+        height = max(_hour(end, day) - _hour(start, day), _LEAST_HEIGHT)
+        return Block(_hour(start, day) - shown.start, height, title, f"{start:%H:%M}–{end:%H:%M}", style, id)
+
+    timed = _timed(events, settings.tz)
     clashing = _clashing([event for _, event in timed], settings.tz)
     blocks = [
-        block(*times, event.title, "clash" if event.id in clashing else event.status, event.id)
-        for times, event in timed
+        block(*times, one.title, "attended" if one.attended else "clash" if one.id in clashing else one.status, one.id)
+        for times, one in timed
     ]
+    for one in work:
+        style = "pinned" if set(one.ids) <= pinned else "work"
+        blocks.append(replace(block(one.start, one.end, one.title, style, " ".join(one.ids)), start=one.start))
+    blocks.sort(key=lambda one: one.top)
     _share_lanes(blocks)
-    for slot in (slot for slot in free if slot.end - slot.start >= _SHORTEST_FREE):
-        # A short meeting is drawn taller than it lasts, so that its title fits.
-        stretch = block(slot.start, slot.end, "Free", "free")
-        covered = max([0, *(other.top + other.height - stretch.top for other in blocks if other.top < stretch.top)])
-        blocks.append(replace(stretch, top=stretch.top + covered, height=stretch.height - covered))
-    now = hour(settings.clock())
-    return Timeline(
-        range(first, last), sorted(blocks, key=lambda one: one.top), now - first if first < now < last else None
-    )
+    now = _hour(settings.clock(), day)
+    return Timeline(shown, blocks, now - shown.start if shown.start < now < shown.stop else None)
 
 
 def _clashing(by_start: Sequence[Event], zone: tzinfo) -> set[str]:

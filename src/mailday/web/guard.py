@@ -1,23 +1,24 @@
-"""Who may use the page.
-
-The token is the first part of every path. A cookie would not do: browsers send those to every port of a host.
-"""
+"""Who may use the page: whoever has the printed link, or a cookie that it or a pairing has set."""
 
 import secrets
-from urllib.parse import parse_qsl
+from collections.abc import Callable
+from urllib.parse import parse_qsl, quote
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from mailday.web.keys import COMPUTER, PHONE, Keys, same
 from mailday.web.rendering import refusal
 
 MOST_BYTES = 2**20
+
+_COOKIE_SECONDS = 400 * 86400  # the longest that browsers allow
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{}'; img-src 'self'; connect-src 'self';"
-    " form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    " manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -26,59 +27,79 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-
-
-def _same(one: str, other: str) -> bool:
-    return secrets.compare_digest(one.encode(errors="replace"), other.encode())
-
-
-class Keys:
-    def __init__(self, port: int) -> None:
-        self.port = port
-        self.token, self.form = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
-        # The browser is started with this, since other users can read its command line. It works once.
-        self.launch: str | None = secrets.token_urlsafe(24)
-
-    def address(self, key: str | None = None) -> str:
-        return f"http://127.0.0.1:{self.port}/{key or self.token}/"
+_NOT_SIGNED_IN = (
+    "This browser is not signed in. On your computer, run `mailday web`. For a phone, scan a new code under Settings."
+)
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, keys: Keys) -> None:
-        self._app, self._keys = app, keys
+    """A request that it lets through has `root_path`, `holder` and `nonce` in its scope."""
+
+    def __init__(self, app: ASGIApp, keys: Keys, tunnel: Callable[[], str | None]) -> None:
+        self._app, self._keys, self._tunnel = app, keys, tunnel
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         nonce = scope["nonce"] = secrets.token_urlsafe(16)
+        answer = self._turn_away(Request(scope))
+        # Each visit renews the cookie.
+        is_let_in = scope.get("holder") and scope["method"] == "GET"
+        cookie = {"Set-Cookie": self._cookie(scope["holder"])} if is_let_in else {}
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS | {"Content-Security-Policy": _POLICY.format(nonce)})
+                policy = {"Content-Security-Policy": _POLICY.format(nonce)}
+                MutableHeaders(scope=message).update(_HEADERS | policy | cookie)
             await send(message)
 
-        await (self._turn_away(scope) or self._app)(scope, receive, send_guarded)
+        await (answer or self._app)(scope, receive, send_guarded)
 
-    def _turn_away(self, scope: Scope) -> Response | None:
-        keys, headers = self._keys, Headers(scope=scope)
-        host, first = headers.get("host", ""), scope["path"].lstrip("/").partition("/")[0]
-        if host not in (f"127.0.0.1:{keys.port}", f"localhost:{keys.port}"):
+    def _cookie(self, holder: str) -> str:
+        flags = f"Path=/{self._keys.place}/; Max-Age={_COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
+        return f"{holder}={self._keys.signed(holder)}; {flags}" + "; Secure" * (holder == PHONE)
+
+    def _turn_away(self, request: Request) -> Response | None:
+        keys, scope, tunnel = self._keys, request.scope, self._tunnel()
+        host = request.headers.get("host", "")
+        is_local = host in (f"127.0.0.1:{keys.port}", f"localhost:{keys.port}")
+        if not is_local and f"https://{host.lower().removesuffix(':443')}" != tunnel:
             return refusal(400, "This page answers only to its own address.")
-        if headers.get("origin", f"http://{host}") != f"http://{host}":
+        # A proxy may pass on the tunnel's Host, or put this machine's in its place.
+        origins = [tunnel, *[f"http://{host}"] * is_local]
+        if "origin" in request.headers and request.headers["origin"] not in origins:
             return refusal(403, "Another site sent this request, so it was refused.")
-        if keys.launch and _same(first, keys.launch):
-            keys.launch = None
-            return RedirectResponse(f"/{keys.token}/", 303)
-        if not _same(first, keys.token):
-            return refusal(403, "Open the address that `mailday web` printed. It changes at each start.")
-        return None
+        first, _, rest = scope["path"].removeprefix("/").partition("/")
+        scope["root_path"] = f"/{first}"
+        if request.method == "GET" and (holder := keys.spend(first)) and (is_local or holder == PHONE):
+            scope["holder"] = holder
+            return RedirectResponse(f"/{keys.place}/", 303)
+        if is_local and same(first, keys.token):
+            scope["holder"] = COMPUTER
+            # A browser moves to the address that can be bookmarked. A program is served where it asked.
+            if request.method == "GET" and request.headers.get("sec-fetch-mode") == "navigate":
+                query = f"?{request.url.query}" * bool(request.url.query)
+                return RedirectResponse(f"/{keys.place}/{quote(rest)}{query}", 303)
+            return None
+        if not same(first, keys.place):
+            return refusal(403, _NOT_SIGNED_IN)
+        holders = [COMPUTER] * is_local + [PHONE] * bool(tunnel)
+        scope["holder"] = next((one for one in holders if same(request.cookies.get(one, ""), keys.signed(one))), "")
+        # A phone fetches the manifest and its icons without cookies.
+        return None if scope["holder"] or rest.startswith("static/") else refusal(403, _NOT_SIGNED_IN)
+
+
+def check_sender(token: str, keys: Keys) -> None:
+    if not same(token, keys.signed("form")):
+        raise HTTPException(403, "That form did not come from this page. Reload it and try again.")
 
 
 async def checked_form(request: Request, keys: Keys) -> dict[str, str]:
+    """A button named `do` carries several fields, and `id` may be given many times."""
     body = b""
     async for chunk in request.stream():
         body += chunk
         if len(body) > MOST_BYTES:
             raise HTTPException(413, f"That is over {MOST_BYTES // 2**20} MB. Nothing was changed.")
-    form = dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True))
-    if not _same(form.get("csrf", ""), keys.form):
-        raise HTTPException(403, "That form did not come from this page. Reload it and try again.")
-    return form
+    pairs = parse_qsl(body.decode(errors="replace"), keep_blank_values=True)
+    form = dict(pairs)
+    check_sender(form.get("csrf", ""), keys)
+    return form | {"id": " ".join(value for name, value in pairs if name == "id")} | dict(parse_qsl(form.get("do", "")))

@@ -1,19 +1,22 @@
 """Templates, and how values are written in them. Everything is escaped unless it is built here as Markup."""
 
 import re
+from datetime import date
 from html import escape
 from typing import Any
+from urllib.parse import urlsplit
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
 from mailday.agenda.kinds import NOUNS, kind_of
-from mailday.agenda.plan import warning_of
+from mailday.agenda.repeating import repeat_words
 from mailday.core.codec import ID_ALPHABET, ID_LENGTH
 from mailday.core.phrasing import count, money, printable, sentence
-from mailday.core.records import Record
+from mailday.core.records import Record, When
 from mailday.core.times import full_words, short_words, when_words
+from mailday.mail.links import is_web_address
 
 _LINK = re.compile(r"(?:https?://|mailto:)[^\s<>\"']*[^\s<>\"'.,;:!?)\]]", re.IGNORECASE)
 _ID = re.compile(rf"\b[tbesm][{ID_ALPHABET}]{{{ID_LENGTH}}}\b")
@@ -63,6 +66,22 @@ def _finish(value: Any) -> Any:
     return printable(value, lines=True) if type(value) is str else "" if value is None else value
 
 
+def dated(when: When | None, today: date, words: str = "") -> str:
+    """With its year, if that is another. `words` are how it is said without."""
+    if when is None:
+        return ""
+    words = words or short_words(when, today)
+    if when.year == today.year:
+        return words
+    day, at, time = words.partition(" at ")
+    return f"{day} {when.year}{at}{time}"
+
+
+def host_of(link: str) -> str:
+    """Where a link really leads, with look-alike letters spelled out."""
+    return (urlsplit(link).hostname or "").encode("ascii", "backslashreplace").decode()
+
+
 def group_of(record: Record) -> str:
     return kind_of(record).group
 
@@ -86,6 +105,10 @@ _templates.filters |= {
     for function in (
         cited,
         count,
+        dated,
+        host_of,
+        is_web_address,
+        repeat_words,
         full_words,
         group_of,
         mail_text,
@@ -94,7 +117,6 @@ _templates.filters |= {
         short_words,
         ticked,
         title_of,
-        warning_of,
         when_words,
     )
 }
@@ -104,6 +126,6 @@ def drawn(template: str, values: dict[str, Any], status: int = 200) -> HTMLRespo
     return HTMLResponse(_templates.get_template(f"{template}.html").render(values), status)
 
 
-def refusal(status: int, text: str) -> HTMLResponse:
+def refusal(status: int, text: str, title: str = "Mailday cannot show this") -> HTMLResponse:
     """For a visitor who may not see even the stylesheet's address."""
-    return drawn("refusal", {"text": text}, status)
+    return drawn("refusal", {"text": text, "title": title}, status)

@@ -25,6 +25,7 @@ from mailday.store import journal
 _PAST = {
     "add": "added",
     "approve": "approved",
+    "attend": "attended",
     "delegate": "handed over",
     "dismiss": "dismissed",
     "done": "finished",
@@ -84,18 +85,29 @@ def record(workspace: Workspace, verb: str, changes: Changes, remark: str = "", 
     return commit(workspace, prepare(workspace, verb, changes, remark, more))
 
 
+def _after(verb: str, tracked: Tracked[Any]) -> dict[str, Any]:
+    """The values that the verb changes."""
+    old = tracked.record
+    if isinstance(old, Event) and verb == "done":
+        return {} if old.attended else {"attended": True}
+    if isinstance(old, Event) and verb == "reopen":
+        return {"attended": False} | ({"status": "confirmed"} if old.status == "cancelled" else {})
+    if verb not in tracked.statuses:
+        raise MaildayError(f"`{verb}` does not fit the {tracked.kind} {old.id}", "Check the id")
+    values: dict[str, Any] = {"status": tracked.statuses[verb]}
+    if verb in ("start", "reopen") and old.snoozed_until:
+        values["snoozed_until"] = None
+    return values if values["status"] != old.status or verb == "reopen" or len(values) > 1 else {}
+
+
 def set_status(workspace: Workspace, verb: str, found: Sequence[Tracked[Any]]) -> Outcome:
-    changes = []
-    for tracked in found:
-        if verb not in tracked.statuses:
-            raise MaildayError(f"`{verb}` does not fit the {tracked.kind} {tracked.record.id}", "Check the id")
-        values: dict[str, Any] = {"status": tracked.statuses[verb]}
-        if verb in ("start", "reopen") and tracked.record.snoozed_until:
-            values["snoozed_until"] = None
-        if values["status"] != tracked.record.status or verb == "reopen" or len(values) > 1:
-            changes.append((tracked, values))
+    changes = [(tracked, values) for tracked in found if (values := _after(verb, tracked))]
     if not changes:
-        raise MaildayError(f"{found[0].record.id} is {found[0].record.status} already", "Nothing was changed")
+        first = found[0].record
+        state = "attended" if isinstance(first, Event) and verb == "done" else first.status
+        raise MaildayError(f"{first.id} is {state} already", "Nothing was changed")
+    if verb == "done" and all(isinstance(tracked, TrackedEvent) for tracked in found):
+        verb = "attend"
     lessons: list[Target] = []
     if verb == "drop":
         from mailday.app.decisions.correcting import lessons_of_drop
@@ -135,6 +147,10 @@ def snooze(workspace: Workspace, found: Sequence[Tracked[Any]], until: When) -> 
         raise MaildayError(f"{full_words(until)} is not in the future", "Give a later day or time")
     for tracked in found:
         check_open(workspace, tracked, "snoozed")
+    today, zone = workspace.settings.clock().date(), workspace.settings.tz
+    for one in (tracked.record for tracked in found):
+        if one.due and today <= day_of(one.due, zone) < day_of(until, zone):
+            workspace.warn(f"Note that {_listed([one])} is due before then, on {full_words(one.due)}.")
     changes = [(tracked, {"snoozed_until": until}) for tracked in found]
     return record(workspace, "snooze", changes, f" until {full_words(until)}")
 
@@ -241,6 +257,30 @@ def undo(workspace: Workspace, number: int | None = None) -> Decision:
 
         withdraw(workspace, decision)
     return replace(decision, undone=True)
+
+
+def redo(workspace: Workspace, number: int) -> Decision:
+    """Makes a decision that was undone again, as a new entry."""
+    database = workspace.database()
+    with database.writing():
+        history = journal.history(database)
+        old = next((one for one in history if one.number == number and one.undone), None)
+        if old is None or any(one.redoes == number for one in history):
+            raise MaildayError(f"Decision {number} is not undone, or was made again already", "Nothing was changed")
+        if old.verb == "rules":
+            from mailday.app.decisions.rule_edits import put_back
+
+            put_back(workspace, old)
+        again = replace(old, at=workspace.settings.fixed_clock(), number=0, undone=False, redoes=number)
+        return commit(workspace, (again, []))[0]
+
+
+def clear_mail(workspace: Workspace, keys: Sequence[int]) -> Decision:
+    """Takes messages off the brief's lists. It teaches nothing."""
+    named = series([f"“{shorten(mail.message.subject, 60)}”" for mail in workspace.messages().mails(keys[:3])])
+    summary = f"cleared {named if len(keys) <= 3 else count(len(keys), 'message')}"
+    target = Target("cleared", (), {"keys": list(keys)})
+    return journal.append(workspace.database(), Decision(workspace.settings.fixed_clock(), "clear", summary, (target,)))
 
 
 def _resting_on(decision: Decision, standing: list[Decision]) -> list[Decision]:

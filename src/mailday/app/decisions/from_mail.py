@@ -20,6 +20,10 @@ from mailday.text.names import first_name, full_name
 from mailday.triage.corrections import lesson_on
 
 
+class NoDayError(MaildayError):
+    pass
+
+
 def add(
     workspace: Workspace, kind: Literal["task", "event"], key: int, words: str = "", area: str = ""
 ) -> deciding.Outcome:
@@ -65,7 +69,7 @@ def _stated_time(workspace: Workspace, reading: Reading) -> Mention:
         return intent.dates[0]
     found = workspace.reader(model=False).dates_in(reading)
     if not (dates := [one for one in found if one.has_day and one.role != "past"]):
-        raise MaildayError("That message names no day", 'Add one: `mailday events add --mail ID "friday 3pm"`')
+        raise NoDayError("That message names no day", 'Add one: `mailday events add --mail ID "friday 3pm"`')
     return next((one for one in dates if one.exact), dates[0])
 
 

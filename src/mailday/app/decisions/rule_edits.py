@@ -133,7 +133,8 @@ def save(workspace: Workspace, rules: Rules, base: str, summary: str = "changed 
     with database.writing():
         had_file = workspace.rules_file().exists()
         before = _write(workspace, rules.text, base)
-        target = Target("rules", (), {"before": before, "after": version_of(rules), "had_file": had_file})
+        values = {"before": before, "after": version_of(rules), "had_file": had_file, "text": rules.text}
+        target = Target("rules", (), values)
         now = workspace.settings.fixed_clock()
         wishes = workspace.wishes()
         parse_rules(rules.text, wishes.read)
@@ -177,6 +178,13 @@ def with_sender_rule(workspace: Workspace, who: str, *, mute: bool) -> tuple[Rul
     rules, _ = with_bullet(workspace, sentence)
     rules = parsed(workspace, rules.text.replace(f"- {opposite}\n", ""))
     return rules, next(bullet for bullet in rules.bullets if bullet.text == sentence)
+
+
+def put_back(workspace: Workspace, decision: Decision) -> None:
+    values = decision.targets[0].values
+    if "text" not in values or workspace.rules.text != values["before"]:
+        raise MaildayError("The rules have changed since, so that cannot be made again", "Add the rule anew")
+    _write(workspace, values["text"], version_of(workspace.rules))
 
 
 def take_back(workspace: Workspace, decision: Decision) -> None:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mailday.agenda.brief import Brief, BriefMail, build_brief
+from mailday.agenda.focus.day import FocusDay
 from mailday.agenda.headline import headline
 from mailday.agenda.planned import RankedDay
 from mailday.app.queries import areas, focusing, health, views
@@ -15,6 +16,7 @@ from mailday.app.queries.lookup import mail_id
 from mailday.app.workspace import Workspace
 from mailday.core.phrasing import count, money
 from mailday.core.times import instant, short_words
+from mailday.store import journal
 
 _MOST_LINES = 6
 
@@ -24,7 +26,7 @@ class BriefLine(Struct, frozen=True):
     title: str
     detail: str
     id: str
-    kind: Literal["task", "suggestion", "other"] = "other"
+    kind: Literal["task", "suggestion", "mail", "other"] = "other"
 
 
 class Section(Struct, frozen=True):
@@ -37,8 +39,8 @@ def brief(workspace: Workspace, area: str | None = None) -> Brief:
     return brief_and_plan(workspace, area)[0]
 
 
-def brief_and_plan(workspace: Workspace, area: str | None = None) -> tuple[Brief, RankedDay]:
-    """The brief, and the plan in it with each item's record."""
+def brief_and_plan(workspace: Workspace, area: str | None = None) -> tuple[Brief, RankedDay, FocusDay]:
+    """The brief, the plan in it with each item's record, and the focus behind its headline."""
     settings, whole = workspace.settings, workspace.agenda()
     agenda = areas.within(workspace, whole, area)
     now, waiting = settings.clock(), []
@@ -48,9 +50,11 @@ def brief_and_plan(workspace: Workspace, area: str | None = None) -> tuple[Brief
         waiting = [one for one in all_as_of_now(agenda.suggestions, whole, settings) if one.status == "waiting"]
     short_ids = {note.key: mail_id(note.key) for note in agenda.recent}
     plan = views.plan_from(agenda, now.date(), settings)
-    made = build_brief(agenda, plan.public(), waiting, short_ids, settings, now)
-    words = headline(plan, focusing.focus_from(agenda, plan.date, whole).first, made.worth_reading, settings, now)
-    return replace(made, headline=words, warnings=tuple(health.warnings(workspace))), plan
+    cleared = {key for target in journal.targets(workspace.database(), "cleared") for key in target.values["keys"]}
+    made = build_brief(agenda, plan.public(), waiting, short_ids, settings, now, cleared)
+    focus = focusing.focus_from(agenda, plan.date, whole)
+    words = headline(plan, focus.first, made.worth_reading, settings, now)
+    return replace(made, headline=words, warnings=tuple(health.warnings(workspace))), plan, focus
 
 
 def computed_headline(workspace: Workspace, plan: RankedDay, area: str | None = None) -> str:
@@ -63,7 +67,11 @@ def computed_headline(workspace: Workspace, plan: RankedDay, area: str | None = 
 def _mail_lines(mails: Iterable[BriefMail], day: date) -> list[BriefLine]:
     return [
         BriefLine(
-            short_words(mail.date, day), f"{mail.sender}: {mail.subject or '(no subject)'}", mail.reason, mail.short_id
+            short_words(mail.date, day),
+            f"{mail.sender}: {mail.subject or '(no subject)'}",
+            mail.reason,
+            mail.short_id,
+            "mail",
         )
         for mail in mails
     ]

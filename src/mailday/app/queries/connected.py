@@ -37,7 +37,8 @@ def chosen(workspace: Workspace, names: Sequence[str] = ()) -> list[StoredAccoun
 
 
 def listed(workspace: Workspace) -> list[Listed]:
-    decisions, zone = journal.standing(workspace.database()), workspace.settings.tz
+    connected, zone = accounts.sources(workspace.database()), workspace.settings.tz
+    decisions = journal.standing(workspace.database()) if connected else []
     return [
         Listed(
             account.name,
@@ -49,7 +50,7 @@ def listed(workspace: Workspace) -> list[Listed]:
             stored.synced and instant(stored.synced, zone),
             stored.fault or None,
         )
-        for stored in accounts.sources(workspace.database())
+        for stored in connected
         if (account := stored.account)
     ]
 

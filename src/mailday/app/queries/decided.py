@@ -23,6 +23,10 @@ def entry_of(decision: Decision) -> HistoryEntry:
     return HistoryEntry(decision.number, decision.at, decision.verb, decision.summary, ids, decision.undone)
 
 
+def latest(workspace: Workspace, limit: int, skip: int) -> list[HistoryEntry]:
+    return list(map(entry_of, journal.latest(workspace.database(), limit, skip)))
+
+
 def history(workspace: Workspace) -> list[HistoryEntry]:
     """Newest first."""
     return [entry_of(decision) for decision in reversed(journal.history(workspace.database()))]

@@ -1,6 +1,7 @@
 """Finding and showing stored mail."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
 
 from msgspec import Struct
@@ -12,7 +13,7 @@ from mailday.core.phrasing import shorten
 from mailday.core.records import Contact
 from mailday.core.settings import Settings
 from mailday.core.times import DAY, instant, local
-from mailday.mail.message import Flag
+from mailday.mail.message import Flag, Unreadable
 from mailday.reader.reading import Mail
 from mailday.store import messages
 from mailday.text.names import plain_words
@@ -59,9 +60,8 @@ def _forms(text: str, *, is_phrase: bool, of_a_person: bool) -> list[str]:
     return [f"{one}*" for one in spellings(text.rstrip("*"))] if of_a_person else forms(text.rstrip("*"), starts=True)
 
 
-def search(workspace: Workspace, query: str, limit: int = 20, skip: int = 0) -> list[SearchHit]:
-    """Newest first. Every word must be there; `after:` includes its day and `before:` does not."""
-    settings, terms, after, before = workspace.settings, [], -1e18, 1e18
+def _read_query(query: str, settings: Settings) -> tuple[list[tuple[str, list[str]]], float, float]:
+    terms, after, before = [], -1e18, 1e18
     for name, quoted, bare in _TERM.findall(query.translate(str.maketrans("“”", '""'))):
         name, text = name.lower(), quoted or bare
         if name not in _COLUMNS:
@@ -72,6 +72,17 @@ def search(workspace: Workspace, query: str, limit: int = 20, skip: int = 0) -> 
             terms.append((_COLUMNS[name], found + [text] * text.endswith("*")))
     if not terms and (after, before) == (-1e18, 1e18):
         raise MaildayError("There is nothing to search for", "Give words, from:NAME or after:2026-03-01")
+    return terms, after, before
+
+
+def count(workspace: Workspace, query: str) -> int:
+    return messages.count_found(workspace.database(), *_read_query(query, workspace.settings))
+
+
+def search(workspace: Workspace, query: str, limit: int = 20, skip: int = 0) -> list[SearchHit]:
+    """Newest first. Every word must be there; `after:` includes its day and `before:` does not."""
+    settings = workspace.settings
+    terms, after, before = _read_query(query, settings)
     mails = workspace.messages().mails(messages.search(workspace.database(), terms, after, before, limit, skip))
     words = [form.rstrip("*") for column, found in terms if not column for form in found]
     return [
@@ -99,6 +110,16 @@ def _excerpt(mail: Mail, words: list[str]) -> str:
 
 def letter(workspace: Workspace, key: int) -> Letter:
     return _letter(workspace.messages().mails([key])[0], workspace.settings, with_history=True)
+
+
+def link_of(workspace: Workspace, key: int) -> str:
+    """Where the message asks its reader to go. It is from the mail, so untrusted."""
+    from mailday.mail.links import action_link
+    from mailday.mail.parse import parse
+
+    with suppress(Unreadable):
+        return action_link(parse(messages.source(workspace.database(), key)))
+    return ""
 
 
 def thread(workspace: Workspace, key: int) -> list[Letter]:

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from datetime import timedelta
 from functools import partial
 
@@ -56,18 +56,22 @@ class Watch:
         self._last_fault = ""
         self.stop = threading.Event()
 
-    def run(self) -> None:
+    def run(self, turn: AbstractContextManager[object] | None = None) -> None:
+        """With a `turn`, which it holds while it works, it also waits for a first account."""
         with closing(Workspace(self._settings, partial(self._tell, "warning", "Model"))) as workspace:
-            chosen(workspace)
+            if turn is None:
+                chosen(workspace)
             try:
                 while not self.stop.is_set():
-                    self._tick(workspace)
-                    self.stop.wait(TICK_SECONDS)
+                    with turn or nullcontext():
+                        ticks = self._tick(workspace)
+                    self.stop.wait(ticks * TICK_SECONDS)
             finally:
                 for watched in self._watched.values():
                     watched.stop.set()
 
-    def _tick(self, workspace: Workspace) -> None:
+    def _tick(self, workspace: Workspace) -> int:
+        """Returns how many ticks to wait."""
         try:
             self._follow_accounts(workspace)
             if due := [name for name, watched in self._watched.items() if watched.is_due()]:
@@ -77,7 +81,8 @@ class Watch:
             if str(fault) != self._last_fault:
                 self._notify("fault", "Mailday is held up", str(fault))
             self._last_fault = str(fault)
-            self.stop.wait(10 * TICK_SECONDS)
+            return 10
+        return 1
 
     def _follow_accounts(self, workspace: Workspace) -> None:
         """Accounts may be added, mended and removed while this runs."""
@@ -131,6 +136,7 @@ class Watch:
         now, database = self._settings.clock(), workspace.database()
         if (
             self._settings.brief_at
+            and database.path
             and now.time() >= self._settings.brief_at
             and database.meta("briefed") != str(now.date())
         ):

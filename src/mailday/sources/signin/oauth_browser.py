@@ -81,7 +81,7 @@ class _Return(BaseHTTPRequestHandler):
         query = dict(parse_qsl(self.path.partition("?")[2]))
         is_ours = hmac.compare_digest(query.get("state", "").encode(), self.server.state.encode())
         if is_ours and "error" in query:
-            self._show(200, "Mailday was not given access. The terminal says what to do next.")
+            self._show(200, "Mailday was not given access. Go back to it to see what to do next.")
             self.server.answers.put(Refusal(query["error"], query.get("error_description")))
         elif is_ours and "code" in query:
             self._show(200, "You can close this tab and go back to Mailday.")

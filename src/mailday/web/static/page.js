@@ -1,114 +1,190 @@
-// Every page works without this. It adds the keyboard, forms that keep your place, and noticing new mail.
+// Forms that keep your place, and noticing what has changed. Every page can be read and used without this.
 "use strict";
 
 const POLL_MILLISECONDS = 3000;
+const HURRIED_MILLISECONDS = 500;
 const NOTICE_MILLISECONDS = 12000;
+const TYPING_MILLISECONDS = 1500;
+const DOUBLE_CLICK = { milliseconds: 500, pixels: 10 };
+const UNDO_MILLISECONDS = 15 * 60 * 1000;
 const main = () => document.querySelector("main");
 const rows = () => [...document.querySelectorAll("[data-row]")];
 const selected = () => document.activeElement.closest("[data-row]");
 
 let pending = Promise.resolve(); // one request at a time, so that quick keys act in order
-let typed = false;
+let lastTyped = 0;
+let lastPress;
+let isHeld = false; // by a block that is being moved
 let noticeTimer;
 
+class Refusal extends Error {}
+
 function later(work) {
-  pending = pending.then(work).catch(() => {
-    const toast = Object.assign(document.createElement("div"), { className: "toast fault" });
-    toast.textContent = "Mailday is not answering. Start it again with `mailday web`.";
-    showNotice([toast]);
-  });
+  return (pending = pending.then(work).catch((error) => {
+    say(error instanceof Refusal ? error.message : "Mailday is not answering. What you typed is kept. Start it again with `mailday web`.", "fault lost");
+  }));
 }
 
-function showNotice(nodes) {
-  const notice = document.getElementById("notice");
-  notice.replaceChildren(...nodes);
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => notice.matches(":hover, :focus-within") || notice.replaceChildren(), NOTICE_MILLISECONDS);
+function say(text, style = "") {
+  showNotice(Object.assign(document.createElement("div"), { className: `toast ${style}`, textContent: text }));
 }
+
+function showNotice(toast) {
+  const notice = document.getElementById("notice");
+  notice.replaceChildren(...(toast ? [toast] : []));
+  clearTimeout(noticeTimer);
+  const number = toast?.querySelector("[name=number]")?.value;
+  if (number) keepUndoable([...undoable(), { number, at: Date.now() }]);
+  if (toast && !toast.matches(".fault")) noticeTimer = setTimeout(() => notice.matches(":hover, :focus-within") || notice.replaceChildren(), NOTICE_MILLISECONDS);
+}
+
+// The decisions that were made in this tab, a short while ago.
+const undoable = () => JSON.parse(sessionStorage.undoable ?? "[]").filter((one) => Date.now() - one.at < UNDO_MILLISECONDS);
+const keepUndoable = (list) => (sessionStorage.undoable = JSON.stringify(list));
 
 async function parsed(response) {
-  const page = new DOMParser().parseFromString((await response.text()).replace(/<style id="placing".*?>(.*?)<\/style>/s, "<template id='placing'>$1</template>"), "text/html");
-  if (!page.getElementById("main")) throw new Error("refused");
-  return page;
+  const text = (await response.text()).replace(/<style id="placing".*?>(.*?)<\/style>/s, "<template id='placing'>$1</template>");
+  const page = new DOMParser().parseFromString(text, "text/html");
+  if (page.getElementById("main")) return page;
+  throw response.status < 500 ? new Refusal(page.querySelector("p")?.textContent) : new Error();
 }
 
 function swap(page) {
-  const row = selected();
-  const place = rows().indexOf(row);
-  const entering = document.activeElement.matches("[data-entry]");
+  const [old, fresh, active] = [main(), page.getElementById("main"), document.activeElement];
+  const [row, place, key] = [selected()?.dataset.row, rows().indexOf(selected()), keyOf(active)];
+  const caret = [active.selectionStart, active.selectionEnd];
+  const isSamePage = old.className === fresh.className;
+  for (const fold of isSamePage ? old.querySelectorAll("details.fold[open]") : []) page.getElementById(fold.id)?.setAttribute("open", "");
+  if (old.querySelector("#selecting:checked") && old.querySelector(".pick :checked")) page.getElementById("selecting")?.setAttribute("checked", "");
+  if (isSamePage) carrySecrets(old, fresh);
+  else document.querySelector(".side").replaceWith(page.querySelector(".side"));
   document.getElementById("placing").textContent = page.getElementById("placing").content.textContent;
-  main().replaceWith(page.getElementById("main"));
-  typed = false;
-  if (row) (rows().find((other) => other.dataset.row === row.dataset.row) ?? rows()[place] ?? rows().at(-1))?.focus({ preventScroll: true });
-  if (entering) document.querySelector("[data-entry]")?.focus({ preventScroll: true });
+  document.title = page.title;
+  old.replaceWith(fresh);
+  history.replaceState(null, "", fresh.dataset.root + fresh.dataset.here.replace(/\?$/, ""));
+  restoreTyped();
+  const again =
+    (row && (rows().find((other) => other.dataset.row === row) ?? rows()[place] ?? rows().at(-1))) ||
+    (active.dataset.block && [...fresh.querySelectorAll("[data-block]")].find((one) => one.dataset.block.includes(active.dataset.block.split(" ")[0]))) ||
+    (key && [...fresh.querySelectorAll("input, textarea, select, button")].find((one) => keyOf(one) === key && one.type !== "hidden" && (one.type !== "submit" || one.value === active.value))) ||
+    (old.contains(active) && ([...fresh.querySelectorAll("a")].find((one) => one.href === active.href) ?? fresh));
+  if (again) again.focus({ preventScroll: true });
+  if (typeof again?.selectionStart === "number" && typeof caret[0] === "number") again.setSelectionRange(...caret);
+  if (!isSamePage) scrollTo(0, 0);
 }
 
-async function post(fields) {
-  const response = await fetch(main().dataset.root + "do", { method: "POST", body: new URLSearchParams(fields) });
+// A refusal leaves the page as it is. It is told beside the field, where there is one.
+function refuse(form, toast) {
+  const text = toast?.querySelector("span");
+  if (!text || !form?.dataset.name || form.id === "several") return showNotice(toast);
+  const error = Object.assign(document.createElement("p"), { className: "error", role: "alert" });
+  error.append(...text.childNodes);
+  form.append(error);
+  error.scrollIntoView({ block: "nearest" });
+  showNotice(null);
+}
+
+async function post(fields, form) {
+  form?.querySelector(".error")?.remove();
+  const body = new URLSearchParams(fields);
+  const response = await fetch(main().dataset.root + "do", { method: "POST", body });
   const page = await parsed(response);
-  const notice = [...page.getElementById("notice").children];
-  // After a refusal the page stays as it is, with what was typed.
-  if (response.ok || !notice.length) swap(page);
-  showNotice(notice);
+  const toast = page.querySelector("#notice .toast");
+  if (body.get("verb") === "undo") keepUndoable(undoable().filter((one) => one.number !== body.get("number")));
+  if (!response.ok) return toast ? refuse(form, toast) : say(page.querySelector("main [role=alert]:not(.warning)").textContent, "fault");
+  if (form && body.get("verb") !== "show") form.reset();
+  if (form && !(body.get("verb") === "show" && form.matches(".editor"))) forgetTyped(form);
+  swap(page);
+  showNotice(toast);
+}
+
+async function upload(form) {
+  const files = [...(form.querySelector("[type=file]")?.files ?? [])];
+  const names = files.map((file) => file.name);
+  for (const [place, file] of files.entries()) {
+    say(`Sending ${file.name} (${place + 1} of ${files.length})…`);
+    const address = `${main().dataset.root}upload?${new URLSearchParams({ name: names[place] })}`;
+    const response = await fetch(address, { method: "POST", headers: { "X-CSRF": main().dataset.csrf }, body: file });
+    if (!response.ok) throw new Refusal(response.status === 400 ? await response.text() : "That was refused. Reload the page.");
+  }
+  if (form.elements.sent) form.elements.sent.value = names.join("\n");
 }
 
 async function submit(form, button) {
   form.setAttribute("aria-busy", "true");
   try {
-    await post(new FormData(form, button));
+    await upload(form);
+    await post(new FormData(form, button), form);
   } finally {
     form.removeAttribute("aria-busy");
   }
 }
 
+const isInUse = () =>
+  isHeld || document.hidden || Date.now() - lastTyped < TYPING_MILLISECONDS || document.querySelector("main :is(.menu[open], form[aria-busy], select:focus)") || (!getSelection().isCollapsed && !document.activeElement.matches("input, textarea"));
+
 async function poll() {
   const { root, here, version, live } = main().dataset;
-  const inUse = () => typed || document.hidden || document.querySelector("details[open]") || !getSelection().isCollapsed || document.activeElement.matches("main :is(textarea, select, input:not([data-entry]))");
-  if (live === undefined || inUse() || (await (await fetch(root + "version")).text()) === version) return;
+  if (live === undefined || isInUse()) return;
+  const response = await fetch(root + "version");
+  if (!response.ok) await parsed(response);
+  document.querySelector(".toast.lost")?.remove();
+  if ((await response.text()) === version) return;
   const page = await parsed(await fetch(root + here));
-  if (!inUse()) swap(page);
+  if (isInUse()) return;
+  swap(page);
+  if (page.querySelector(".toast")) showNotice(page.querySelector(".toast"));
 }
 
-function move(step) {
-  const all = rows();
-  all[Math.max(0, Math.min(all.indexOf(selected()) + step, all.length - 1))]?.focus();
+function pollSoon() {
+  let waited = 0;
+  const timer = setInterval(() => {
+    waited += HURRIED_MILLISECONDS;
+    if (waited < POLL_MILLISECONDS && !("hurry" in main().dataset)) return;
+    clearInterval(timer);
+    later(poll).then(pollSoon);
+  }, HURRIED_MILLISECONDS);
 }
-
-function press(key) {
-  const control = selected()?.querySelector(`[data-key="${key}"]`);
-  return control?.form ? submit(control.form, control) : control?.click();
-}
-
-const KEYS = {
-  j: () => move(1),
-  k: () => move(-1),
-  e: () => press("e"),
-  s: () => press("s"),
-  o: () => press("o"),
-  u: () => post({ csrf: main().dataset.csrf, back: main().dataset.here, verb: "undo" }),
-  a: () => document.querySelector("[data-entry]")?.focus(),
-  "?": () => document.getElementById("keys").showModal(),
-};
 
 function closeMenus(except) {
-  for (const menu of document.querySelectorAll("details[open]")) menu.open = menu === except;
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu === except;
 }
 
-document.addEventListener("keydown", (event) => {
-  const typing = event.target.matches("input, textarea, select");
-  if (event.key === "Escape") return typing ? event.target.blur() : closeMenus();
-  if (typing || event.ctrlKey || event.metaKey || event.altKey || !KEYS[event.key] || document.querySelector("dialog[open]")) return;
-  event.preventDefault();
-  if (!event.repeat || "jk".includes(event.key)) later(KEYS[event.key]);
+// The second half of a double click would land on whatever has slid under the pointer.
+function isEcho(event) {
+  const isNear = lastPress && Math.hypot(event.clientX - lastPress.clientX, event.clientY - lastPress.clientY) < DOUBLE_CLICK.pixels;
+  if (event.detail && isNear && event.timeStamp - lastPress.timeStamp < DOUBLE_CLICK.milliseconds) return true;
+  if (event.detail && event.target.closest("button")?.form?.method === "post" && event.target.closest("button").type === "submit") lastPress = event;
+}
+
+document.addEventListener("click", (event) => {
+  if (isEcho(event)) return event.preventDefault();
+  const on = (selector) => event.target.closest(selector);
+  closeMenus(on(".menu"));
+  if (on("[data-row]")) sessionStorage[`row ${main().dataset.here}`] = on("[data-row]").dataset.row;
+  if (on("[data-close]")) showNotice(null);
+  if (on("[data-keys]")) document.getElementById("keys").showModal();
+  if (on("[data-leaves]")) sessionStorage.clear();
+  if (on("[data-back]") && document.referrer.startsWith(location.origin) && history.length > 1) event.preventDefault(), history.back();
+  if (on("[data-discard]")) forgetTyped(on("form")), location.assign(main().dataset.root + main().dataset.here);
+  if (on("[data-all]")) for (const box of document.querySelectorAll(".pick input")) (box.checked = true), keepTyped(box);
+  if (on("#selecting:not(:checked)")) for (const box of document.querySelectorAll(".pick input")) (box.checked = false), keepTyped(box);
 });
 document.addEventListener("submit", (event) => {
-  if (event.target.method !== "post") return;
+  const form = event.target;
+  if (form.method === "get") forgetTyped(form);
+  if (form.method !== "post" || event.submitter?.matches("[data-leaves]")) return;
   event.preventDefault();
-  later(() => event.target.isConnected && submit(event.target, event.submitter));
+  if (form.hasAttribute("aria-busy")) return;
+  form.setAttribute("aria-busy", "true"); // no redrawing may take it away while it waits
+  later(() => submit(form, event.submitter));
 });
-document.addEventListener("click", (event) => {
-  closeMenus(event.target.closest("details"));
-  if (event.target.closest("[data-keys]")) KEYS["?"]();
+document.addEventListener("input", () => (lastTyped = Date.now()));
+document.addEventListener("visibilitychange", () => later(poll));
+addEventListener("pageshow", () => {
+  restoreTyped();
+  const row = sessionStorage[`row ${main().dataset.here}`];
+  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") rows().find((one) => one.dataset.row === row)?.focus();
 });
-document.addEventListener("input", () => (typed = true));
-setInterval(() => later(poll), POLL_MILLISECONDS);
+showNotice(document.querySelector(".toast"));
+pollSoon();

@@ -45,7 +45,7 @@ class TrackedEvent(Tracked[Event]):
     group: ClassVar[str] = "event"
     noun: ClassVar[str] = "event"
     record_type: ClassVar[type[Any]] = Event
-    statuses: ClassVar[Mapping[str, str]] = {"done": "cancelled", "drop": "cancelled"}
+    statuses: ClassVar[Mapping[str, str]] = {"drop": "cancelled"}
 
     uid: str = ""  # from iCalendar
     repeats: bool = False  # it is one occurrence of a series
@@ -89,7 +89,7 @@ class TrackedEvent(Tracked[Event]):
             self.removed = event.source == "calendar" or sheet.get(Series, self.uid) is not None
         if self.preparation and (task := sheet.get(TrackedTask, self.preparation)):
             start, end = self._place()
-            task.set(due=start, **({"status": "dropped"} if event.status == "cancelled" else {}))
+            task.set(due=start, **({"status": "dropped"} if event.status == "cancelled" or event.attended else {}))
             task.ends = span(start, end, sheet.zone)[1]
 
     def _place(self) -> tuple[When, When | None]:
