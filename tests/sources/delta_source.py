@@ -64,6 +64,9 @@ class DeltaServer:
 
     writer = connect
 
+    def daily_bytes(self):
+        return None
+
     def folders(self):
         return [Folder(name, role) for name, role in _ROLES.items()]
 

@@ -26,6 +26,7 @@ SCOPES = {
     "microsoft": {
         "https://outlook.office.com/IMAP.AccessAsUser.All",
         "https://graph.microsoft.com/Calendars.Read",
+        "https://graph.microsoft.com/Mail.ReadWrite",
         "offline_access",
     },
 }

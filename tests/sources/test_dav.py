@@ -63,7 +63,7 @@ def test_event_calendars_are_found_from_any_address(radicale, path):
     with dav.connect(account) as session:
         home, calendars = dav.discover(account, session)
     assert home == radicale.home
-    assert calendars == [
+    assert [one for one in calendars if one.holds_events] == [
         dav.Collection(f"{home}main/", "Main", True),
         dav.Collection(f"{home}work/", "Work & play", True),
     ]

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from mailday.core.accounts import Account, RemoteError, SignInError
-from mailday.sources.microsoft import graph
+from mailday.core.accounts import Account, RemoteError, SignInError, ThrottledError
+from mailday.sources.microsoft import asking, graph
 from tests.sources import radicale_server
 from tests.sources.radicale_server import ical, occurrences
 
@@ -54,7 +54,7 @@ def shown(serve):
 @pytest.fixture
 def waits(monkeypatch):
     waited = []
-    monkeypatch.setattr(graph, "time", SimpleNamespace(sleep=waited.append))
+    monkeypatch.setattr(asking, "time", SimpleNamespace(sleep=waited.append))
     return waited
 
 
@@ -73,6 +73,7 @@ def test_pages_are_followed_and_only_changes_are_reported(serve):
     assert asked.path == "/v1.0/me/calendarView"
     assert query["startDateTime"] + query["endDateTime"] == ["2026-03-02T00:00:00Z", "2027-03-17T00:00:00Z"]
     assert {"originalStart", "iCalUId", "responseStatus"} <= set(query["$select"][0].split(","))
+    assert "lastModifiedDateTime" not in query["$select"][0]
     assert {(one.method, one.headers["Authorization"]) for one in server.requests} == {("GET", "Bearer t0ken")}
     later[:] = [event("2", subject="Renamed")]
     second = read(server, first.state)
@@ -173,9 +174,9 @@ def test_an_unreadable_event_is_skipped_and_not_removed(serve, broken):
 
 
 def test_throttling_is_waited_out(serve, waits):
-    replies = iter([(429, {"Retry-After": 7}, ""), (503, {}, ""), page(event())])
+    replies = iter([(429, {"Retry-After": 2.128}, ""), (503, {}, ""), page(event())])
     assert list(read(serve(lambda _: next(replies))).updated) == ["1"]
-    assert waits == [7, 4]
+    assert waits == [2.128, 4]
 
 
 @pytest.mark.parametrize(
@@ -183,8 +184,8 @@ def test_throttling_is_waited_out(serve, waits):
     [
         ((401, {}, ""), SignInError, "access token", []),
         ((403, {}, ""), SignInError, "Calendars.Read", []),
-        ((429, {"Retry-After": 3600}, ""), RemoteError, "limiting", []),
-        ((429, {}, ""), RemoteError, "limiting", [2, 4, 8]),
+        ((429, {"Retry-After": 3600}, ""), ThrottledError, "limiting", []),
+        ((429, {}, ""), ThrottledError, "limiting", [2, 4, 8]),
         ((200, {}, "<html>"), RemoteError, "did not answer as", []),
         ((200, {}, "{}"), RemoteError, "did not answer as", []),
         (page(next_link="/again"), RemoteError, "without end", []),

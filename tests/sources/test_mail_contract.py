@@ -17,6 +17,7 @@ from mailday.sources import writes
 from mailday.sources.imap import idle
 from mailday.sources.mail_source import Folder, Listed, listening_source, mail_source
 from mailday.sources.source import source_of
+from tests.sources.fake_graph import GraphMailbox
 from tests.world import ASK
 
 MAIL_KINDS = [name for name, kind in KINDS.items() if kind.holds == "mail"]
@@ -63,14 +64,19 @@ def imap_server(dovecot, monkeypatch):
     return ImapServer(dovecot)
 
 
+@pytest.fixture
+def graph_mail_server(serve):
+    return GraphMailbox(serve)
+
+
 @pytest.fixture(params=[*MAIL_KINDS, "delta"])
 def server(request):
-    return request.getfixturevalue(f"{request.param}_server")
+    return request.getfixturevalue(f"{request.param.replace('-', '_')}_server")
 
 
 @pytest.mark.parametrize("kind", MAIL_KINDS)
 def test_each_kind_has_a_fixture(kind):
-    assert f"{kind}_server" in globals()
+    assert f"{kind.replace('-', '_')}_server" in globals()
 
 
 class Follower:
@@ -186,6 +192,7 @@ def test_each_listed_write_can_be_repeated_and_taken_back(server, world):
     inbox, uids = filled(server, world, "one")
     samples = {
         "draft": ("Drafts", "a reply", bytes(world.message("Yes.", "Re: one"))),
+        "brief": ("INBOX", "2026-03-10 INBOX", bytes(world.message("All is well.", "Tuesday"))),
         "label": ("INBOX", f"{inbox.listed.validity} {uids['one']} {inbox.folder.name}", b"billing"),
     }
     for kind in server.account.source_kind.writes:

@@ -3,7 +3,7 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from mailday.core.accounts import Account, SignInError
+from mailday.core.accounts import Account, RemoteError, SignInError
 from mailday.sources.signin import secrets
 
 ACCOUNT = Account("home", "imap", "imaps://mail.example.test:993", user="ann")
@@ -60,8 +60,9 @@ def test_a_reused_name_does_not_reach_another_servers_password(ring):
 def test_a_locked_keyring_says_so_and_does_not_stop_removal(ring):
     ring.locked = True
     secrets.forget(ACCOUNT)
-    with pytest.raises(SignInError, match=r"cannot be read\. Unlock"):
+    with pytest.raises(RemoteError, match=r"is locked\. Unlock") as caught:
         secrets.password(ACCOUNT)
+    assert caught.type is RemoteError
 
 
 @pytest.mark.usefixtures("no_keyring")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from datetime import date, datetime, timedelta, tzinfo
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from mailday.agenda.kinds import kind_of
 from mailday.agenda.kinds.bills import TrackedBill
 from mailday.agenda.kinds.tasks import EXPIRY_MENTIONED, TrackedTask, is_snoozed
 from mailday.agenda.plan import when_of
-from mailday.agenda.tracked import PENDING
+from mailday.agenda.tracked import PENDING, Tracked
 from mailday.core.records import Bill, DailyPlan, Suggestion, Task
 from mailday.core.settings import Settings
 from mailday.core.times import DAY, day_of, day_words, instant, local, when_words
@@ -109,7 +109,8 @@ def build_brief(
     ]
     listed = planned | {task.id for task in (*owed, *undated)}
     # The user may have made a record of a message that made none.
-    taken = {key for one in (*agenda.tasks, *agenda.events) if one.stands_in for key in one.messages[:1]}
+    made: list[Tracked[Any]] = [*agenda.tasks, *agenda.events]
+    taken = {key for one in made if not one.opened_by for key in one.messages[:1]}
     recent = [
         replace(note, acted=True) if note.key in taken else note
         for note in recent_mail(agenda, settings, day)

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 # The starts of the names of settings that the fold does not read.
 _NOT_FOLDED = (
     "now", "home", "rules", "bill_horizon", "task_window", "nudge", "calendar", "stale", "sync", "brief", "notice",
-    "llm", "encoder", "web",
+    "llm", "encoder", "web", "stars",
 )  # fmt: skip
 
 

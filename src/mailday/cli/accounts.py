@@ -52,6 +52,7 @@ def _kind_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--shared", metavar="FOLDER", multiple=True, help="Also read this shared mailbox.")
 @click.option("--folder", metavar="ROLE=NAME", multiple=True, help=f"ROLE is one of: {', '.join(_ROLES)}.")
 @click.option("--calendar", metavar="NAME", multiple=True, help="Read only these calendars.")
+@click.option("--todo-lists", is_flag=True, help="Also read your CalDAV to-do lists.")
 def add(
     run: Run,
     name: str,
@@ -60,6 +61,7 @@ def add(
     shared: Sequence[str],
     folder: Sequence[str],
     calendar: Sequence[str],
+    todo_lists: bool,
     **rest: Any,
 ) -> None:
     """Test an account, and keep it if it works.
@@ -71,7 +73,14 @@ def add(
         raise click.UsageError(f"Give one of {series([f'--{kind}' for kind in KINDS])}.", click.get_current_context())
     way = SignIn(**rest)
     account = Account(
-        name, *given[0], user, address, calendars=tuple(calendar), shared=tuple(shared), folders=_roles(folder)
+        name,
+        *given[0],
+        user,
+        address,
+        calendars=tuple(calendar),
+        todo_lists=todo_lists,
+        shared=tuple(shared),
+        folders=_roles(folder),
     )
     found, _ = signin.connect(run, way.on(account), way)
     run.tell(
@@ -127,9 +136,20 @@ def _switch(verb: str, about: str) -> Command:
     @_name
     @click.argument("what", type=click.Choice(list(switches.SWITCHES)))
     @approvals.dry_run_option
-    def switch(run: Run, name: str, what: str, dry_run: bool) -> None:
-        approvals.carry_out(run, (switches.switch(run.workspace, name, what, on=verb == "enable"), []), dry_run)
+    def switch(run: Run, name: str, what: str, dry_run: bool, folder: str = "", calendar: str = "") -> None:
+        decision = switches.switch(run.workspace, name, what, on=verb == "enable", folder=folder, calendar=calendar)
+        if dry_run:
+            approvals.carry_out(run, (decision, []), dry_run)
+            return
+        from mailday.app.sync import writing
 
+        decision, steps = writing.switch(run.workspace, decision)
+        approvals.tell_of(run, (decision, []))
+        approvals.show_steps(run, steps)
+
+    if verb == "enable":
+        click.option("--folder", metavar="NAME", default="", help="For the brief; default: Mailday.")(switch)
+        click.option("--calendar", metavar="NAME", default="", help="For mirrors and blocks: one of yours.")(switch)
     assert isinstance(switch, Command)
     switch.help = about
     return switch
@@ -137,8 +157,9 @@ def _switch(verb: str, about: str) -> Command:
 
 _switch(
     "enable",
-    "Keep mirrors, blocks or labels current on a server.\n\nmirrors: dated tasks and bills, in a CalDAV calendar of"
-    " Mailday's own. blocks: the day's work as `mailday focus` lays it out, in that calendar. labels: each new"
-    " message's category, as an IMAP keyword or a Gmail label.",
+    "Keep something current on a server.\n\nbrief: each morning's brief, in a mail folder. todos: what is open, in a"
+    " CalDAV to-do list, both ways. mirrors: dated tasks and bills, in a CalDAV calendar of Mailday's own. blocks: the"
+    " day's work as `mailday focus` lays it out, in that calendar. labels: each new message's category, as an IMAP"
+    " keyword or a Gmail label.",
 )
-_switch("disable", "Stop writing mirrors, blocks or labels, and remove them.")
+_switch("disable", "Stop writing it, and remove what was written.")

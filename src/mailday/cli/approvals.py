@@ -17,19 +17,21 @@ from mailday.core.phrasing import count, printable, shorten
 from mailday.core.records import Skipped
 
 if TYPE_CHECKING:
-    from mailday.app.sync.writing import Step
+    from mailday.app.sync.steps import Step
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would be written; write nothing.")
 _ids = click.argument("ids", nargs=-1, required=True, metavar="ID...")
 
-_MOST_NAMED = 10
+_MOST_NAMED = 3
+_NOUNS = {"todo": "to-do", "list": "to-do list"}
+_LEFT = "Left {} alone on {}: it was changed or removed elsewhere."
 _SAID = {
-    ("put", "planned"): "would write {}",
-    ("put", "done"): "wrote {}",
-    ("remove", "planned"): "would remove {}",
-    ("remove", "done"): "removed {}",
-    ("put", "left"): "left {} alone: it was changed or removed elsewhere",
-    ("remove", "left"): "left {} alone: it was changed or removed elsewhere",
+    ("put", "planned"): "Would write {} to {}.",
+    ("put", "done"): "Wrote {} to {}.",
+    ("remove", "planned"): "Would remove {} from {}.",
+    ("remove", "done"): "Removed {} from {}.",
+    ("put", "left"): _LEFT,
+    ("remove", "left"): _LEFT,
 }
 
 
@@ -42,12 +44,12 @@ def show_steps(run: Run, steps: Sequence["Step"]) -> None:
         group = step.account, step.action, step.kind, step.outcome
         many = alike[group] > _MOST_NAMED and step.outcome != "planned"
         if group in alike:  # a group that is told as a count is told once
-            what = count(alike.pop(group), step.kind) if many else f"the {step.kind} “{shorten(step.title, 60)}”"
-            click.echo(printable(f"{step.account}: {_SAID[step.action, step.outcome].format(what)}"), err=run.json)
+            noun = _NOUNS.get(step.kind, step.kind)
+            what = count(alike.pop(group), noun) if many else f"the {noun} “{shorten(step.title, 60)}”"
+            click.echo(printable(_SAID[step.action, step.outcome].format(what, step.account)), err=run.json)
 
 
 def carry_out(run: Run, outcome: deciding.Outcome, dry_run: bool) -> None:
-    from mailday.app.decisions import drafts
     from mailday.app.sync import writing
 
     workspace = run.workspace
@@ -60,13 +62,19 @@ def carry_out(run: Run, outcome: deciding.Outcome, dry_run: bool) -> None:
         else:
             run.screen.paragraph("Nothing would be written to a server.")
         return
-    decision, records = deciding.commit(workspace, outcome)
+    tell_of(run, deciding.commit(workspace, outcome))
+    show_steps(run, writing.reconcile(workspace))
+
+
+def tell_of(run: Run, outcome: deciding.Outcome) -> None:
+    from mailday.app.decisions import drafts
+
+    decision, records = outcome
     if run.json and not records:
         run.emit([decided.entry_of(decision)])
-    report(run, (decision, records))
-    for path, _ in drafts.files_of(workspace, decision):
+    report(run, outcome)
+    for path, _ in drafts.files_of(run.workspace, decision):
         click.echo(f"Open this draft in your mail program: {path}", err=run.json)
-    show_steps(run, writing.reconcile(workspace))
 
 
 @command("approve", "mailday suggestions approve s4k9")

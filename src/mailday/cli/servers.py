@@ -1,5 +1,6 @@
 """Commands that talk to servers: sync, watch and doctor."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -9,30 +10,43 @@ from mailday.cli.approvals import dry_run_option, show_steps
 from mailday.cli.command import Run, command
 from mailday.cli.terminal import progress
 from mailday.core.phrasing import count, printable, series
+from mailday.core.records import Skipped
 
 if TYPE_CHECKING:
     from mailday.app.sync.syncing import SyncReport
 
 
+_MOST_NAMED = 3
+
+
 def run_sync(run: Run, names: Sequence[str], *, older: bool, dry_run: bool = False) -> list["SyncReport"]:
     from mailday.app.mail.workers import all_cores
+    from mailday.app.queries import decided
     from mailday.app.sync.syncing import Sync
 
     sync = Sync(run.workspace, lambda label, total: progress(label, lambda: total, wanted=total > 0), all_cores())
+    before = decided.latest_number(run.workspace)
     reports = sync.run(names, older_at_most=None if older else 0, dry_run=dry_run)
     for report in reports:
         _show(run, report)
+    if taken := [entry.summary for entry in decided.since(run.workspace, before)]:
+        told = series(taken) if len(taken) <= _MOST_NAMED else f"made {len(taken)} decisions: see `mailday history`"
+        click.echo(printable(f"Elsewhere, you {told}."), err=run.json)
     run.failed = all(report.fault for report in reports)
     return reports
 
 
 def _show(run: Run, report: "SyncReport") -> None:
+    alike = defaultdict[str, list[Skipped]](list)
     for skipped in report.skipped:
-        run.skip(skipped)
+        alike[skipped.why].append(skipped)
+    for why, some in alike.items():
+        for one in some if len(some) <= _MOST_NAMED else [Skipped(f"{len(some):,} items, from {some[0].name} on", why)]:
+            run.skip(one)
     counts = {"new message": report.messages, "event": report.events}
     news = [count(number, noun) for noun, number in counts.items() if number]
     if news or not report.fault:
-        click.echo(f"{report.account}: {series(news) or 'nothing new'}", err=run.json)
+        click.echo(f"{report.account} had {series(news) or 'nothing new'}.", err=run.json)
     if report.fault:
         run.skipped += 1
         click.echo(printable(f"mailday: {report.account}: {report.fault}"), err=True)
@@ -80,11 +94,21 @@ def watch(run: Run, unit: str | None, **settings: str | None) -> None:
         run.remark("Stopped.")
 
 
-@command("doctor", "mailday doctor")
-def doctor(run: Run) -> None:
+@command("doctor", "mailday doctor\nmailday doctor --report")
+@click.option("--report", "as_report", is_flag=True, help="Print facts for a bug report, with nothing private in them.")
+def doctor(run: Run, as_report: bool) -> None:
     """Check the settings, the rules, the store and each account."""
     from mailday.app.setup.doctor import examine
 
+    if as_report:
+        from mailday.app.setup.bug_report import facts
+
+        found = facts(run.given)
+        if run.json:
+            run.emit([found])
+        else:
+            click.echo("\n".join(f"{name}: {value}" for name, value in found.items()))
+        return
     for finding in examine(run.given):
         run.failed |= not finding.ok
         if run.json:

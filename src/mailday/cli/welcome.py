@@ -1,5 +1,6 @@
 """From nothing to the user's own plan."""
 
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from mailday.agenda.kinds.bills import TrackedBill
 from mailday.app.decisions import deciding
 from mailday.app.queries import lookup, views
-from mailday.app.setup import signing_in
+from mailday.app.setup import configuring, signing_in
 from mailday.app.setup.signing_in import SignIn
 from mailday.cli import servers, signin
 from mailday.cli.command import Run, command
@@ -37,20 +38,25 @@ def _advise(run: Run, text: str) -> None:
 @click.argument("address", required=False)
 @click.option("--imap", metavar="URL", help="The mail server, if you know it.")
 @click.option("--caldav", metavar="URL", help="The calendar server, if you know it.")
+@click.option("--graph", is_flag=True, help="Read Microsoft mail through Graph, where IMAP is off.")
 @signin.options
-def init(run: Run, address: str | None, imap: str | None, caldav: str | None, **rest: Any) -> None:
+def init(run: Run, address: str | None, imap: str | None, caldav: str | None, graph: bool, **rest: Any) -> None:
     """Connect your mail and calendar, and see your first plan."""
     address = signing_in.checked_address(address or _ask("Your mail address"))
     way = SignIn(**rest)
-    provider = Provider("", imap, imap, address) if imap else _provider(run, address, way.ca_file)
+    if graph:
+        provider = providers.preset("microsoft", address)
+    else:
+        provider = Provider("", imap, imap, address) if imap else _provider(run, address, way.ca_file)
     provider = replace(provider, caldav=caldav or provider.caldav)
     way = _way(run, provider, way)
-    mail = way.on(signing_in.mail_account(run.workspace, address, provider))
+    mail = way.on(signing_in.mail_account(run.workspace, address, provider, by_graph=graph))
     password = _connect_mail(run, mail, way)
     names = [mail.name, *_connect_calendar(run, provider, way, mail, password)]
 
     reports = servers.run_sync(run, names, older=False)
     _settle_old_bills(run)
+    _offer_stars(run)
     plan = views.plan(run.workspace)
     if run.json:
         run.emit([plan.public()])
@@ -121,6 +127,13 @@ def _connect_calendar(run: Run, provider: Provider, way: SignIn, mail: Account, 
         run.remark(f"The calendar was not added. {error} `mailday accounts add` can add it later.")
         return []
     return [account.name]
+
+
+def _offer_stars(run: Run) -> None:
+    question = "Shall a star in your mail app make a task from now on?"
+    with suppress(click.Abort):  # a script may have no answer left
+        if run.settings.stars == "off" and click.confirm(question, default=False, err=True):
+            configuring.save_settings(run.settings.home, {"stars": "tasks"})
 
 
 def _settle_old_bills(run: Run) -> None:

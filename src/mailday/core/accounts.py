@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from mailday.core.errors import MaildayError
 
-WriteKind = Literal["draft", "event", "calendar", "mirror", "label"]
+WriteKind = Literal["draft", "event", "calendar", "mirror", "label", "brief", "list", "todo"]
 
 
 class SourceKind(Struct, frozen=True):
@@ -38,7 +38,7 @@ KINDS = {
             "microsoft": ("https://outlook.office.com/IMAP.AccessAsUser.All", "offline_access"),
         },
         listens=True,
-        writes=("draft", "label"),
+        writes=("draft", "label", "brief"),
     ),
     "caldav": SourceKind(
         "caldav.source",
@@ -46,7 +46,7 @@ KINDS = {
         "A CalDAV server, or one calendar on it.",
         needs_user=True,
         scopes={"google": ("https://www.googleapis.com/auth/calendar",)},
-        writes=("event", "calendar", "mirror"),
+        writes=("event", "calendar", "mirror", "list", "todo"),
     ),
     "ics": SourceKind("feeds", "calendar", "An https or webcal calendar link.", secret_url=True),
     "graph": SourceKind(
@@ -56,6 +56,16 @@ KINDS = {
         usual_url="https://graph.microsoft.com/v1.0",
         takes_password=False,
         scopes={"microsoft": ("https://graph.microsoft.com/Calendars.Read", "offline_access")},
+    ),
+    "graph-mail": SourceKind(
+        "microsoft.graph_mail",
+        "mail",
+        "Microsoft mail through Graph, where IMAP is off.",
+        usual_url="https://graph.microsoft.com/v1.0",
+        needs_user=True,
+        takes_password=False,
+        scopes={"microsoft": ("https://graph.microsoft.com/Mail.ReadWrite", "offline_access")},
+        writes=("draft", "brief"),
     ),
     "vdir": SourceKind("vdir", "calendar", "A local folder of .ics files.", schemes=()),
 }
@@ -88,6 +98,7 @@ class Account(Struct, frozen=True, omit_defaults=True):
     ca_file: str = ""
     link_in_keyring: bool = False
     calendars: tuple[str, ...] = ()  # by name; none means all
+    todo_lists: bool = False  # also read the lists that hold to-dos alone
     shared: tuple[str, ...] = ()  # other people's folders to read
     folders: dict[str, str] = field(default_factory=dict)  # name: sent, drafts, trash, junk or skip
 
@@ -100,6 +111,18 @@ class Account(Struct, frozen=True, omit_defaults=True):
 
 class RemoteError(MaildayError):
     """A server could not be used. Its text never holds a secret."""
+
+
+class ThrottledError(RemoteError):
+    """The server wants to be left alone: for `seconds`, if it says how long."""
+
+    def __init__(self, cause: str, seconds: float = 0) -> None:
+        super().__init__(cause, "Nothing is lost: a later sync goes on from here")
+        self.seconds = seconds
+
+
+class UnsupportedError(RemoteError):
+    """This server cannot do it at all, though its sign-in works."""
 
 
 class SignInError(RemoteError):

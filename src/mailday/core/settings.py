@@ -38,6 +38,7 @@ class Settings(Struct, frozen=True):
     followup_expiry_days: int = 30
     nudge_after_days: int = 3
     calendar: str | None = None
+    stars: Literal["off", "tasks"] = "off"
     stale_after_hours: int = 12
     sync_minutes: int = 5
     brief_at: time | None = None
@@ -119,9 +120,10 @@ OPTIONS = {
     "followup_expiry_days": Option(read.day_count, "A follow-up expires after this many silent days"),
     "nudge_after_days": Option(read.day_count, "Suggest a nudge after this many silent working days"),
     "calendar": Option(str, "The CalDAV calendar for approved events, if you have several"),
+    "stars": Option(read.one_of("off", "tasks"), "With `tasks`, a star makes a task, and taking it away finishes that"),
     "stale_after_hours": Option(read.positive, "Warn if an account has not synced for this many hours"),
     "sync_minutes": Option(read.positive, "While watching, sync at least this often"),
-    "brief_at": Option(read.clock_time, "While watching, give notice of the brief at this time"),
+    "brief_at": Option(read.clock_time, "When the brief is due, as a notice while watching and in a mailbox"),
     "notice_command": Option(str, "While watching, run this in place of a desktop notice"),
     "web_address": Option(read.https_site, "The https address of your own tunnel or proxy to the web page"),
     "encoder": Option(read.model_source, "Where the reader's base model comes from: `hub`, a folder, or `off`"),

@@ -55,6 +55,7 @@ class Fetched(Struct, frozen=True):
     flags: Flag = Flag.NONE
     arrived: datetime | None = None
     fault: str = ""  # why there is no data
+    for_good: bool = False  # asking again will not help. With no fault, it is not wanted
 
 
 class FolderRefused(Exception):
@@ -63,6 +64,9 @@ class FolderRefused(Exception):
 
 class MailSession(Protocol):
     """One signed-in visit. It changes nothing on the server, and marks nothing as read."""
+
+    def daily_bytes(self) -> int | None:
+        """How much older mail may be fetched in a day, if the provider punishes more."""
 
     def folders(self) -> list[Folder]:
         """Those that the account asks for, the inbox first. One that is left out is taken to have been deleted."""

@@ -14,5 +14,11 @@ class Source(Protocol):
         """Signs in and looks around, changing nothing. Returns what it found, such as "3 folders"."""
 
 
+def abilities(account: Account) -> list[str]:
+    """What its server says that it can do, if its kind has a function of this name."""
+    ask = getattr(source_of(account), "abilities", None)
+    return list(ask(account)) if ask else []
+
+
 def source_of(account: Account) -> Source:
     return cast(Source, import_module(f"mailday.sources.{account.source_kind.module}"))

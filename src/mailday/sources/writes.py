@@ -5,8 +5,12 @@ label     The name is `VALIDITY UID FOLDER` of one copy; the data is a category.
 event     The name is the address of an item in one of the user's calendars; the data is its iCalendar text.
 calendar  The name is the address of Mailday's own calendar; there is no data.
 mirror    As an event, in that calendar.
+brief     The name is `DAY FOLDER`; the data is a whole message with its Message-ID.
+list      As a calendar, for to-dos alone.
+todo      As an event, in that list.
 """
 
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from typing import Protocol, cast
 
@@ -39,6 +43,18 @@ class Writer(Protocol):
 class WritableCalendars(Struct, frozen=True):
     users: dict[str, str]  # address: name
     own: str  # the address of Mailday's own, which may not be there yet
+    own_list: str  # likewise, for its to-dos
+
+
+class ListedTodo(Struct, frozen=True):
+    name: str
+    receipt: str
+    data: bytes | None  # None if it is as it was
+
+
+class TodoList(Writer, Protocol):
+    def listed(self, address: str, receipts: Mapping[str, str]) -> list[ListedTodo] | None:
+        """All that the list holds, or None if it is gone. `receipts` are those of the last look, by name."""
 
 
 class WritingSource(Protocol):
@@ -52,11 +68,17 @@ class CalendarWritingSource(WritingSource, Protocol):
 
     def writable_calendars(self, account: Account) -> WritableCalendars: ...
 
+    def todo_list(self, account: Account) -> AbstractContextManager[TodoList]: ...
+
 
 def writer(account: Account, kind: WriteKind) -> AbstractContextManager[Writer]:
     if kind not in account.source_kind.writes:
         raise RemoteError(f"{account.name} cannot hold a {kind}", "`mailday undo` takes the approval back")
     return cast(WritingSource, source_of(account)).writer(account, kind)
+
+
+def todo_list(account: Account) -> AbstractContextManager[TodoList]:
+    return cast(CalendarWritingSource, source_of(account)).todo_list(account)
 
 
 def writable_calendars(account: Account) -> WritableCalendars:

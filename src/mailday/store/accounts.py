@@ -1,6 +1,6 @@
 """Accounts, how their last sync went, and the journal of writes to their servers."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -60,12 +60,31 @@ def remove(database: Database, name: str) -> None:
         for table, column in (("folders", "account"), ("writes", "account"), ("accounts", "name")):
             database.rows(f"DELETE FROM {table} WHERE {column} = ?", name)
         note_writing(database, name, "")
+        database.set_meta(f"calendar {name}", None)
         database.changed()
 
 
-def note_sync(database: Database, name: str, now: datetime, fault: str) -> None:
-    synced = None if fault else now.isoformat()
+def note_sync(database: Database, name: str, now: datetime | None, fault: str) -> None:
+    """`now` is None if it did not get through."""
+    synced = now and now.isoformat()
     database.rows("UPDATE accounts SET synced = coalesce(?, synced), fault = ? WHERE name = ?", synced, fault, name)
+
+
+def note_bytes(database: Database, name: str, day: date, total: int) -> None:
+    database.set_meta(f"fetched {name}", f"{day} {total}")
+
+
+def bytes_fetched(database: Database, name: str, day: date) -> int:
+    noted, _, total = str(database.meta(f"fetched {name}")).partition(" ")
+    return int(total) if noted == str(day) else 0
+
+
+def note_pause(database: Database, name: str, until: float) -> None:
+    database.set_meta(f"pause {name}", until)
+
+
+def paused_until(database: Database, name: str) -> float:
+    return float(database.meta(f"pause {name}") or 0)
 
 
 def note_writing(database: Database, name: str, fault: str) -> None:

@@ -86,6 +86,16 @@ def waiting(database: Database, folder: int, *, recent: bool) -> list[str]:
     return [uid for (uid,) in database.rows(sql, folder, recent)]
 
 
+def give_up(database: Database, folder: int, uid: str) -> None:
+    database.rows("UPDATE uids SET waiting = 0 WHERE folder = ? AND uid = ?", folder, stored_uid(uid))
+
+
+def starred(database: Database) -> list[tuple[int, str, bool]]:
+    """Message, account, and whether it was recent, of each starred copy that is not deleted or junk."""
+    sql = "SELECT message, account, recent FROM uids JOIN folders ON folder = key WHERE message AND flags & ? = ?"
+    return database.rows(sql, int(Flag.FLAGGED | Flag.DELETED | Flag.JUNK), int(Flag.FLAGGED))
+
+
 def count_waiting(database: Database, account: str) -> int:
     sql = "SELECT count(*) FROM uids INDEXED BY waiting_uids JOIN folders ON folder = key WHERE waiting AND account = ?"
     return int(database.value(sql, account))

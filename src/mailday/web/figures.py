@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from datetime import date, datetime, tzinfo
 from decimal import Decimal
 from heapq import heappop, heappush
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -80,6 +81,10 @@ def timeline(
         style = "pinned" if set(one.ids) <= pinned else "work"
         blocks.append(replace(block(one.start, one.end, one.title, style, " ".join(one.ids)), start=one.start))
     blocks.sort(key=lambda one: one.top)
+    # A short block is drawn taller than it lasts, and must not stand beside the work that follows it.
+    for before, after in pairwise(blocks):
+        if (overlap := before.top + before.height - after.top) > 0 and after.start and overlap < _LEAST_HEIGHT:
+            after.top, after.height = after.top + overlap, max(after.height - overlap, _LEAST_HEIGHT)
     _share_lanes(blocks)
     now = _hour(settings.clock(), day)
     return Timeline(shown, blocks, now - shown.start if shown.start < now < shown.stop else None)

@@ -81,7 +81,9 @@ def test_oauth_signs_in_to_dovecot_and_a_dead_token_asks_for_a_new_sign_in(world
     client, sign_in = server.client("imap"), oauth.sign_in
     monkeypatch.setattr(providers, "oauth_client", lambda *_args, **_options: client)
     monkeypatch.setattr(
-        oauth, "sign_in", lambda account, _tell, **more: sign_in(account, server.browse, open_browser=False, **more)
+        oauth,
+        "sign_in",
+        lambda account, _tell, **more: sign_in(account, server.browse, **more | {"open_browser": False}),
     )
     options = ["--imap", dovecot.url, "--user", OAUTH_USER, "--ca-file", dovecot.ca_file]
     world.run("accounts", "add", "work", *options, "--oauth", "microsoft", "--client-id", client.client_id)

@@ -11,6 +11,7 @@ from mailday.app.sync import notices, watching
 from mailday.core.settings import load_settings
 from mailday.sources import backoff
 from mailday.sources.imap import connection, idle
+from tests.sources.dovecot_server import PASSWORD
 from tests.world import ASK
 
 OUTAGE = "Production is down and our customers cannot log in."
@@ -83,12 +84,47 @@ def test_a_refused_password_is_reported_and_waits_for_the_user(world, mail, rela
         assert wait_for("urgent")[2] == "Down"
 
 
-def test_a_desktop_notice_is_text(world, monkeypatch):
-    program = world.write(f'#!/bin/sh\nprintf "%s|" "$@" > {world.folder}/log', "bin/notify-send")
+@pytest.mark.skipif(sys.platform == "darwin", reason="the library is not installed there")
+@pytest.mark.parametrize(("platform", "shown"), [("linux", "&lt;a href=x&gt;"), ("win32", "<a href=x>")])
+def test_a_desktop_notice_is_text(monkeypatch, platform, shown):
+    sent = []
+
+    async def send(_self, title, message, on_dispatched):
+        sent.append((title, message))
+        on_dispatched()
+
+    monkeypatch.setattr("desktop_notifier.DesktopNotifier.send", send)
+    assert notices.give("urgent", "--help", "<a href=x>\x1b", None, platform) == "" and sent == [("--help", shown)]
+
+
+def test_on_macos_a_notice_is_an_argument_of_a_script_that_shuns_its_reserved_words(world, monkeypatch):
+    program = world.write(f'#!/bin/sh\nprintf "%s|" "$@" > {world.folder}/log', "bin/osascript")
     program.chmod(0o755)
     monkeypatch.setenv("PATH", str(program.parent))
-    assert notices.give("urgent", "--help", "<a href=x>\x1b", None) == ""
-    assert (world.folder / "log").read_text() == "--app-name=Mailday|--|Mailday: --help|&lt;a href=x&gt;|"
+    assert notices.give("urgent", "-e", '" & quit', None, "darwin") == ""
+    script, _, arguments = (world.folder / "log").read_text().partition("end run|")
+    assert arguments == 'Mailday: -e|" & quit|' and "words" not in script
+
+
+def test_on_windows_a_subject_holds_nothing_that_cmd_acts_on(world):
+    log = world.folder / "log"
+    assert notices.give("urgent", "x", 'a" & calc | %PATH% ^<>!', f'echo "$NOTICE_TEXT" > {log}', "win32") == ""
+    assert "calc" in log.read_text() and set(log.read_text()).isdisjoint('"&|%^<>!')
+
+
+def test_a_watch_goes_on_by_itself_after_a_locked_keyring_and_throttling(world, mail, relay, keyring_in_memory):
+    world.run("accounts", "remove", "mail")
+    world.run("init", mail.user, "--imap", relay.url, "--ca-file", mail.ca_file, stdin=f"{PASSWORD}\n\ny\n")
+    assert "tasks" in (world.home / "config.toml").read_text()
+    mail.deliver(world.message(ASK))
+    keyring_in_memory.locked = True
+    relay.on_command = lambda tag, rest: f"{tag} NO Request is throttled.".encode() if "FETCH" in rest else None
+    with watched(world) as wait_for:
+        until(lambda: "keyring is locked" in world.text("plan"))
+        keyring_in_memory.locked = False
+        until(lambda: "limiting requests" in world.text("plan"))
+        relay.on_command = lambda _tag, _rest: None
+        assert wait_for("sync")[2] == "1 new message"
 
 
 def test_back_off_doubles_up_to_a_limit():

@@ -92,8 +92,8 @@ def test_from_init_to_undo_against_both_servers(world, dovecot, radicale, keyrin
 
 
 def test_a_dry_run_shows_the_write_and_decides_nothing(world, mail, proposal):
-    assert "would write the draft “Re: Roadmap”" in world.text("suggestions", "approve", "s", "--dry-run")
-    assert "would write the label" in world.text("accounts", "enable", "mail", "labels", "--dry-run")
+    assert "Would write the draft “Re: Roadmap”" in world.text("suggestions", "approve", "s", "--dry-run")
+    assert "Would write the label" in world.text("accounts", "enable", "mail", "labels", "--dry-run")
     assert (mail.contents("Drafts"), mail.contents()[1][0], world.rows("history")) == ({}, set(), [])
 
 
@@ -132,7 +132,7 @@ def test_an_undo_while_the_server_is_down_is_finished_by_the_next_sync(world, ma
     relay.on_command = lambda _tag, _rest: Relay.DROP
     world.run("undo", status=3)
     relay.on_command = lambda _tag, _rest: None
-    assert "would remove the draft" in world.text("sync", "--dry-run") and mail.contents("Drafts")
+    assert "Would remove the draft" in world.text("sync", "--dry-run") and mail.contents("Drafts")
     world.run("sync")
     assert mail.contents("Drafts") == {}
 

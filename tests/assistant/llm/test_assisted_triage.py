@@ -118,6 +118,21 @@ def test_a_model_that_is_down_or_cut_off_is_one_warning(world, model):
     assert len(world.plan()) == 1
 
 
+def test_a_model_that_is_cut_off_while_thinking_gets_room_and_its_cut_answer_is_not_kept(world, model, monkeypatch):
+    monkeypatch.setattr("mailday.assistant.llm.guarded._thinkers", set())
+
+    def thinking(request, answer=model.server.answer):
+        has_room = json.loads(request.body)["max_tokens"] > 700
+        model.finish_reason = "stop" if has_room else "length"
+        model.says(OPINION if has_room else "<think>Well, " + json.dumps(OPINION | {"category": "spam"}))
+        return answer(request)
+
+    model.server.answer = thinking
+    results, warning = triage(world, *(world.message(HINT, f"Subject {number}") for number in range(2)))
+    assert [one["category"] for one in results] == [OPINION["category"]] * 2 and not warning
+    assert [request["max_tokens"] > 700 for request in model.requests] == [False, True, True]
+
+
 def test_a_huge_mail_is_shortened_and_an_answer_to_a_cut_prompt_is_not_trusted(world, model):
     huge = world.message("Het weer was mooi en de kinderen speelden buiten. " * 4000)
     model.prompt_tokens = 1024

@@ -197,6 +197,7 @@ def add(
     messages: tuple[int, ...] = (),
     more: Sequence[Target] = (),
     area: str = "",
+    remark: str = "",
 ) -> Outcome:
     """`messages` are those that it was made of."""
     database = workspace.database(create=True)
@@ -204,7 +205,7 @@ def add(
         kind = kind_of(new)
         anchor = digest("own", journal.length(database), kind.title_of(new), workspace.settings.clock().timestamp())
         tracked = kind(replace(new, id=short_id(kind.kind[0], anchor)), anchor, messages=messages)
-        return record(workspace, "add", [(tracked, {"area": area} if area else {})], more=more)
+        return record(workspace, "add", [(tracked, {"area": area} if area else {})], remark, more)
 
 
 def open_bills(workspace: Workspace, payee: str | None, before: When | None) -> list[TrackedBill]:

@@ -25,7 +25,7 @@ class NoDayError(MaildayError):
 
 
 def add(
-    workspace: Workspace, kind: Literal["task", "event"], key: int, words: str = "", area: str = ""
+    workspace: Workspace, kind: Literal["task", "event"], key: int, words: str = "", area: str = "", how: str = "added"
 ) -> deciding.Outcome:
     """Typed words give the title, the date or both. The message gives the rest."""
     (mail,), settings = workspace.messages().mails([key]), workspace.settings
@@ -37,7 +37,7 @@ def add(
         record = replace(record, due=due_at(typed, settings)) if typed else record
     else:
         record = _event(reading, typed or _stated_time(workspace, reading), settings)
-    note = f"added by you, from {full_name(reading.message.author)}, “{shorten(reading.topic, 50)}”"
+    note = f"{how} by you, from {full_name(reading.message.author)}, “{shorten(reading.topic, 50)}”"
     title = typed_records.tidy(title) if title.strip() else record.title
     lesson = lesson_on(reading, workspace.judge().assess(mail).uncorrected, settings.fixed_clock())
     taught = target_of(replace(lesson, wanted=True), key)

@@ -27,6 +27,16 @@ def latest(workspace: Workspace, limit: int, skip: int) -> list[HistoryEntry]:
     return list(map(entry_of, journal.latest(workspace.database(), limit, skip)))
 
 
+def latest_number(workspace: Workspace) -> int:
+    return journal.length(workspace.database())
+
+
+def since(workspace: Workspace, number: int) -> list[HistoryEntry]:
+    """Oldest first."""
+    database = workspace.database()
+    return [entry_of(one) for one in journal.changed_between(database, number, journal.length(database))]
+
+
 def history(workspace: Workspace) -> list[HistoryEntry]:
     """Newest first."""
     return [entry_of(decision) for decision in reversed(journal.history(workspace.database()))]

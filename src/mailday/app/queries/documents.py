@@ -1,16 +1,23 @@
-"""The brief as Markdown and as HTML. Mail's text stays text in both."""
+"""The brief as Markdown, as HTML and as a message. Mail's text stays text in each."""
 
 import re
 from datetime import datetime
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import format_datetime
 from html import escape
+
+from msgspec.structs import replace
 
 from mailday.agenda.brief import Brief
 from mailday.agenda.kinds import NOUNS
 from mailday.agenda.plan import folded
 from mailday.agenda.planned import RankedDay
 from mailday.app.queries.briefing import BriefLine, Section, closing, sections
+from mailday.core.codec import digest
 from mailday.core.phrasing import printable
 from mailday.core.times import full_words, short_words
+from mailday.mail import briefs
 
 # Punctuation that starts markup, and what makes a viewer link an address by itself.
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>&|~#!$]|(?<=\w)@|:(?=//)|(?<=www)\.", re.IGNORECASE)
@@ -85,3 +92,34 @@ def html(brief: Brief, plan: RankedDay, *, unfold: bool = False) -> str:
         ]
         parts.append("</table>" + f"\n<p>And {section.more} more.</p>" * bool(section.more))
     return "\n".join([*parts, f"<p>{closing(brief)}</p>\n</html>\n"])
+
+
+def message(brief: Brief, plan: RankedDay, to: str, at: datetime) -> bytes:
+    """One column with its styles inline, which is all that a phone's mail app can be trusted with."""
+    texts = [*(f"! {printable(warning)}" for warning in brief.warnings), printable(brief.headline)]
+    parts = [f'<p style="color:#b3321f"><b>{_html(warning)}</b></p>' for warning in brief.warnings]
+    parts.append(f'<p style="font-size:17px">{_html(brief.headline)}</p>')
+    for section in _all_sections(replace(brief, left_out=()), plan, False):
+        texts.append(section.title.upper())
+        parts.append(f'<h2 style="font-size:15px;margin:22px 0 0">{_html(section.title)}</h2>')
+        for line in section.lines:
+            when = f"{line.when}: " * bool(line.when.strip("-"))
+            texts.append(f"{when}{printable(line.title)}" + f"\n  {printable(line.detail)}" * bool(line.detail))
+            parts.append(
+                f'<p style="margin:8px 0 0;padding-top:8px;border-top:1px solid #ccc">{when}<b>{_html(line.title)}</b>'
+                f'<br><span style="font-size:14px;color:#767676">{_html(line.detail)}</span></p>'
+            )
+        if section.more:
+            texts.append(f"And {section.more} more.")
+            parts.append(f"<p>{texts[-1]}</p>")
+    mail = EmailMessage(SMTP)
+    mail[briefs.HEADER], mail["Auto-Submitted"] = str(brief.date), "auto-generated"
+    mail["From"], mail["To"] = f"Mailday <{to}>", to
+    mail["Subject"] = f"{full_words(brief.date)}: {brief.plan.summary.rstrip('.')}"
+    mail["Date"], mail["Message-ID"] = format_datetime(at), f"<{digest(to, at):x}@brief.mailday.invalid>"
+    mail.set_content("\n\n".join(filter(None, [*texts, closing(brief)])), cte="quoted-printable")
+    style = "font:16px/1.4 system-ui,sans-serif;max-width:600px;overflow-wrap:anywhere"
+    head = '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">'
+    body = "\n".join([f'{head}<div style="{style}">', *parts, f"<p>{closing(brief)}</p></div></html>"])
+    mail.add_alternative(body, subtype="html", cte="quoted-printable")
+    return mail.as_bytes()

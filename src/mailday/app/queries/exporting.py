@@ -14,9 +14,11 @@ from mailday.app.workspace import Workspace
 from mailday.core.codec import encode
 from mailday.core.phrasing import printable
 from mailday.core.records import Event, Task, When
+from mailday.core.settings import Settings
 from mailday.core.times import DAY, day_of, span
 
 _PAST, _FUTURE = timedelta(days=30), timedelta(days=366)
+_NOTICE = timedelta(minutes=15)
 _TODO_STATUSES = {"open": "NEEDS-ACTION", "doing": "IN-PROCESS", "done": "COMPLETED"}
 _TODO_PRIORITIES = {"high": 1, "medium": 5, "low": 9}
 _BILL_COLUMNS = ("id", "payee", "number", "amount", "currency", "due", "status", "warning", "email_id")
@@ -32,6 +34,16 @@ def _filled(component: icalendar.Component, now: datetime, **properties: object)
         if value:
             component.add(name, printable(value) if isinstance(value, str) else value)
     return component
+
+
+def alarm(when: When, title: str, settings: Settings) -> icalendar.Component:
+    """A quarter of an hour before a time, or when the day's work begins. It only shows: no server mails it."""
+    at = when - _NOTICE if isinstance(when, datetime) else datetime.combine(when, settings.work_hours[0], settings.tz)
+    made = icalendar.Alarm()
+    made.add("action", "DISPLAY")
+    made.add("description", printable(title))
+    made.add("trigger", at.astimezone(UTC), parameters={"VALUE": "DATE-TIME"})
+    return made
 
 
 def vevent(event: Event, now: datetime) -> icalendar.Component:

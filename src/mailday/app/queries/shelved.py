@@ -10,7 +10,7 @@ from mailday.agenda.tracked import PENDING, Tracked
 from mailday.app.workspace import Workspace
 from mailday.core.records import Event, Suggestion, When
 from mailday.core.settings import Settings
-from mailday.core.times import instant, localised
+from mailday.core.times import DAY, day_of, instant, localised
 
 SHELVES = ("finished", "dropped", "paid", "snoozed", "expired")
 
@@ -40,13 +40,23 @@ def _shelf_of(tracked: Tracked[Any], settings: Settings) -> tuple[str, When | No
     return _BY_STATUS.get(record.status, ""), tracked.closed.at if tracked.closed else tracked.changed_at
 
 
-def shelved(workspace: Workspace, shelf: str) -> list[Shelved]:
-    """The latest first; of what is snoozed, the next to come back."""
+def _since(workspace: Workspace, shelf: str, day: date | None) -> list[Shelved]:
     settings, found = workspace.settings, []
-    for tracked in workspace.agenda(closed_since=None if shelf == "snoozed" else date.min).everything():
+    for tracked in workspace.agenda(closed_since=day).everything():
         name, when = _shelf_of(tracked, settings)
-        if name == shelf:
+        if name == shelf and (when := localised(when or settings.clock(), settings.tz)):
             why = tracked.closed.what if tracked.closed and tracked.closed.email_id else ""
-            when = localised(when or settings.clock(), settings.tz)
             found.append(Shelved(tracked.record.id, tracked.group, tracked.title_of(tracked.record), when, why))
+    found = [one for one in found if not day or day_of(one.when, settings.tz) >= day]
     return sorted(found, key=lambda one: instant(one.when, settings.tz), reverse=shelf != "snoozed")
+
+
+def shelved(workspace: Workspace, shelf: str, limit: int) -> list[Shelved]:
+    """The latest first; of what is snoozed, the next to come back. It looks back no further than it must."""
+    if shelf == "snoozed":
+        return _since(workspace, shelf, None)[:limit]
+    today = workspace.settings.clock().date()
+    for day in (today - 3 * DAY, today - 30 * DAY, date.min):
+        if len(found := _since(workspace, shelf, day)) >= limit:
+            break
+    return found[:limit]

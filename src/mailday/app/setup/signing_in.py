@@ -71,13 +71,15 @@ def checked_address(address: str) -> str:
     return address
 
 
-def mail_account(workspace: Workspace, address: str, provider: Provider) -> Account:
+def mail_account(workspace: Workspace, address: str, provider: Provider, *, by_graph: bool = False) -> Account:
     """Connecting an address again mends its account."""
     taken = {one.name: one.user for one in connected.listed(workspace)}
     stem = provider.key or address.partition("@")[2].partition(".")[0].lower()
+    stem += "-graph" * by_graph
     names = (f"{stem}{number if number > 1 else ''}" for number in range(1, len(taken) + 2))
     name = next(name for name in names if taken.get(name, provider.user) == provider.user)
-    return Account(name, "imap", provider.imap, provider.user, address * (provider.user != address))
+    kind, url = ("graph-mail", KINDS["graph-mail"].usual_url) if by_graph else ("imap", provider.imap)
+    return Account(name, kind, url, provider.user, address * (provider.user != address))
 
 
 def calendar_account(mail: Account, provider: Provider, way: SignIn) -> Account | None:

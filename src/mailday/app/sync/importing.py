@@ -15,6 +15,7 @@ from mailday.app.mail.rereading import catch_up
 from mailday.app.mail.workers import batches, in_order
 from mailday.app.workspace import Workspace
 from mailday.core.records import ImportReport, Skipped
+from mailday.mail.briefs import is_brief
 from mailday.mail.files import find
 from mailday.mail.message import CalendarFile, Copy, Flag
 from mailday.mail.slim import slim
@@ -122,6 +123,7 @@ class Import:
                 fingerprint = bytes_fingerprint(copy.data)
                 # A draft may come back as sent mail with the same id and date, and must not stand in for it.
                 unwanted = uid is not None and Flag.DRAFT in copy.flags and Flag.SENT not in copy.flags
+                unwanted = unwanted or is_brief(copy.data)
                 unread = unwanted or messages.has_bytes(self._workspace.database(), fingerprint)
                 yield _Arrival(
                     replace(copy, data=b"") if unread else copy, fingerprint, len(copy.data), uid, readable=not unwanted

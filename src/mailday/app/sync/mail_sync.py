@@ -11,13 +11,14 @@ from mailday.core.accounts import RemoteError
 from mailday.core.records import Skipped
 from mailday.mail.limits import MESSAGE_BYTES
 from mailday.mail.message import Copy, Flag
-from mailday.sources.mail_source import Folder, FolderRefused, Listed, MailSession
-from mailday.store import folders
+from mailday.sources.mail_source import Fetched, Folder, FolderRefused, Listed, MailSession
+from mailday.store import accounts, folders
 from mailday.store.folders import Known
 
 # What can make a record at the first import: an invoice on 30 days' terms that is 30 days overdue.
 _RECENT = timedelta(days=62)
 _FEW = 1000
+_NOTED_BYTES = 20 * 10**6
 
 
 class MailSync:
@@ -27,6 +28,8 @@ class MailSync:
         self._session, self._importer = session, importer
         self._listed: list[tuple[Folder, Known]] = []
         self._fault: RemoteError | None = None
+        self._today = workspace.settings.clock().date()
+        self.missed: list[str] = []  # what the server did not give: each folder, and "" for each message
 
     def look(self) -> None:
         """List what is new, gone or flagged anew. Drafts make nothing, so they are not read."""
@@ -46,6 +49,7 @@ class MailSync:
             yield
         except FolderRefused as why:
             self._importer.skipped.append(Skipped(f"{self._account}/{folder.name}", str(why)))
+            self.missed.append(f"the folder {folder.name}")
 
     def _look_at(self, folder: Folder, known: Known | None) -> Known:
         database, before = self._database, None
@@ -81,21 +85,40 @@ class MailSync:
 
     def _copies(self, advance: Callable[[int], None], recent: bool, most: int | None) -> Iterator[ServerCopy | Skipped]:
         """Ends quietly at a fault, so that all that was fetched before it is stored."""
+        budget, spent = self._session.daily_bytes(), accounts.bytes_fetched(self._database, self._account, self._today)
+
+        def is_spent() -> bool:
+            return not recent and budget is not None and spent >= budget
+
         try:
             for folder, known in self._listed:
                 uids = [] if Flag.JUNK in folder.role else folders.waiting(self._database, known.key, recent=recent)
+                if is_spent():
+                    return
                 with self._skipped_if_refused(folder):
                     for one in self._session.fetch(folder, known.validity, uids[:most], MESSAGE_BYTES):
-                        name = f"{self._account}/{folder.name}, UID {one.uid}"
-                        copy = Copy(one.data, "", name, one.flags | folder.role, one.arrived)
-                        yield (
-                            Skipped(name, f"{one.fault}; it will be tried again")
-                            if one.fault
-                            else ServerCopy(copy, known.key, one.uid)
-                        )
+                        spent += len(one.data)
+                        if budget is not None and (spent - len(one.data)) // _NOTED_BYTES != spent // _NOTED_BYTES:
+                            accounts.note_bytes(self._database, self._account, self._today, spent)  # against a kill
+                        yield from self._taken(folder, known, one)
                         advance(1)
+                        if is_spent():
+                            return
         except RemoteError as fault:
             self._fault = fault
+        finally:
+            if budget is not None:
+                accounts.note_bytes(self._database, self._account, self._today, spent)
+
+    def _taken(self, folder: Folder, known: Known, one: Fetched) -> Iterator[ServerCopy | Skipped]:
+        name = f"{self._account}/{folder.name}, UID {one.uid}"
+        if one.for_good:
+            folders.give_up(self._database, known.key, one.uid)
+        if one.fault:
+            self.missed.append("")
+            yield Skipped(name, one.fault + "; it will be tried again" * (not one.for_good))
+        elif one.data:
+            yield ServerCopy(Copy(one.data, "", name, one.flags | folder.role, one.arrived), known.key, one.uid)
 
     def _match_junk(self, folder: Folder, known: Known) -> None:
         database = self._database

@@ -46,7 +46,7 @@ class _Watched:
             self._listener.start()
 
     def is_due(self) -> bool:
-        return not self.parked and (time.time() >= self.due or self.news.is_set())
+        return not self.parked and (time.time() >= self.due or (self.news.is_set() and not self.failures))
 
 
 class Watch:
@@ -100,18 +100,19 @@ class Watch:
             self._watched[name].due = time.time() + backoff.delay(self._watched[name].failures + 4)
         workspace.forget_rules()
         for report in Sync(workspace).run(names, older_at_most=2000):
-            self._note(self._watched[report.account], report)
+            asked = accounts.paused_until(workspace.database(), report.account) - self._settings.clock().timestamp()
+            self._note(self._watched[report.account], report, asked)
         self._last_fault = ""
         self._urgent_mail(workspace)
 
-    def _note(self, watched: _Watched, report: SyncReport) -> None:
+    def _note(self, watched: _Watched, report: SyncReport, asked_pause: float) -> None:
         watched.failures = watched.failures + 1 if report.fault else 0
         watched.parked = report.needs_you
         catching_up = report.waiting > len(report.skipped) and report.messages
         pause = (
             backoff.delay(watched.failures) if report.fault else 0 if catching_up else self._settings.sync_minutes * 60
         )
-        watched.due = time.time() + pause
+        watched.due = time.time() + max(pause, asked_pause)
         if not report.fault:
             watched.listen()
         elif report.needs_you or watched.failures == _FAILURES_BEFORE_NOTICE:

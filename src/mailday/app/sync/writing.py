@@ -7,34 +7,28 @@ difference is carried out, so a retry, an update and an undo are all the same st
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from datetime import time, timedelta
 from itertools import groupby
-from typing import Literal
-
-from msgspec import Struct
 
 from mailday.agenda.decisions import Decision
+from mailday.app.decisions import deciding
 from mailday.app.queries.connected import meant_for, switched_on
+from mailday.app.sync.steps import Outcome, Step
 from mailday.app.workspace import Workspace
-from mailday.core.accounts import Account, RemoteError, SignInError, WriteKind
+from mailday.core.accounts import Account, RemoteError, SignInError, UnsupportedError, WriteKind
+from mailday.core.errors import MaildayError
 from mailday.mail.message import Flag
 from mailday.sources import writes
 from mailday.store import accounts, folders, journal, locks
 from mailday.store.accounts import StoredAccount, Write
 from mailday.store.database import Database
 
-_ORDER: tuple[WriteKind, ...] = ("calendar", "draft", "event", "mirror", "label")
+_ORDER: tuple[WriteKind, ...] = ("calendar", "draft", "event", "mirror", "brief", "label")
+_BRIEFS_KEPT = timedelta(days=7)
+_NEEDED_FOR = {("calendar", "mirrors"), ("calendar", "blocks"), ("label", "labels")}
+_BRIEF_AT = time(6)
 
-_Outcome = Literal["planned", "done", "left", "failed"]  # left: it was changed elsewhere
 _Difference = tuple[Write | None, Write | None]  # what is journalled, and what is wanted
-
-
-class Step(Struct, frozen=True):
-    account: str
-    action: Literal["put", "remove"]
-    kind: WriteKind
-    title: str
-    outcome: _Outcome
-    fault: str | None = None
 
 
 def _wanted(workspace: Workspace, stored: StoredAccount, decisions: Sequence[Decision]) -> Iterator[Write]:
@@ -49,7 +43,11 @@ def _wanted(workspace: Workspace, stored: StoredAccount, decisions: Sequence[Dec
     for what in ("mirrors", "blocks"):
         if what in on:
             since, switch = on[what]
-            yield from _mirrors(workspace, name, what, switch.values["url"], since)
+            url = switch.values["url"] if "chosen" in switch.values else _live(workspace, name, switch.values["url"])
+            yield from [Write(name, "calendar", url, b"")] * ("chosen" not in switch.values)
+            yield from _mirrors(workspace, name, what, url, since)
+    if "brief" in on:
+        yield from _briefs(workspace, stored, on["brief"][1].values["folder"])
     if "labels" in on:
         categories = {note.key: note.category for note in workspace.agenda().recent}
         for key, account, folder, validity, uid, flags in folders.copies(workspace.database(), categories):
@@ -57,20 +55,47 @@ def _wanted(workspace: Workspace, stored: StoredAccount, decisions: Sequence[Dec
                 yield Write(name, "label", f"{validity} {uid} {folder}", categories[key].encode())
 
 
+def _live(workspace: Workspace, account: str, url: str) -> str:
+    """Where Mailday's calendar is now, if the one at this address lies in a server's bin."""
+    return str(workspace.database().meta(f"calendar {account}") or url)
+
+
+def _briefs(workspace: Workspace, stored: StoredAccount, folder: str) -> Iterator[Write]:
+    """A day's brief is written once, at the first sync after its time. Those of the last week stay."""
+    account, now = stored.account, workspace.settings.clock()
+    own = [one for one in accounts.writes(workspace.database()) if (one.account, one.kind) == (account.name, "brief")]
+    for one in own:
+        day, _, where = one.name.partition(" ")
+        is_current = day > str(now.date() - _BRIEFS_KEPT) if one.state != "begun" else day == str(now.date())
+        yield from [one._replace(state="begun", receipt=None)] * (is_current and where == folder)
+    name = f"{now.date()} {folder}"
+    is_fresh = stored.synced and now - stored.synced < timedelta(hours=1)
+    if is_fresh and now.time() >= (workspace.settings.brief_at or _BRIEF_AT) and all(one.name != name for one in own):
+        from mailday.app.queries import briefing, documents
+
+        brief, plan, _ = briefing.brief_and_plan(workspace)
+        to = next(
+            (one for one in (account.address, account.user) if "@" in one and one.isascii()), "me@mailday.invalid"
+        )
+        yield Write(account.name, "brief", name, documents.message(brief, plan, to, workspace.settings.fixed_clock()))
+
+
 def _mirrors(workspace: Workspace, account: str, what: str, url: str, since: Decision) -> Iterator[Write]:
     from mailday.agenda.mirrors import calendar_of
-    from mailday.app.queries.exporting import ical, vevent
+    from mailday.app.queries.exporting import alarm, ical, vevent
     from mailday.app.queries.focusing import calendar_blocks
 
-    yield Write(account, "calendar", url, b"")
     now = workspace.settings.clock()
     for event in calendar_blocks(workspace) if what == "blocks" else calendar_of(workspace.agenda(), now):
         if event.source in ("task", "bill"):
-            yield Write(account, "mirror", f"{url}{event.id}.ics", ical([vevent(event, since.at)]))
+            made = vevent(event, since.at)
+            if what == "mirrors":
+                made.add_component(alarm(event.start, event.title, workspace.settings))
+            yield Write(account, "mirror", f"{url}{event.id}.ics", ical([made]))
 
 
 def _title(write: Write) -> str:
-    if write.kind == "draft":
+    if write.kind in ("draft", "brief"):
         from email import message_from_bytes, policy
 
         return str(message_from_bytes(write.data, policy=policy.default)["Subject"])
@@ -89,7 +114,11 @@ def _differences(workspace: Workspace, stored: StoredAccount, extra: Decision | 
     name, database = stored.account.name, workspace.database()
     decisions = journal.standing(database) + ([extra] if extra else [])
     wanted = {(write.kind, write.name): write for write in _wanted(workspace, stored, decisions)}
-    made = {(write.kind, write.name): write for write in accounts.writes(database) if write.account == name}
+    made = {
+        (write.kind, write.name): write
+        for write in accounts.writes(database)
+        if write.account == name and write.kind in _ORDER
+    }
     labelling = "labels" in switched_on(stored, decisions)
     # While labels are on, older mail keeps the one that it was given.
     unwanted = [old for key, old in made.items() if key not in wanted and not (old.kind == "label" and labelling)]
@@ -103,9 +132,17 @@ def _differences(workspace: Workspace, stored: StoredAccount, extra: Decision | 
 
 
 def reconcile(
-    workspace: Workspace, names: Sequence[str] | None = None, *, dry_run: bool = False, extra: Decision | None = None
+    workspace: Workspace,
+    names: Sequence[str] | None = None,
+    *,
+    dry_run: bool = False,
+    extra: Decision | None = None,
+    strict: str = "",
 ) -> list[Step]:
-    """`extra` is a decision not yet made, for a dry run. A step that fails stays journalled for the next sync."""
+    """`extra` is a decision not yet made, for a dry run. A step that fails stays journalled for the next sync.
+
+    If the server cannot do the kind of write named by `strict` at all, that raises UnsupportedError.
+    """
     database = workspace.database()
     connected = [stored for stored in accounts.sources(database) if names is None or stored.account.name in names]
     if not connected:
@@ -115,12 +152,47 @@ def reconcile(
         for stored in connected:
             if dry_run:
                 steps += [_step(*pair, "planned") for pair in _differences(workspace, stored, extra)]
+                steps += _todos(workspace, stored, extra, dry_run=True)
                 continue
+            # First, since it brings decisions.
+            made = _todos(workspace, stored, None, dry_run=False, strict=strict)
             _forget_lost_calendar(database, stored.account)
-            made = _carry_out(database, stored.account, _differences(workspace, stored, None))
+            made += _carry_out(database, stored.account, _differences(workspace, stored, None), strict)
             accounts.note_writing(database, stored.account.name, next((step.fault for step in made if step.fault), ""))
             steps += made
         return steps
+
+
+def _todos(
+    workspace: Workspace, stored: StoredAccount, extra: Decision | None, *, dry_run: bool, strict: str = ""
+) -> list[Step]:
+    if "todo" not in stored.account.source_kind.writes:
+        return []
+    on = switched_on(stored, journal.standing(workspace.database()) + ([extra] if extra else [])).get("todos")
+    if not on and all(write.kind != "list" for write in accounts.writes(workspace.database())):
+        return []
+    from mailday.app.sync.todos import TodoSync
+
+    sync = TodoSync(workspace, stored.account, (on[0], on[1].values["url"]) if on else None)
+    try:
+        sync.plan() if dry_run else sync.run()
+    except RemoteError as fault:
+        if strict == "todos" and isinstance(fault, UnsupportedError):
+            raise
+        sync.steps.append(Step(stored.account.name, "put", "list", "Mailday to-dos", "failed", str(fault)))
+    return sync.steps
+
+
+def switch(workspace: Workspace, decision: Decision) -> tuple[Decision, list[Step]]:
+    """Journals it and carries it out. No switch stays on that cannot work."""
+    values = decision.targets[0].values
+    decision, _ = deciding.commit(workspace, (decision, []))
+    try:
+        return decision, reconcile(workspace, strict=values["name"] * values["on"])
+    except UnsupportedError as error:
+        deciding.undo(workspace, decision.number)
+        reconcile(workspace, [values["account"]])
+        raise MaildayError(f"{error.cause}, so that stays off", error.remedy) from None
 
 
 def _write_of(old: Write | None, new: Write | None) -> Write:
@@ -129,12 +201,12 @@ def _write_of(old: Write | None, new: Write | None) -> Write:
     return write
 
 
-def _step(old: Write | None, new: Write | None, outcome: _Outcome, fault: str | None = None) -> Step:
+def _step(old: Write | None, new: Write | None, outcome: Outcome, fault: str | None = None) -> Step:
     write = _write_of(old, new)
     return Step(write.account, "put" if new else "remove", write.kind, _title(write), outcome, fault)
 
 
-def _carry_out(database: Database, account: Account, pairs: list[_Difference]) -> list[Step]:
+def _carry_out(database: Database, account: Account, pairs: list[_Difference], strict: str) -> list[Step]:
     """A fault stops the writes of its own kind, or all of them if it is the sign-in's."""
     steps: list[Step] = []
     refused: SignInError | None = None
@@ -148,6 +220,8 @@ def _carry_out(database: Database, account: Account, pairs: list[_Difference]) -
                     made = _apply(database, writer, *rest[0])
                     steps.append(_step(*rest.popleft(), "done" if made else "left"))
         except RemoteError as fault:
+            if isinstance(fault, UnsupportedError) and (kind, strict) in _NEEDED_FOR:
+                raise
             refused = fault if isinstance(fault, SignInError) else None
             steps += [_step(*pair, "failed", str(fault)) for pair in rest]
     return steps
@@ -185,16 +259,22 @@ def _forget_lost_calendar(database: Database, account: Account) -> None:
     for calendar in (write for write in own if write.kind == "calendar" and write.state == "made"):
         with suppress(RemoteError), writes.writer(account, "calendar") as writer:
             if writer.find(calendar.name, calendar.data) is None:
+                address = writes.writable_calendars(account).own
                 with database.writing():
+                    database.set_meta(f"calendar {account.name}", address)
                     for write in own:
                         accounts.strike(database, write)
 
 
 def keep_blocks_current(workspace: Workspace) -> list[Step]:
-    """After a decision that may have moved them. It touches no server unless blocks are on."""
+    """After a decision that may have moved them. It touches no server unless blocks or to-dos are on."""
     database = workspace.database()
     able = [stored for stored in accounts.sources(database) if "mirror" in stored.account.source_kind.writes]
-    names = [stored.account.name for stored in able if "blocks" in switched_on(stored, journal.standing(database))]
+    names = [
+        stored.account.name
+        for stored in able
+        if {"blocks", "todos"} & switched_on(stored, journal.standing(database)).keys()
+    ]
     return reconcile(workspace, names) if names else []
 
 

@@ -21,6 +21,11 @@ _MOST_CHARACTERS_PER_TOKEN = 6.5
 _BIGGER = "Raise the server's context size, or lower `llm_context_tokens` to match it"
 
 
+_MOST_THINKING = 8000  # tokens
+
+_thinkers: set[tuple[str, str]] = set()  # by server and name
+
+
 class _Guarded(WrapperModel):
     def __init__(self, wrapped: Model, endpoint: ModelEndpoint, budget: Budget, link: httpx2.AsyncClient) -> None:
         super().__init__(wrapped)
@@ -35,10 +40,30 @@ class _Guarded(WrapperModel):
         model_settings: ModelSettings | None,
         model_request_parameters: ModelRequestParameters,
     ) -> ModelResponse:
+        """A model that runs out of room, as one that thinks does, is asked again with all that its context has left."""
         texts = (str(getattr(part, "content", "")) for message in messages for part in message.parts)
         size = sum(len(" ".join(text.split())) for text in texts)
-        settle = self._budget.spend(size // 3 + ANSWER_TOKENS)
-        settings: ModelSettings = {"max_tokens": ANSWER_TOKENS, **(model_settings or {})}
+        room = max(min(self._endpoint.context_tokens - size // 3, _MOST_THINKING), ANSWER_TOKENS)
+        is_known = (self._endpoint.url, self._endpoint.model) in _thinkers
+        tokens = room if is_known else ANSWER_TOKENS
+        response = await self._ask(messages, model_settings, model_request_parameters, size, tokens)
+        if response.finish_reason == "length" and tokens < room:
+            _thinkers.add((self._endpoint.url, self._endpoint.model))
+            response = await self._ask(messages, model_settings, model_request_parameters, size, room)
+        if response.finish_reason == "length":
+            raise CutOffError("The model's answer was cut off", "Try a model that thinks less before it answers")
+        return response
+
+    async def _ask(
+        self,
+        messages: list[ModelMessage],
+        model_settings: ModelSettings | None,
+        model_request_parameters: ModelRequestParameters,
+        size: int,
+        tokens: int,
+    ) -> ModelResponse:
+        settle = self._budget.spend(size // 3 + tokens)
+        settings: ModelSettings = {"max_tokens": tokens, **(model_settings or {})}
         if self._endpoint.api == "openai":
             settings.setdefault("temperature", 0)
         try:
@@ -54,8 +79,6 @@ class _Guarded(WrapperModel):
             settle(response.usage.total_tokens)
         if 0 < response.usage.input_tokens < size / _MOST_CHARACTERS_PER_TOKEN:
             raise BadAnswerError("The server cut the prompt, so its answer is not trusted", _BIGGER)
-        if response.finish_reason == "length":
-            raise CutOffError("The model's answer was cut off", "Try a model that thinks less before it answers")
         return response
 
     def _slow(self) -> ModelError:

@@ -1,5 +1,6 @@
 """From a server's root, a principal, a home or one calendar to the calendars (RFC 6764 and 4791)."""
 
+import re
 from contextlib import suppress
 
 import requests
@@ -17,6 +18,9 @@ _NAME = f"{DAV}displayname"
 _COMPONENTS = f"{CALDAV}supported-calendar-component-set"
 _PRIVILEGES = f"{DAV}current-user-privilege-set"
 _DESCRIPTION = (f"{DAV}resourcetype", _NAME, _COMPONENTS, _PRIVILEGES)
+_IN_BIN = "{http://nextcloud.com/ns}deleted-calendar"
+_READ = {"VEVENT", "VTODO"}
+OWN_LIST = re.compile(r"/mailday-todos(-\d+)?/?$")
 _MAY_ADD = {f"{DAV}all", f"{DAV}write", f"{DAV}write-content", f"{DAV}bind"}
 
 
@@ -24,10 +28,12 @@ class Collection(Struct, frozen=True):
     url: str  # ends with a slash
     name: str
     writable: bool
+    holds_events: bool = True  # or else to-dos alone
+    is_deleted: bool = False  # it lies in a bin, and its address cannot be used
 
 
 def discover(account: Account, session: requests.Session) -> tuple[str, list[Collection]]:
-    """The calendar home and all its event calendars. If the account's address is a calendar's, that one is first."""
+    """The calendar home, and its calendars and to-do lists. If the account's address is one's, that is first."""
     start = _start(session, account.url)
     if not start.is_a(_CALENDAR):
         return _from(session, start)
@@ -40,9 +46,13 @@ def discover(account: Account, session: requests.Session) -> tuple[str, list[Col
 
 
 def offered(account: Account, session: requests.Session) -> list[Collection]:
-    """The calendars at the account's address."""
+    """What may be read at the account's address. Mailday's own to-do list has a sync of its own."""
     start = _start(session, account.url)
-    return [_collection(start)] if start.is_a(_CALENDAR) else _from(session, start)[1]
+    if start.is_a(_CALENDAR):
+        return [_collection(start)]
+    lists_too = account.todo_lists or account.calendars
+    live = (one for one in _from(session, start)[1] if not one.is_deleted and not OWN_LIST.search(one.url))
+    return [one for one in live if one.holds_events or lists_too]
 
 
 def _start(session: requests.Session, url: str) -> Resource:
@@ -101,19 +111,21 @@ def _event_calendars(response: requests.Response) -> list[Collection]:
     resources = whole_listing(response)
     if any(resource.status >= 500 for resource in resources):
         raise RemoteError(f"{host_of(response.url)} could not list every calendar", "Try again later")
-    found = [_collection(one) for one in resources if one.is_a(_CALENDAR) and _holds_events(one)]
+    found = [
+        _collection(one) for one in resources if one.is_a(_IN_BIN) or (one.is_a(_CALENDAR) and _kinds(one) & _READ)
+    ]
     return sorted(found, key=lambda one: (one.name.casefold(), one.url))
 
 
-def _holds_events(calendar: Resource) -> bool:
-    kinds = {one.get("name", "").upper() for one in calendar.inside(_COMPONENTS)}
-    return not kinds or "VEVENT" in kinds
+def _kinds(calendar: Resource) -> set[str]:
+    return {one.get("name", "").upper() for one in calendar.inside(_COMPONENTS)} or _READ
 
 
 def _collection(calendar: Resource) -> Collection:
     name = " ".join(calendar.text(_NAME).split()) or name_of(calendar.url).rpartition("/")[2]
     privileges = {one.tag for one in calendar.inside(_PRIVILEGES)}
-    return Collection(_folder(calendar.url), name, writable=not privileges or bool(privileges & _MAY_ADD))
+    writable = not privileges or bool(privileges & _MAY_ADD)
+    return Collection(_folder(calendar.url), name, writable, "VEVENT" in _kinds(calendar), calendar.is_a(_IN_BIN))
 
 
 def _folder(url: str) -> str:

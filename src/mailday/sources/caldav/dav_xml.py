@@ -75,6 +75,16 @@ def multiget(session: requests.Session, url: str, paths: list[str]) -> requests.
     return _ask(session, "REPORT", url, 1, root)
 
 
+def by_uid(session: requests.Session, url: str, component: str, part_of_uid: str) -> requests.Response:
+    root = Element(f"{CALDAV}calendar-query")
+    root.append(_wanted(ETAG, DATA))
+    test = SubElement(root, f"{CALDAV}filter")
+    for tag, name in (("comp-filter", "VCALENDAR"), ("comp-filter", component), ("prop-filter", "UID")):
+        test = SubElement(test, f"{CALDAV}{tag}", name=name)
+    SubElement(test, f"{CALDAV}text-match").text = part_of_uid
+    return _ask(session, "REPORT", url, 1, root)
+
+
 def _wanted(*properties: str) -> Element:
     wanted = Element(f"{DAV}prop")
     wanted.extend([Element(name) for name in properties])

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from imapclient import IMAPClient
 from imapclient.exceptions import CapabilityError, IMAPClientAbortError, IMAPClientError, LoginError
 
-from mailday.core.accounts import Account, RemoteError, SignInError, WrongPasswordError
+from mailday.core.accounts import Account, RemoteError, SignInError, ThrottledError, WrongPasswordError
 from mailday.core.phrasing import printable, shorten
 from mailday.sources.network import tls
 from mailday.sources.network.hosts import host_of
@@ -17,7 +17,11 @@ from mailday.sources.signin import oauth, secrets
 
 TIMEOUT_SECONDS = 60.0
 
-_PASSING = ("unavailable", "temporar", "try again", "too many", "throttl", "[limit]", "[inuse]")
+# Response codes (RFC 5530) decide. Words count only where a server gives none of these.
+_REFUSING_CODES = ("[authenticationfailed]", "[authorizationfailed]", "[expired]", "[privacyrequired]")
+_PASSING_CODES = ("[unavailable]", "[inuse]", "[serverbug]")
+_THROTTLING = ("[limit]", "[throttled]", "[overquota]", "throttl", "bandwidth limit", "too many")
+_PASSING = ("unavailable", "temporar", "try again")
 _NO_PASSWORDS = ("basic auth", "logindisabled", "login is disabled", "authentication is disabled")
 _APP_PASSWORD = ("application-specific", "app password", "app-specific")
 
@@ -26,6 +30,20 @@ def server_words(error: Exception, secret: str = "") -> str:
     """A server can echo what it was sent."""
     text = str(error).replace(secret, "***") if secret else str(error)
     return shorten(printable(text.removeprefix("b'").removeprefix('b"').rstrip("'\".")), 160)
+
+
+def is_throttling(error: Exception) -> bool:
+    words = str(error).lower()
+    return any(hint in words for hint in _THROTTLING) and not any(code in words for code in _REFUSING_CODES)
+
+
+def is_of_one_item(error: IMAPClientError) -> bool:
+    """Whether the link is still good for other messages and folders."""
+    return not isinstance(error, IMAPClientAbortError) and not is_throttling(error)
+
+
+def _throttled(account: Account, said: str) -> ThrottledError:
+    return ThrottledError(f"{host_of(account.url)} is limiting requests ({said})")
 
 
 @contextmanager
@@ -44,9 +62,13 @@ def explained(account: Account) -> Iterator[None]:
     except (OSError, EOFError, IMAPClientAbortError) as error:
         if isinstance(error, ssl.SSLError) and error.reason == "WRONG_VERSION_NUMBER":
             raise SignInError(f"{host} does not start with TLS on that port", "Use imap:// for STARTTLS") from None
+        if isinstance(error, IMAPClientAbortError) and is_throttling(error):  # a BYE
+            raise _throttled(account, server_words(error)) from None
         silent = "timed out" in str(error)
         raise RemoteError(f"{host} went silent" if silent else f"The link to {host} dropped", later) from None
     except IMAPClientError as error:
+        if is_throttling(error):
+            raise _throttled(account, server_words(error)) from None
         if "authenticated but not connected" in str(error):
             remedy = "IMAP may be turned off for you: `mailday doctor` prints a request for your administrator"
             raise RemoteError(f"{host} accepted the sign-in but opened no mailbox", remedy) from None
@@ -111,7 +133,9 @@ def _refusal(account: Account, said: str, by_token: bool) -> RemoteError:
     again = f"run `mailday accounts login {account.name}`"
     if account.password_env or account.password_command or account.token_command:
         again = f"put it in {account.password_env}" if account.password_env else "make your command print it"
-    if any(hint in words for hint in _PASSING):
+    if is_throttling(Exception(said)):
+        return _throttled(account, said)
+    if any(hint in words for hint in _PASSING_CODES + _PASSING) and not any(code in words for code in _REFUSING_CODES):
         return RemoteError(f"{host} cannot sign you in just now ({said})", "Try again later")
     if by_token:
         return SignInError(f"{host} refused the access token for {account.user} ({said})", f"Get a new one: {again}")

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
 from typing import Any
 
-from imapclient import IMAPClient
-from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
+from imapclient import IMAPClient, imap_utf7
+from imapclient.exceptions import IMAPClientError
 from msgspec import Struct
 
 from mailday.core.accounts import Account
 from mailday.mail.folders import roles_on_server
 from mailday.mail.ids import is_placeholder
 from mailday.mail.message import Flag
-from mailday.sources.imap.connection import server_words
+from mailday.sources.imap.connection import is_of_one_item, server_words
 from mailday.sources.mail_source import Fetched, Folder
 
 # Some servers take no command over 1,000 bytes, and imaplib no answer line over a million.
@@ -34,6 +34,13 @@ _FLAGS = {
     b"junk": Flag.JUNK,
 }
 _NOT_JUNK = {b"$notjunk", b"nonjunk", b"notjunk"}
+# What Exchange lists beside its mail, in the five languages.
+_NO_MAIL = {
+    *("Calendar", "Contacts", "Tasks", "Notes", "Journal", "Outbox", "Sync Issues", "Conversation History"),
+    *("Kalender", "Kontakte", "Aufgaben", "Notizen", "Postausgang", "Synchronisierungsprobleme"),
+    *("Calendrier", "Tâches", "Boîte d'envoi", "Calendario", "Contactos", "Tareas", "Notas", "Bandeja de salida"),
+    *("Agenda", "Contactpersonen", "Taken", "Notities", "Postvak UIT"),
+}
 _MESSAGE_ID = re.compile(rb"<([^<>]+)>")
 
 
@@ -93,9 +100,13 @@ class Mailbox:
     def _listed(self) -> Iterator[_Listed]:
         """The user's own folders, and those of the shared mailboxes that they named."""
         own, others = self._namespaces()
-        for raw_attributes, raw_separator, name in self.client.list_folders():
+        is_exchange = b"Microsoft Exchange" in (self.client.welcome or b"")
+        # Some bridges list a folder twice.
+        for raw_attributes, raw_separator, name in {row[2]: row for row in self.client.list_folders()}.values():
             separator = (raw_separator or b"/").decode()
             shared = next((one for one in self._account.shared if f"{name}{separator}".startswith(one + separator)), "")
+            if is_exchange and name.partition(separator)[0] in _NO_MAIL and name not in self._account.folders:
+                continue
             if shared or not name.startswith(others):
                 prefix = shared + separator if shared else next(filter(name.startswith, own), "")
                 attributes = {attribute.decode().lower().lstrip("\\") for attribute in raw_attributes}
@@ -110,29 +121,51 @@ class Mailbox:
         own, other, shared = (tuple(prefix for prefix, _ in space or () if prefix) for space in spaces)
         return own, other + shared
 
+    def own_folder(self, name: str) -> str:
+        """Its whole name. It is made if it is not there."""
+        prefix = next(iter(self._namespaces()[0]), "")
+        whole = name if name.upper() == "INBOX" or name.startswith(prefix) else prefix + name
+        if not self.client.folder_exists(whole):
+            self.client.create_folder(whole)
+            self.client.subscribe_folder(whole)
+        return whole
+
     def open(self, folder: Folder) -> Opened:
         answer = self.client.select_folder(folder.name, readonly=True)
         modseq = answer.get(b"HIGHESTMODSEQ") if self._condstore else None
         return Opened(answer.get(b"UIDVALIDITY", 0), answer.get(b"EXISTS", 0), answer.get(b"UIDNEXT"), modseq)
 
+    def _search(self, *criteria: object) -> set[int]:
+        """A server with MESSAGELIMIT (RFC 9738) looks at its newest messages alone, and says where it stopped."""
+        found, below = set[int](), 0
+        while True:
+            self.client._imap.response("MESSAGELIMIT")  # forgets an earlier command's
+            found.update(page := self.client.search([*criteria, *["UID", f"1:{below - 1}"] * bool(below)]))
+            if (code := self.client._imap.response("MESSAGELIMIT")[1][-1]) is None:
+                return found
+            last = int(named[0]) if (named := code.split()[1:]) else min(page, default=0)
+            if last <= 1 or (below and last >= below):
+                return found
+            below = last
+
     def all_uids(self, opened: Opened) -> set[int]:
         """By ranges of UIDs: positions shift when another client expunges, and a message would be missed."""
         if opened.messages <= _LISTED_AT_ONCE:
-            return set(self.client.search("ALL")) if opened.messages else set()
+            return self._search("ALL") if opened.messages else set()
         positions = ",".join(map(str, range(_LISTED_AT_ONCE, opened.messages, _LISTED_AT_ONCE)))
-        marks = sorted(self.client.search([positions]))
+        marks = sorted(self._search(positions))
         ranges = zip([1, *marks], [*marks, "*"], strict=True)
-        return {uid for first, last in ranges for uid in self.client.search(["UID", f"{first}:{last}"])}
+        return {uid for first, last in ranges for uid in self._search("UID", f"{first}:{last}")}
 
     def uids_from(self, first: int) -> set[int]:
         # `n:*` always includes the last message, even if its UID is lower.
-        return {uid for uid in self.client.search(["UID", f"{first}:*"]) if uid >= first}
+        return {uid for uid in self._search("UID", f"{first}:*") if uid >= first}
 
     def uids_since(self, day: date, first: int = 1) -> set[int]:
-        return set(self.client.search(["UID", f"{first}:*", "SINCE", day]))
+        return self._search("UID", f"{first}:*", "SINCE", day)
 
     def uids_changed(self, modseq: int) -> set[int]:
-        return set(self.client.search(["MODSEQ", modseq + 1]))
+        return self._search("MODSEQ", modseq + 1)
 
     def flags(self, uids: Sequence[int]) -> dict[int, Flag]:
         return {
@@ -150,18 +183,21 @@ class Mailbox:
 
     def fetch(self, uids: Sequence[int], most_bytes: int) -> Iterator[Fetched]:
         """One batch, a few megabytes at a time. A server's sizes are a hint only: some overstate them."""
+        skipped = {name for name, role in self._account.folders.items() if role == "skip" and self.gmail}
         try:
-            sizes = {
-                uid: item.get(b"RFC822.SIZE") or 0 for uid, item in self.client.fetch(uids, ["RFC822.SIZE"]).items()
-            }
-        except IMAPClientAbortError:
-            raise
-        except IMAPClientError:
-            sizes = {}
+            items = self.client.fetch(uids, ["RFC822.SIZE", *["X-GM-LABELS"] * bool(skipped)])
+        except IMAPClientError as error:
+            if skipped or not is_of_one_item(error):
+                raise
+            items = {}
+        sizes = {uid: item.get(b"RFC822.SIZE") or 0 for uid, item in items.items()}
         group: list[int] = []
         for uid in uids:
+            if not skipped.isdisjoint(_labels(items.get(uid, {}))):  # All Mail holds it too
+                yield Fetched(str(uid), for_good=True)
+                continue
             if sizes.get(uid, 0) > 2 * most_bytes:
-                yield Fetched(str(uid), fault="it is too large to read")
+                yield Fetched(str(uid), fault="it is too large to read", for_good=True)
                 continue
             if group and sum(sizes.get(one, 0) for one in (*group, uid)) > _BATCH_BYTES:
                 yield from self._bodies(group)
@@ -170,11 +206,13 @@ class Mailbox:
         yield from self._bodies(group)
 
     def _bodies(self, uids: list[int]) -> Iterator[Fetched]:
+        if not uids:
+            return
         try:
             answers = self.client.fetch(uids, [*self._flag_items, "INTERNALDATE", "BODY.PEEK[]"])
-        except IMAPClientAbortError:
-            raise
         except IMAPClientError as error:
+            if not is_of_one_item(error):
+                raise
             if len(uids) == 1:
                 yield Fetched(str(uids[0]), fault=f"the server would not give it ({server_words(error)})")
             else:
@@ -192,6 +230,11 @@ class Mailbox:
 
 def _body(item: dict[bytes, Any]) -> bytes:
     return next((value for key, value in item.items() if key.startswith(b"BODY[") and isinstance(value, bytes)), b"")
+
+
+def _labels(item: dict[bytes, Any]) -> list[str]:
+    """IMAPClient gives a label of digits as a number."""
+    return [imap_utf7.decode(one) if isinstance(one, bytes) else str(one) for one in item.get(b"X-GM-LABELS") or ()]
 
 
 def _arrival(item: dict[bytes, Any]) -> datetime | None:

@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
+from imapclient.exceptions import IMAPClientError
 from msgspec import Struct
 
 from mailday.core.accounts import Account
 from mailday.sources import progress
-from mailday.sources.imap.connection import explained, server_words
+from mailday.sources.imap.connection import explained, is_of_one_item, server_words
 from mailday.sources.imap.mailbox import Mailbox, Opened, in_batches
 from mailday.sources.mail_source import Fetched, Folder, FolderChanges, FolderRefused, Listed
 
 _FEW = 1000
+_GMAIL_DAILY_BYTES = 1000 * 10**6  # past 2,500 MB it blocks the account, for all of its mail programs
 
 
 class _Cursor(Struct, frozen=True, array_like=True):
@@ -26,6 +27,9 @@ class ImapSession:
     def __init__(self, mailbox: Mailbox, account: Account) -> None:
         self._mailbox, self._account = mailbox, account
         self._selected: tuple[Folder, int] | None = None  # with its validity
+
+    def daily_bytes(self) -> int | None:
+        return _GMAIL_DAILY_BYTES if self._mailbox.gmail else None
 
     def folders(self) -> list[Folder]:
         with explained(self._account):
@@ -53,7 +57,7 @@ class ImapSession:
         try:
             opened = self._mailbox.open(folder)
         except IMAPClientError as error:
-            if isinstance(error, IMAPClientAbortError) or folder.name.upper() == "INBOX":
+            if not is_of_one_item(error) or folder.name.upper() == "INBOX":
                 raise
             raise FolderRefused(f"the server would not open it ({server_words(error)})") from None
         self._selected = folder, opened.validity

@@ -1,6 +1,6 @@
 """IMAP as a source of mail."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 
@@ -10,11 +10,13 @@ from mailday.sources.imap.connection import connected, explained
 from mailday.sources.imap.idle import listen
 from mailday.sources.imap.mailbox import ROLES, Mailbox
 from mailday.sources.imap.session import ImapSession
-from mailday.sources.imap.writers import Drafts, Labels
+from mailday.sources.imap.writers import Briefs, Drafts, Labels
 from mailday.sources.mail_source import MailSession
 from mailday.sources.writes import Writer
 
-__all__ = ["check", "connect", "listen", "writer"]
+__all__ = ["abilities", "check", "connect", "listen", "writer"]
+
+_WRITERS: dict[WriteKind, Callable[[Mailbox], Writer]] = {"draft": Drafts, "brief": Briefs, "label": Labels}
 
 
 def check(account: Account, today: date) -> str:
@@ -32,6 +34,11 @@ def check(account: Account, today: date) -> str:
     return count(len(folders), "folder") + hint
 
 
+def abilities(account: Account) -> list[str]:
+    with connected(account) as client, explained(account):
+        return [name.decode(errors="replace") for name in client.capabilities()]
+
+
 @contextmanager
 def connect(account: Account) -> Iterator[MailSession]:
     with connected(account) as client:
@@ -43,4 +50,4 @@ def connect(account: Account) -> Iterator[MailSession]:
 @contextmanager
 def writer(account: Account, kind: WriteKind) -> Iterator[Writer]:
     with connected(account) as client, explained(account):
-        yield (Drafts if kind == "draft" else Labels)(Mailbox(client, account))
+        yield _WRITERS[kind](Mailbox(client, account))

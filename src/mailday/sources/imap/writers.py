@@ -1,39 +1,44 @@
 """The only code that changes anything on an IMAP server."""
 
-from email import message_from_bytes, policy
+from email import message_from_bytes
 from typing import get_args
 
-from mailday.core.accounts import RemoteError
+from mailday.core.accounts import RemoteError, UnsupportedError
 from mailday.core.records import Category
 from mailday.mail.message import Flag
 from mailday.sources.imap.mailbox import Mailbox, in_batches
+from mailday.sources.letters import as_seen
 from mailday.sources.writes import ChangedElsewhere
 
 
-class Drafts:
-    def __init__(self, mailbox: Mailbox) -> None:
-        self._client = mailbox.client
-        folder = next((folder for folder in mailbox.folders() if folder.role == Flag.DRAFT), None)
-        if folder is None:
-            raise RemoteError("It has no Drafts folder", "Add the account again with --folder drafts=NAME")
-        self._folder = folder.name
+class _Appended:
+    """Whole messages, known by their Message-ID. A receipt is the folder."""
 
-    def _copies(self, data: bytes, *, readonly: bool) -> list[int]:
-        self._client.select_folder(self._folder, readonly=readonly)
+    flags: tuple[bytes, ...] = ()
+
+    def __init__(self, mailbox: Mailbox) -> None:
+        self._mailbox, self._client = mailbox, mailbox.client
+
+    def folder(self, name: str) -> str:
+        raise NotImplementedError
+
+    def _copies(self, folder: str, data: bytes, *, readonly: bool) -> list[int]:
+        self._client.select_folder(folder, readonly=readonly)
         message_id = message_from_bytes(data)["Message-ID"]
         return list(self._client.search(["UNDELETED", "HEADER", "Message-ID", message_id]))
 
     def find(self, name: str, data: bytes) -> str | None:
-        return self._folder if self._copies(data, readonly=True) else None
+        folder = self.folder(name)
+        return folder if self._copies(folder, data, readonly=True) else None
 
     def put(self, name: str, data: bytes, receipt: str | None) -> str:
-        if not self.find(name, data):
-            self._client.append(self._folder, data, flags=[b"\\Draft"])
-        return self._folder
+        if not self._copies(folder := self.folder(name), data, readonly=True):
+            self._client.append(folder, data, flags=self.flags)
+        return folder
 
     def remove(self, name: str, data: bytes, receipt: str) -> None:
-        stored = self._client.fetch(self._copies(data, readonly=False), ["BODY.PEEK[]"])
-        ours = [uid for uid, item in stored.items() if _letter(item.get(b"BODY[]") or b"") == _letter(data)]
+        stored = self._client.fetch(self._copies(self.folder(name), data, readonly=False), ["BODY.PEEK[]"])
+        ours = [uid for uid, item in stored.items() if as_seen(item.get(b"BODY[]") or b"") == as_seen(data)]
         if not ours:
             raise ChangedElsewhere
         self._client.delete_messages(ours, silent=True)
@@ -42,11 +47,23 @@ class Drafts:
             self._client.uid_expunge(ours)
 
 
-def _letter(data: bytes) -> list[object]:
-    """What a person would see: some servers rebuild a message's bytes."""
-    message = message_from_bytes(data, policy=policy.default)
-    parts = [part.get_content().split() if part.get_content_type() == "text/plain" else None for part in message.walk()]
-    return [*(str(message[name]) for name in ("Subject", "To", "Cc", "Bcc")), parts]
+class Drafts(_Appended):
+    flags = (b"\\Draft",)
+
+    def __init__(self, mailbox: Mailbox) -> None:
+        super().__init__(mailbox)
+        found = next((folder for folder in self._mailbox.folders() if folder.role == Flag.DRAFT), None)
+        if found is None:
+            raise RemoteError("It has no Drafts folder", "Add the account again with --folder drafts=NAME")
+        self._folder = found.name
+
+    def folder(self, name: str) -> str:
+        return self._folder
+
+
+class Briefs(_Appended):
+    def folder(self, name: str) -> str:
+        return self._mailbox.own_folder(name.partition(" ")[2])
 
 
 class Labels:
@@ -71,8 +88,12 @@ class Labels:
 
     def put(self, name: str, data: bytes, receipt: str | None) -> str:
         validity, uid, folder = name.split(" ", 2)
-        if self._client.select_folder(folder).get(b"UIDVALIDITY") != int(validity):
+        opened = self._client.select_folder(folder)
+        if opened.get(b"UIDVALIDITY") != int(validity):
             raise ChangedElsewhere
+        kept = opened.get(b"PERMANENTFLAGS", (b"\\*",))
+        if not (self._mailbox.gmail or b"\\*" in kept or self._label(data.decode()).encode() in kept):
+            raise UnsupportedError("Its server keeps no keywords, as Exchange does not", "Leave labels off for it")
         if receipt and receipt != data.decode():
             self._change([int(uid)], [receipt], add=False)
         self._change([int(uid)], [data.decode()], add=True)

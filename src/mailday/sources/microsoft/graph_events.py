@@ -63,7 +63,8 @@ class _Event(Struct, rename="camel"):
     response_status: _Status = field(default_factory=_Status)
 
 
-FIELDS = _Event.__struct_encode_fields__
+# calendarView refuses to select this one, though it may send it.
+FIELDS = tuple(name for name in _Event.__struct_encode_fields__ if name != "lastModifiedDateTime")
 
 
 def _without_nulls(value: Any) -> Any:

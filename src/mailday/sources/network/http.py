@@ -1,12 +1,16 @@
 """HTTP with verified certificates, a time limit, and errors that name the host but never a path or a secret."""
 
+import ssl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
 import requests
+from requests.adapters import HTTPAdapter
+from urllib3.util.ssl_match_hostname import CertificateError
 
 from mailday.core.accounts import RemoteError
 from mailday.core.errors import MaildayError
@@ -43,11 +47,34 @@ class Session(requests.Session):
         return super().send(request, **options)
 
 
+class _SystemTrust(HTTPAdapter):
+    """In place of the list of authorities that requests brings along."""
+
+    def build_connection_pool_key_attributes(self, request: Any, verify: Any, cert: Any = None) -> Any:
+        host, pool = super().build_connection_pool_key_attributes(request, verify, cert)
+        return host, {**pool, "ssl_context": self._context} if verify is True else pool
+
+    def cert_verify(self, conn: Any, url: str, verify: Any, cert: Any) -> None:
+        if verify is not True:
+            super().cert_verify(conn, url, verify, cert)  # type: ignore[no-untyped-call]
+
+    @cached_property
+    def _context(self) -> ssl.SSLContext:
+        return tls.context()
+
+
 def session(ca_file: str = "") -> Session:
     tls.context(ca_file)
     made = Session()
+    made.mount("https://", _SystemTrust())
     made.verify = ca_file or True
     return made
+
+
+def _is_of_certificate(error: BaseException | None) -> bool:
+    while error and not isinstance(error, ssl.SSLCertVerificationError | CertificateError):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 @contextmanager
@@ -55,8 +82,10 @@ def explained(url: str) -> Iterator[None]:
     host = host_of(url)
     try:
         yield
-    except requests.exceptions.SSLError:
-        raise tls.untrusted(host, "it could not be verified") from None
+    except requests.exceptions.SSLError as error:
+        if _is_of_certificate(error):
+            raise tls.untrusted(host, "it could not be verified") from None
+        raise RemoteError(f"The link to {host} dropped during its TLS handshake", "Try again later") from None
     except requests.exceptions.Timeout:
         raise RemoteError(f"{host} did not answer in time", "Try again later") from None
     except requests.exceptions.RequestException as error:

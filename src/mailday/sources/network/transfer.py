@@ -3,12 +3,13 @@
 import time
 from base64 import b64encode
 from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import requests
 
-from mailday.core.accounts import RemoteError, SignInError
+from mailday.core.accounts import RemoteError, SignInError, ThrottledError
 from mailday.sources.network import http
 from mailday.sources.network.hosts import host_of, is_related
 
@@ -109,6 +110,16 @@ def _bad_address() -> RemoteError:
     return RemoteError("The server gave an address that is not valid", "Tell the server's administrator")
 
 
+def retry_after(response: requests.Response) -> float:
+    """In seconds, at most a day; 0 if it does not say. Microsoft also sends fractions."""
+    asked = str(response.headers.get("Retry-After", "")).strip()
+    try:
+        seconds = float(asked) if asked[:1].isdecimal() else parsedate_to_datetime(asked).timestamp() - time.time()
+    except ValueError:
+        return 0
+    return min(max(seconds, 0), 86400)
+
+
 def check(response: requests.Response) -> None:
     """Raise unless the request succeeded."""
     status, host = response.status_code or 0, host_of(response.url)
@@ -125,8 +136,8 @@ def check(response: requests.Response) -> None:
         raise RemoteError(f"{host} does not allow this", "Check the address, and the account's rights to the calendar")
     if status in (404, 410):
         raise RemoteError(f"{host} has no calendar at that address", "Check the address; the calendar may be deleted")
-    if status == 429:
-        raise RemoteError(f"{host} is limiting requests", "Try again later")
+    if status == 429 or (status == 503 and retry_after(response)):
+        raise ThrottledError(f"{host} is limiting requests", retry_after(response))
     if status == 507:
         raise RemoteError(f"{host} is out of space", "Free some space in the account")
     if status >= 500:

@@ -97,7 +97,7 @@ def admin_request(account: Account) -> str:
         steps.append(f"Turn on IMAP for my mailbox:\n    Set-CASMailbox -Identity {user} -ImapEnabled $true")
     if holds == "mail":
         does = (
-            "It reads my mail, and writes only what I approve or turn on: reply drafts and category keywords.\n"
+            "It reads my mail, and writes only what I approve or turn on: drafts, my brief, category keywords.\n"
             "It never sends mail, never deletes my mail, and asks for no permission to send."
         )
     else:

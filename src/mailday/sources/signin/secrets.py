@@ -4,7 +4,7 @@ import os
 import subprocess
 from contextlib import suppress
 
-from mailday.core.accounts import Account, SignInError
+from mailday.core.accounts import Account, RemoteError, SignInError
 
 _SERVICE = "mailday"
 _COMMAND_SECONDS = 120  # time to unlock a password manager
@@ -30,12 +30,16 @@ def require_keyring() -> None:
 
 
 def _read(entry: str) -> str | None:
-    import keyring
+    import keyring.errors
 
     try:
         return keyring.get_password(_SERVICE, entry)
-    except Exception:  # backends pass on their platform's own errors, such as D-Bus's
+    except keyring.errors.NoKeyringError:
         raise SignInError("The system keyring cannot be read", _NO_KEYRING) from None
+    except Exception as error:  # backends pass on their platform's own errors, such as D-Bus's
+        # No server has been asked, so trying again is safe. At login the keyring often opens a little later.
+        why = "is locked" if isinstance(error, keyring.errors.KeyringLocked) else "cannot be read"
+        raise RemoteError(f"The system keyring {why}", _NO_KEYRING) from None
 
 
 def _write(entry: str, text: str) -> None:
@@ -96,7 +100,7 @@ def keep(account: Account, purpose: str, secret: str) -> None:
 def forget(account: Account) -> None:
     for purpose in ("password", "token", "client secret", "link"):
         entry = _entry(account, purpose)
-        with suppress(SignInError):
+        with suppress(RemoteError):
             _delete([*_pieces(entry, _read(entry)), entry])
 
 

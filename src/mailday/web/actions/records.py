@@ -11,6 +11,7 @@ from mailday.agenda.tracked import Tracked
 from mailday.app.decisions import approving, deciding, steering, typed_kinds, typed_records
 from mailday.app.queries import approved, lookup, typed_dates
 from mailday.app.sync import writing
+from mailday.app.sync.steps import Step
 from mailday.core.errors import MaildayError
 from mailday.core.phrasing import sentence
 from mailday.core.times import full_words
@@ -82,7 +83,7 @@ def autopay(visit: Visit) -> Notice:
     return told(deciding.mark_autopay(visit.workspace, _found(visit)[0].record.id, autopay="off" not in visit.fields))
 
 
-def with_writes(notice: Notice, steps: list[writing.Step]) -> Notice:
+def with_writes(notice: Notice, steps: list[Step]) -> Notice:
     if fault := next((step.fault for step in steps if step.fault), None):
         text = f"{notice.text} The server has not been changed yet; the next sync tries again. {fault}"
         return replace(notice, text=text, fault=True)

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from mailday.app.decisions import deciding, switches
+from mailday.app.decisions import switches
 from mailday.app.queries import connected, views
 from mailday.app.setup import accounts, configuring, signing_in
 from mailday.app.setup.signing_in import Dialogue, SignIn
@@ -74,12 +74,16 @@ def connect(visit: Visit) -> Notice:
     address, provider = signing_in.checked_address(visit.text("address")), provider_of(visit)
     way = _way(visit, provider)
     secret = visit.fields.get("client_secret" if way.oauth else "password", "")
-    mail = way.on(signing_in.mail_account(visit.workspace, address, provider))
+    by_graph = bool(visit.text("graph")) and way.oauth == "microsoft"
+    mail = way.on(signing_in.mail_account(visit.workspace, address, provider, by_graph=by_graph))
     calendar = signing_in.calendar_account(mail, provider, way) if visit.text("calendar") else None
     others = [(calendar, way)] if calendar else []
     others += [(Account(f"{mail.name}-calendar", "ics", link), SignIn()) for link in [visit.text("link")] if link]
     if not way.oauth:  # a wrong password is told at once, beside its field
         signing_in.connect(visit.workspace, mail, way, _QUIET, secret)
+
+    if visit.text("stars") and "stars" not in visit.origins:
+        configuring.save_settings(visit.workspace.settings.home, {"stars": "tasks"})
 
     def work(workspace: Workspace, job: Job) -> str:
         dialogue, names = Dialogue(job.tell, opens_browser=False), [mail.name]
@@ -103,7 +107,9 @@ def add_calendar(visit: Visit) -> Notice:
     name = next(name for name in names if name not in taken)
     if user and not visit.fields.get("password"):
         raise MaildayError("A CalDAV server needs the password too", "Fill it in")
-    account = SignIn().on(Account(name, "caldav" if user else "ics", visit.text("link"), user))
+    account = SignIn().on(
+        Account(name, "caldav" if user else "ics", visit.text("link"), user, todo_lists=bool(visit.text("lists")))
+    )
     signing_in.connect(visit.workspace, account, SignIn(), _QUIET, visit.fields.get("password", ""))
     return _begun(visit, "Reading the calendar", lambda workspace, job: _first_sync(visit, workspace, job, [name]))
 
@@ -166,8 +172,10 @@ def sync(visit: Visit) -> Notice:
 
 def switch(visit: Visit) -> Notice:
     what, workspace = visit.one_of("what", tuple(switches.SWITCHES)), visit.workspace
-    decision = switches.switch(workspace, visit.text("name"), what, on="off" not in visit.fields)
-    return with_writes(told(deciding.commit(workspace, (decision, []))[0]), writing.reconcile(workspace))
+    place = {name: visit.text(name) for name in ("folder", "calendar")}
+    decision = switches.switch(workspace, visit.text("name"), what, on="off" not in visit.fields, **place)
+    decision, steps = writing.switch(workspace, decision)
+    return with_writes(told(decision), steps)
 
 
 def remove_account(visit: Visit) -> Notice:

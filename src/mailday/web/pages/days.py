@@ -25,7 +25,7 @@ from mailday.web.visit import Values, Visit
 
 _FIRST = 3
 _MOST_UNFITTED = 6
-_MOST_IN_SECTION = 15
+_MOST_IN_SECTION = 10
 _MOST_DUE = 4  # in a column of the week
 _MOST_EVENTS = 40  # drawn for one day
 _DAWN = 6
@@ -99,10 +99,10 @@ def _due_by_day(agenda: Agenda, settings: Settings) -> dict[date | None, list[Li
     now, zone, found = settings.clock(), settings.tz, defaultdict(list)
     records: list[Task | Bill] = [one.as_of(now) for one in agenda.tasks if one.role != "preparation"]
     records += [one.record for one in agenda.bills]
-    for line in (lines.of_record(record, settings) for record in records if record.status in PENDING):
+    for record in (one for one in records if one.status in PENDING):
+        line, due = lines.of_record(record, settings), record.due
         found[max(day_of(line.when, zone), now.date()) if line.when else None].append(line)
         # Work whose reply is owed sooner is on both days.
-        due = line.record.due
         if due and line.when and not line.snoozed and day_of(due, zone) > max(day_of(line.when, zone), now.date()):
             found[day_of(due, zone)].append(replace(line, when=localised(due, zone), overdue=False))
     for some in found.values():

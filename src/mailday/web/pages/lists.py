@@ -43,7 +43,7 @@ def left_out(visit: Visit) -> Values:
 def history(visit: Visit) -> Values:
     workspace, shelf = visit.workspace, visit.one_of("show", ("", *shelved.SHELVES))
     if shelf:
-        listed = paged(shelved.shelved(workspace, shelf), visit)
+        listed = replace(paged(shelved.shelved(workspace, shelf, number_of(visit) * SIZE + 1), visit), total=None)
     else:
         entries = decided.latest(workspace, SIZE + 1, (number_of(visit) - 1) * SIZE)
         rows = [replace(one, at=local(one.at, workspace.settings.tz)) for one in entries[:SIZE]]

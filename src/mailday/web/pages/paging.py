@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from mailday.web.visit import Visit
 
-SIZE = 40
+SIZE = 25
 
 
 class Page(Struct, frozen=True):

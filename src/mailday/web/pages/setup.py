@@ -33,6 +33,7 @@ EDITABLE = {
     "Syncing": {
         "sync_minutes": "Minutes between syncs",
         "brief_at": "Time of the brief",
+        "stars": "Stars in your mail app",
         "calendar": "Calendar for approved events",
         "web_address": "Address for your phone",
     },

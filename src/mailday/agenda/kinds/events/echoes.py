@@ -24,7 +24,11 @@ def place_echo(ledger: Ledger, versions: Sequence[Entry]) -> None:
     entry = max(versions, key=lambda entry: (entry.sequence, entry.stamp))
     if not entry.start:
         return
-    known = [one for one in ledger.find(TrackedEvent, [("id", entry.uid.removesuffix(_ECHO))]) if not one.removed]
+    known = [
+        one
+        for one in ledger.find(TrackedEvent, [("id", entry.uid.removesuffix(_ECHO).partition("~")[0])])
+        if not one.removed
+    ]
     for tracked in (tracked for tracked in known if tracked.booked):
         tracked.copy = entry.start, entry.end
     if not known:

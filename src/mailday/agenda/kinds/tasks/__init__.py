@@ -32,6 +32,7 @@ class TrackedTask(Tracked[Task]):
     verb: str = ""  # what is to be done, in lower case
     matter: str = ""  # what it is about
     to_group: bool = False
+    is_listed: bool = False  # it is a to-do of the user's calendars
     due_inferred: bool = False
     stands_on: int = 0  # a digest of the mail that the ask quoted: a second reply to that shows nothing new
     event: str = ""  # of an RSVP, the invitation's UID; of a preparation, the meeting's id

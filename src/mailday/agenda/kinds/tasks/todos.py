@@ -37,4 +37,6 @@ def _place(ledger: Ledger, name: str, details: Details, due: When | None) -> Tra
     if details.todo != "open":
         return None
     title, due = shorten(details.title, _LONGEST_TITLE) or "(no title)", localised(due, ledger.zone) if due else None
-    return ledger.add(TrackedTask(Task("", title, due=due, note="a to-do in your calendar"), digest("todo", name)))
+    return ledger.add(
+        TrackedTask(Task("", title, due=due, note="a to-do in your calendar"), digest("todo", name), is_listed=True)
+    )
