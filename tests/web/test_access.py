@@ -63,12 +63,13 @@ def test_the_guards_hold_for_the_tunnel_and_a_code_works_once(world, address):
     refused = [
         request(address, code, **phone),
         request(address, **phone),
+        request(address, **{"X-Forwarded-For": "192.0.2.1"}),
         request(address, place, Cookie=cookie_and_place(request(address))[0], **phone),
         request(address, place, Cookie=cookie, Host="evil.example"),
         request(address, f"{place}do", done, Cookie=cookie, Origin="http://mail.example.net", **phone),
         request(address, f"{place}do", done | {"csrf": "x"}, Cookie=cookie, Origin=TUNNEL, **phone),
     ]
-    assert [response.status for response in refused] == [403, 403, 403, 400, 403, 403] and len(world.plan()) == 1
+    assert [response.status for response in refused] == [403, 403, 403, 403, 400, 403, 403] and len(world.plan()) == 1
     for fields in (
         {"verb": "import", "path": str(world.folder)},
         {"verb": "connect", "address": "a@b.example", "provider": "other", "source": "true"},

@@ -90,6 +90,31 @@ def test_undoing_an_approval_leaves_the_rewritten_draft(world, page, address):
     assert [(one["status"], one["body"]) for one in world.listed("suggestions")] == [("waiting", "Monday is better.")]
 
 
+def test_two_things_added_quickly_lose_no_letter(world, page, address):
+    page.goto(address)
+    page.keyboard.type("abuy milk today\ncall the plumber today\n", delay=20)
+    told(page, "plumber")
+    assert sorted(item["title"] for item in world.plan()) == ["Buy milk", "Call the plumber"]
+
+
+def test_a_key_never_acts_on_a_row_that_was_not_chosen(world, twos, page, address):
+    page.goto(address + "day")
+    page.keyboard.type("jxjx")
+    page.goto(address + "day")
+    page.keyboard.press("j")
+    chosen = page.locator("[data-row]:focus").get_attribute("data-row")
+    world.run("done", chosen)
+    expect(page.locator(f"[data-row={chosen}]")).to_have_count(0)
+    page.keyboard.press("e")
+    told(page, "Choose a row first")
+    button(page, "Done").click()
+    told(page, "Finished")
+    before = world.rows("history")
+    page.keyboard.type("se")
+    told(page, "Choose a row first")
+    assert world.rows("history") == before and len(before[0]["ids"]) == 1
+
+
 def test_updates_go_on_after_the_add_box_was_emptied(world, twos, page, address):
     page.goto(address)
     page.get_by_label("Add in plain words").fill("x")

@@ -168,6 +168,7 @@ def test_an_account_is_connected_by_oauth_then_removed(world, dovecot, keyring_i
         assert keyring_in_memory.entries
         page.goto(address + "accounts")
         page.get_by_text("Sign in again, or remove").click()
+        page.get_by_label("Forget its secret").check()
         page.get_by_role("button", name="Remove microsoft").click()
         told(page, "Removed")
     assert keyring_in_memory.entries == {} and world.rows("accounts", "list") == []

@@ -27,6 +27,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_OF_PROXIES = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto")
 _NOT_SIGNED_IN = (
     "This browser is not signed in. On your computer, run `mailday web`. For a phone, scan a new code under Settings."
 )
@@ -60,11 +61,13 @@ class Guard:
     def _turn_away(self, request: Request) -> Response | None:
         keys, scope, tunnel = self._keys, request.scope, self._tunnel()
         host = request.headers.get("host", "")
-        is_local = host in (f"127.0.0.1:{keys.port}", f"localhost:{keys.port}")
-        if not is_local and f"https://{host.lower().removesuffix(':443')}" != tunnel:
+        is_own_host = host in (f"127.0.0.1:{keys.port}", f"localhost:{keys.port}")
+        is_passed_on = any(name in request.headers for name in _OF_PROXIES)
+        is_local = is_own_host and not (tunnel and is_passed_on)
+        if not is_own_host and f"https://{host.lower().removesuffix(':443')}" != tunnel:
             return refusal(400, "This page answers only to its own address.")
         # A proxy may pass on the tunnel's Host, or put this machine's in its place.
-        origins = [tunnel, *[f"http://{host}"] * is_local]
+        origins = [tunnel, *[f"http://{host}"] * is_own_host]
         if "origin" in request.headers and request.headers["origin"] not in origins:
             return refusal(403, "Another site sent this request, so it was refused.")
         first, _, rest = scope["path"].removeprefix("/").partition("/")

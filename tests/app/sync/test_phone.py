@@ -123,6 +123,7 @@ def test_old_stars_are_history_and_taking_a_new_one_away_finishes_its_task(world
         world.message("Hello.", "Old"), world.message("Hi.", "Older", at="2024-01-05T09:00"), flags=["\\Flagged"]
     )
     mail.deliver(world.message(ASK), world.message("It went well.", "Fair"))
+    world.add(*(data for _, data in mail.contents().values()))
     world.run("sync", "--recent")
     world.run("sync")
     assert world.rows("history") == []
@@ -134,6 +135,11 @@ def test_old_stars_are_history_and_taking_a_new_one_away_finishes_its_task(world
         client.move(client.search(["SUBJECT", "Fair"]), "Filed")
     world.run("sync")
     assert len(world.plan()) == 2  # the ask had its task already
+    for source, target in (("Filed", "Trash"), ("Trash", "Filed")):
+        with mail.client(source) as client:
+            client.move(client.search("ALL"), target)
+        world.run("sync")
+        assert len(world.rows("history")) == 1
     star(mail, "Fair", False, "Filed")
     star(mail, "Report", False)
     world.run("sync")
@@ -177,6 +183,38 @@ def test_a_change_on_both_sides_loses_neither(world, phone):
     assert sorted(phone.todos()) == open_titles(world)
 
 
+def test_a_move_takes_its_alarm_along_and_leaves_a_snoozed_tasks_deadline(world, phone):
+    world.run("snooze", task(world, "vet")["id"], "thursday")
+    world.run("sync")
+    for words in ("bank", "vet"):
+        phone.change(words, due=date(2026, 3, 13))
+    world.run("sync")
+    assert (task(world, "vet")["due"], task(world, "vet")["snoozed_until"]) == ("2026-03-10", "2026-03-13")
+    assert phone.find("bank").icalendar_component.walk("VALARM")[0].decoded("TRIGGER").day == 13
+
+
+def test_odd_to_dos_are_neither_cut_nor_written_for_ever(world, phone, calendar):
+    long, due = "1. one\n\n  2. two\n" + "many words " * 600 + "end", date(2026, 3, 10)
+    phone.list.save_todo(summary="Long", description=long)
+    phone.list.save_todo(summary="Rent", due=due, dtstart=due, rrule={"FREQ": "MONTHLY", "BYMONTHDAY": 10})
+    phone.list.save_todo(summary="Odd", due=due, dtstart=due, rrule={"FREQ": "MONTHLY", "BYDAY": "TU"})
+    world.run("tasks", "edit", task(world, "bank")["id"], "--note", "C:\\Notes")
+    assert "“Odd” repeats" in world.text("sync")
+    phone.change("Long", description=long.replace("one", "ONE"))
+    assert world.rows("sync")[0]["writes"] == [] and "month" in world.text("tasks", "list").lower()
+    assert task(world, "Long")["note"] == long.replace("one", "ONE")
+    account = ("--caldav", calendar.url, "--user", calendar.user, "--password-env", calendar.password_env)
+    for command in (
+        ("remove", "cal"),
+        ("add", "cal", *account),
+        ("disable", "cal", "todos"),
+        ("enable", "cal", "todos"),
+    ):
+        world.run("accounts", *command)
+    world.run("sync")
+    assert (len(world.listed("tasks")), len(phone.todos())) == (4, 6)
+
+
 def test_deleting_one_drops_it(world, phone):
     phone.find("vet").delete()
     world.run("sync")
@@ -188,8 +226,11 @@ def test_a_list_that_is_gone_finishes_nothing_and_asks(world, phone, accident):
     before = open_titles(world)
     for one in phone.todos().values() if accident == "emptied" else [phone.list]:
         one.delete()
-    for _ in range(2):
-        assert "filled again?" in world.text("sync", status=3)
+    assert "filled again?" in world.text("sync", status=3)
+    if accident == "emptied":
+        phone.list.save_todo(summary="Water the ferns")
+        before.append("Water the ferns")
+    assert "filled again?" in world.text("sync", status=3)
     assert "filled again?" in world.text("plan") and open_titles(world) == before
     world.run("accounts", "enable", "cal", "todos")
     assert sorted(phone.todos()) == before and "filled" not in world.text("plan")

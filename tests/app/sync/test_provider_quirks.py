@@ -124,7 +124,7 @@ def test_at_exchange_calendar_and_contacts_are_passed_over_and_labels_refused(wo
         return line.replace(b"Dovecot", b"The Microsoft Exchange IMAP4 service").replace(b" \\*)]", b")]")
 
     relay.on_answer = as_exchange
-    for folder, message in zip(("INBOX", "Calendar", "Contacts/Firms"), questions(world, *"abc"), strict=True):
+    for folder, message in zip(("Agenda", "Calendar", "Contacts"), questions(world, *"abc"), strict=True):
         mail.deliver(message, folder=folder)
     assert len(titles(world)) == 1
     assert "keeps no keywords" in world.text("accounts", "enable", "mail", "labels", status=1)

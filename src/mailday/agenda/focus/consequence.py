@@ -1,7 +1,7 @@
 """Why one duty matters more than another. The same signals give its place and its reason."""
 
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from mailday.agenda.focus.duties import Duty, late_from
 from mailday.agenda.kinds.bills import TrackedBill
@@ -21,6 +21,7 @@ _LARGE_SUM, _LIKE_THE_DOLLAR = 1000, ("USD", "EUR", "GBP", "CHF", "CAD", "AUD")
 
 STARTS_TODAY = 35
 PINNED = 200
+_SOON = timedelta(minutes=30)
 
 
 class Scales:
@@ -37,7 +38,8 @@ class Scales:
                 return []
             is_today = self._day_of(pin) == self._day
             name = f"you pinned it to {self._words(pin)}" if is_today else f"you meant to do it {self._words(pin)}"
-            timing.insert(0, FocusSignal(name, PINNED if is_today else 30))
+            is_later = isinstance(pin, datetime) and pin > self._now + _SOON  # it leads when its time has come
+            timing.insert(0, FocusSignal(name, 0 if is_later else PINNED if is_today else 30))
         if not timing and (duty.deadline or duty.wanted or getattr(record, "wait_for", None)):
             return []
         return [*(timing or [FocusSignal("it has no date", 0)]), *self.stakes(duty)]

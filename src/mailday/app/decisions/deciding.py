@@ -286,5 +286,5 @@ def clear_mail(workspace: Workspace, keys: Sequence[int]) -> Decision:
 
 def _resting_on(decision: Decision, standing: list[Decision]) -> list[Decision]:
     """When an add is taken back, what was later decided about that record alone goes with it."""
-    added = {target.anchors for target in decision.targets if decision.verb == "add"}
+    added = {target.anchors for target in decision.targets if decision.verb == "add" and target.anchors}
     return [d for d in standing if d.number > decision.number and all(t.anchors in added for t in d.targets)]

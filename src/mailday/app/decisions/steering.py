@@ -12,7 +12,7 @@ from mailday.app.decisions import deciding
 from mailday.app.queries import focusing
 from mailday.app.workspace import Workspace
 from mailday.core.errors import MaildayError
-from mailday.core.phrasing import length_words, series
+from mailday.core.phrasing import length_words, series, shorten
 from mailday.core.records import When
 from mailday.core.settings import written_form
 from mailday.core.times import day_of, full_words, instant, localised
@@ -60,7 +60,8 @@ def _warn_if_late(workspace: Workspace, pins: Sequence[tuple[Tracked[Any], When]
     zone, now = workspace.settings.tz, workspace.settings.clock()
     for tracked, when in pins:
         if (due := tracked.record.due) and now < late_from(due, zone) <= instant(when, zone):
-            workspace.warn(f"Note that {tracked.record.id} is due before then, on {full_words(localised(due, zone))}.")
+            name = shorten(tracked.name_of(tracked.record), 60)
+            workspace.warn(f"Note that “{name}” is due before then, on {full_words(localised(due, zone))}.")
 
 
 def _warn_if_full(workspace: Workspace, day: date, minutes: int) -> None:

@@ -36,13 +36,18 @@ def _filled(component: icalendar.Component, now: datetime, **properties: object)
     return component
 
 
-def alarm(when: When, title: str, settings: Settings) -> icalendar.Component:
-    """A quarter of an hour before a time, or when the day's work begins. It only shows: no server mails it."""
+def alarm_time(when: When, settings: Settings) -> datetime:
+    """A quarter of an hour before a time, or when the day's work begins."""
     at = when - _NOTICE if isinstance(when, datetime) else datetime.combine(when, settings.work_hours[0], settings.tz)
+    return at.astimezone(UTC)
+
+
+def alarm(when: When, title: str, settings: Settings) -> icalendar.Component:
+    """It only shows: no server mails it."""
     made = icalendar.Alarm()
     made.add("action", "DISPLAY")
     made.add("description", printable(title))
-    made.add("trigger", at.astimezone(UTC), parameters={"VALUE": "DATE-TIME"})
+    made.add("trigger", alarm_time(when, settings), parameters={"VALUE": "DATE-TIME"})
     return made
 
 

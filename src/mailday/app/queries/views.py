@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from msgspec.structs import replace
 
 from mailday.agenda.agenda import Agenda
+from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.plan import events_on, rank_day, when_of
 from mailday.agenda.planned import RankedDay, RankedWeek
 from mailday.agenda.tracked import PENDING
@@ -99,6 +100,13 @@ def tasks(workspace: Workspace, *, waiting: bool = False, everything: bool = Fal
     return sorted(
         found, key=lambda task: (_soonest(when_of(task, settings.tz), settings), task.title.casefold(), task.id)
     )
+
+
+def open_tasks_of(workspace: Workspace, key: int) -> list[TrackedTask]:
+    """The user's own, that this message made or changed."""
+    now = workspace.settings.clock()
+    own = (one for one in workspace.agenda().tasks if key in one.messages and not one.record.wait_for)
+    return [one for one in own if one.as_of(now).status in PENDING]
 
 
 def bills(workspace: Workspace, *, everything: bool = False) -> list[Bill]:

@@ -5,9 +5,10 @@ from which each side's changes are told. A decision and its new base are one tra
 """
 
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
-from mailday.agenda.decisions import Decision
+from mailday.agenda.decisions import Decision, Target
 from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.tracked import PENDING, Tracked
 from mailday.app.decisions import deciding
@@ -17,10 +18,10 @@ from mailday.app.sync.steps import Outcome, Step
 from mailday.app.sync.todo_items import Fields, Item
 from mailday.app.workspace import Workspace
 from mailday.core.accounts import Account, RemoteError
-from mailday.core.phrasing import series
+from mailday.core.phrasing import series, shorten
 from mailday.sources import writes
 from mailday.sources.writes import ChangedElsewhere, ListedTodo, TodoList
-from mailday.store import accounts
+from mailday.store import accounts, journal
 from mailday.store.accounts import Write
 
 _WHERE = " in the to-do list"
@@ -102,14 +103,17 @@ class TodoSync:
             if one.data is not None and (item := todo_items.read(one.data, self._settings)):
                 changed.append((one, write or strayed.pop(item.record_id, None), item))
         gone = [one for one in strayed.values() if one.state == "made"]
-        is_emptied = (listed is None and own.state == "made") or (
-            len(gone) > len(known) / 2 and (len(gone) > _FEW or not listed)
+        is_emptied = (
+            own.state == "theirs"
+            or (listed is None and own.state == "made")
+            or (len(gone) > len(known) / 2 and (len(gone) > _FEW or not listed))
         )
         for one, write, item in changed:
             with self._database.writing():
                 self._take(one, write, item)
         if is_emptied and self._on and own.data == str(self._on[0].number).encode():
             name = self._account.name
+            accounts.journal(self._database, own._replace(state="theirs"))  # it rests, whatever is added meanwhile
             raise RemoteError(
                 "Its to-do list was emptied or deleted, so nothing was finished. Shall it be filled again?",
                 f"`mailday accounts enable {name} todos` fills it, and `mailday accounts disable {name} todos` stops",
@@ -121,6 +125,12 @@ class TodoSync:
                 accounts.strike(self._database, write)
         if listed is None:
             accounts.strike(self._database, own)
+
+    @cached_property
+    def _added(self) -> dict[str, str]:
+        """By UID, the tasks that were made of to-dos. Unlike the journal of writes, this outlives the account."""
+        added = (one.targets for one in journal.standing(self._database) if one.verb == "add")
+        return {targets[-1].values["uid"]: targets[0].snapshot["id"] for targets in added if targets[-1].kind == "todo"}
 
     def _record(self, id: str) -> Tracked[Any] | None:
         try:
@@ -135,8 +145,17 @@ class TodoSync:
 
     def _take(self, listed: ListedTodo, write: Write | None, item: Item) -> None:
         id, theirs = _id_of(write) if write else item.record_id, item.fields
+        id = id or self._added.get(item.uid, "")
+        if not write and id and not self._record(id):
+            return  # another store's
+        if not id and not item.can_be_a_task:
+            self._workspace.warn(
+                f"“{shorten(theirs.title, 60)}” repeats in a way that no task can, and was left alone."
+            )
+            return
         if not id:
-            _, (task,) = deciding.add(self._workspace, todo_items.new_task(item), remark=_WHERE)
+            source = Target("todo", (), {"uid": item.uid})
+            _, (task,) = deciding.add(self._workspace, todo_items.new_task(item), more=[source], remark=_WHERE)
             id, base = task.id, Fields(theirs.title, theirs.due, theirs.lines)
         else:
             before = todo_items.read(write.data, self._settings) if write else None
@@ -157,14 +176,13 @@ class TodoSync:
         for tracked in self._open() if address else ():
             record = tracked.as_of(self._settings.clock()) if isinstance(tracked, TrackedTask) else tracked.record
             old = next((known.pop(id) for id in tracked.ids if id in known), None)
-            before = todo_items.read(old.data, self._settings) if old else None
             if old is None:
                 name = f"{record.id} {address}{record.id}.ics"
                 pairs.append(
                     (None, Write(self._account.name, "todo", name, todo_items.written(record, self._settings)))
                 )
-            elif not before or before.fields != todo_items.fields_of(record, self._settings):
-                pairs.append((old, old._replace(data=todo_items.written(record, self._settings, old.data))))
+            elif data := todo_items.update(record, self._settings, old.data):
+                pairs.append((old, old._replace(data=data)))
         return [*((old, None) for old in known.values()), *pairs]
 
     def _push(self, server: TodoList, old: Write | None, new: Write | None) -> None:

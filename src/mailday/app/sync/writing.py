@@ -154,6 +154,10 @@ def reconcile(
                 steps += [_step(*pair, "planned") for pair in _differences(workspace, stored, extra)]
                 steps += _todos(workspace, stored, extra, dry_run=True)
                 continue
+            if accounts.paused_until(database, stored.account.name) > workspace.settings.clock().timestamp():
+                quiet = "Its server has asked to be left alone for now."
+                steps += [_step(*pair, "failed", quiet) for pair in _differences(workspace, stored, None)]
+                continue
             # First, since it brings decisions.
             made = _todos(workspace, stored, None, dry_run=False, strict=strict)
             _forget_lost_calendar(database, stored.account)

@@ -41,7 +41,7 @@ class Events:
     def _request(
         self, method: str, url: str, *accepted: int, data: bytes = b"", headers: dict[str, str] | None = None
     ) -> requests.Response:
-        response = transfer.send(self._session, method, url, headers, data)
+        response = transfer.send(self._session, method, url, {"Accept-Encoding": "identity", **(headers or {})}, data)
         if response.status_code not in accepted:
             transfer.check(response)
         return response
@@ -125,8 +125,11 @@ class OwnList(Events):
             if receipt and receipt == one.text(ETAG):
                 found.append(ListedTodo(name, receipt, None))
             elif not one.url.endswith("/"):
+                # The listing's ETag is the older, and a proxy that compresses weakens the other.
                 response = self._request("GET", one.url)
-                found.append(ListedTodo(name, str(response.headers.get("ETag") or one.text(ETAG)), response.content))
+                found.append(
+                    ListedTodo(name, one.text(ETAG) or str(response.headers.get("ETag", "")), response.content)
+                )
         return found
 
 

@@ -34,13 +34,14 @@ _FLAGS = {
     b"junk": Flag.JUNK,
 }
 _NOT_JUNK = {b"$notjunk", b"nonjunk", b"notjunk"}
-# What Exchange lists beside its mail, in the five languages.
-_NO_MAIL = {
-    *("Calendar", "Contacts", "Tasks", "Notes", "Journal", "Outbox", "Sync Issues", "Conversation History"),
-    *("Kalender", "Kontakte", "Aufgaben", "Notizen", "Postausgang", "Synchronisierungsprobleme"),
-    *("Calendrier", "Tâches", "Boîte d'envoi", "Calendario", "Contactos", "Tareas", "Notas", "Bandeja de salida"),
-    *("Agenda", "Contactpersonen", "Taken", "Notities", "Postvak UIT"),
-}
+# What Exchange lists beside its mail, in each language. The first two show which language a mailbox has.
+_NO_MAIL = (
+    ("Calendar", "Contacts", "Tasks", "Notes", "Journal", "Outbox", "Sync Issues", "Conversation History"),
+    ("Kalender", "Kontakte", "Aufgaben", "Notizen", "Journal", "Postausgang", "Synchronisierungsprobleme"),
+    ("Calendrier", "Contacts", "Tâches", "Notes", "Journal", "Boîte d'envoi"),
+    ("Calendario", "Contactos", "Tareas", "Notas", "Diario", "Bandeja de salida"),
+    ("Agenda", "Contactpersonen", "Taken", "Notities", "Logboek", "Postvak UIT"),
+)
 _MESSAGE_ID = re.compile(rb"<([^<>]+)>")
 
 
@@ -101,11 +102,12 @@ class Mailbox:
         """The user's own folders, and those of the shared mailboxes that they named."""
         own, others = self._namespaces()
         is_exchange = b"Microsoft Exchange" in (self.client.welcome or b"")
-        # Some bridges list a folder twice.
-        for raw_attributes, raw_separator, name in {row[2]: row for row in self.client.list_folders()}.values():
+        rows = {row[2]: row for row in self.client.list_folders()}  # some bridges list a folder twice
+        no_mail = {name for names in _NO_MAIL if is_exchange and set(names[:2]) <= rows.keys() for name in names}
+        for raw_attributes, raw_separator, name in rows.values():
             separator = (raw_separator or b"/").decode()
             shared = next((one for one in self._account.shared if f"{name}{separator}".startswith(one + separator)), "")
-            if is_exchange and name.partition(separator)[0] in _NO_MAIL and name not in self._account.folders:
+            if name.partition(separator)[0] in no_mail and name not in self._account.folders:
                 continue
             if shared or not name.startswith(others):
                 prefix = shared + separator if shared else next(filter(name.startswith, own), "")

@@ -3,7 +3,7 @@
 from typing import get_args
 
 from mailday.app.decisions import correcting, deciding, from_mail, rule_edits
-from mailday.app.queries import lookup
+from mailday.app.queries import lookup, views
 from mailday.core.errors import MaildayError
 from mailday.core.phrasing import count, shorten
 from mailday.core.records import Category
@@ -28,6 +28,10 @@ def correct(visit: Visit) -> Notice:
 
 def make(visit: Visit) -> Notice:
     kind = visit.one_of("kind", ("task", "event"))
+    if kind == "task" and not visit.text("words") and (tasks := views.open_tasks_of(visit.workspace, _key(visit))):
+        raise MaildayError(
+            f"It has a task already: “{tasks[0].record.title}”", "To add another, open it and type a title"
+        )
     try:
         decision, (record,) = from_mail.add(visit.workspace, kind, _key(visit), visit.text("words"))
     except from_mail.NoDayError as error:
@@ -72,4 +76,5 @@ def save_rules(visit: Visit) -> Notice:
     if idle and "strict" in visit.fields:
         cause = f"Not saved: {count(len(idle), 'line is', 'lines are')} not understood"
         raise MaildayError(cause, f"{faults} Reword it, or choose “Save anyway”")
-    return told(rule_edits.save(workspace, rules, visit.text("base")), faults)
+    base = rule_edits.version_of(saved) if "anyway" in visit.fields else visit.text("base")
+    return told(rule_edits.save(workspace, rules, base), faults)

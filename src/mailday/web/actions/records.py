@@ -1,5 +1,7 @@
 """Deciding on records, and taking that back."""
 
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,7 +11,7 @@ from mailday.agenda.kinds.events import TrackedEvent
 from mailday.agenda.kinds.suggestions import TrackedSuggestion
 from mailday.agenda.tracked import Tracked
 from mailday.app.decisions import approving, deciding, steering, typed_kinds, typed_records
-from mailday.app.queries import approved, lookup, typed_dates
+from mailday.app.queries import approved, focusing, lookup, typed_dates
 from mailday.app.sync import writing
 from mailday.app.sync.steps import Step
 from mailday.core.errors import MaildayError
@@ -49,7 +51,8 @@ def edit(visit: Visit) -> Notice:
 
 
 def set_status(visit: Visit) -> Notice:
-    _save_typed(visit)
+    with suppress(*[MaildayError] * (visit.text("verb") == "drop")):  # a slip in a field must not stop that
+        _save_typed(visit)
     decision, records = deciding.set_status(visit.workspace, visit.text("verb"), _found(visit))
     following = deciding.following(visit.workspace, records)[:3]
     return told(decision, *(f"The next is due {full_words(one.due)}." for one in following if one.due))
@@ -57,14 +60,19 @@ def set_status(visit: Visit) -> Notice:
 
 def snooze(visit: Visit) -> Notice:
     until = typed_dates.read_when(visit.text("until") or "tomorrow", visit.workspace.settings)
-    return told(deciding.snooze(visit.workspace, _found(visit), until)[0])
+    found = _found(visit)
+    movable = [one for one in found if not isinstance(one, TrackedEvent)] or found
+    return told(deciding.snooze(visit.workspace, movable, until)[0], "Meetings stay." * (len(movable) < len(found)))
 
 
 def pin(visit: Visit) -> Notice:
     is_off, settings = visit.text("verb") == "unpin", visit.workspace.settings
     when = None if is_off else typed_dates.read_plan_time(visit.text("when") or "today", settings)
-    decision, _ = steering.pin(visit.workspace, _found(visit), when)
-    return with_writes(told(decision), writing.keep_blocks_current(visit.workspace))
+    decision, records = steering.pin(visit.workspace, _found(visit), when)
+    blocks = focusing.focus(visit.workspace).blocks if isinstance(when, datetime) else ()
+    start = next((block.start for block in blocks if records[0].id in block.ids), when)
+    moved = f"That time is taken, so its block is at {start:%H:%M}." if len(records) == 1 and start != when else ""
+    return with_writes(told(decision, moved), writing.keep_blocks_current(visit.workspace))
 
 
 def push(visit: Visit) -> Notice:
@@ -102,6 +110,8 @@ def approve(visit: Visit) -> Notice:
     if isinstance(tracked, TrackedEvent):
         decision, _ = deciding.commit(workspace, approving.events(workspace, [tracked], None))
         return with_writes(told(decision), writing.reconcile(workspace))
+    if "body" in visit.fields and not visit.text("body"):
+        raise MaildayError("The draft has no text", "Write some, or dismiss it")
     if tracked.record.status == "waiting":
         _save_typed(visit)
     # What is approved is the text on the screen, though its free slots may have moved on since.

@@ -1,5 +1,7 @@
 """The pages for set-up, accounts and settings."""
 
+from typing import Literal, get_args, get_origin, get_type_hints
+
 from markupsafe import Markup
 from msgspec.structs import replace
 
@@ -89,7 +91,15 @@ def settings(visit: Visit) -> Values:
         value, origin = written_form(name, getattr(current, name)), visit.origins.get(name, CONFIG_FILE)
         held_by = {CONFIG_FILE: "", "option": f"--{name}"}.get(origin, origin)
         text = "" if value is None else str(value)
-        return {"name": name, "label": label, "value": text, "about": OPTIONS[name].about, "held_by": held_by}
+        choices = get_args(hint) if get_origin(hint := get_type_hints(type(current))[name]) is Literal else ()
+        return {
+            "choices": choices,
+            "name": name,
+            "label": label,
+            "value": text,
+            "about": OPTIONS[name].about,
+            "held_by": held_by,
+        }
 
     return {
         "groups": {title: [field(*pair) for pair in names.items()] for title, names in EDITABLE.items()},

@@ -3,14 +3,16 @@
 
 function move(step) {
   const all = rows();
-  all[Math.max(0, Math.min(all.indexOf(selected()) + step, all.length - 1))]?.focus();
+  closeMenus();
+  all[Math.max(0, Math.min(selected() ? all.indexOf(selected()) + step : lastPlace, all.length - 1))]?.focus();
 }
 
 // With rows selected, a key acts on those.
 function press(key) {
-  const several = document.querySelector(".pick :checked") && document.querySelector(`#several [data-key="${key}"]`);
+  const several = picks().length && document.querySelector(`#several [data-key="${key}"]`);
   const control = several || selected()?.querySelector(`[data-key="${key}"]`);
-  return control?.form ? submit(control.form, control) : control?.click();
+  if (!control) return say(selected() ? "That key does nothing on this row." : "Choose a row first, with j or k.");
+  return control.form ? submit(control.form, control) : control.click();
 }
 
 function undo() {
@@ -34,7 +36,7 @@ const KEYS = {
   o: () => press("o"),
   ".": openMenu,
   x: () => selected()?.querySelector(".pick input")?.click(),
-  b: () => (document.querySelector(`[data-block~="${selected()?.dataset.row}"]`) ?? document.querySelector("[data-block]"))?.focus(),
+  b: () => document.querySelector(selected() ? `[data-block~="${selected().dataset.row}"]` : "[data-block]")?.focus(),
   u: undo,
   a: () => document.querySelector("[data-entry]")?.focus(),
   "?": () => document.getElementById("keys").showModal(),
@@ -45,6 +47,7 @@ document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input:not([type=checkbox]), textarea, select");
   if (event.key === "Escape") {
     const row = selected();
+    if (!document.querySelector(".menu[open]")) unpick();
     closeMenus();
     return row ? row.focus() : isTyping && event.target.blur();
   }

@@ -4,7 +4,7 @@
 const SECRET = "[type=password], [type=file], [data-secret]";
 const isBox = (field) => field.type === "checkbox";
 const pageName = () => document.querySelector("main").className;
-const keyOf = (field) => field.form?.dataset.name && `${pageName()} ${field.form.dataset.name}|${field.name} ${isBox(field) ? field.value : ""}`;
+const keyOf = (field) => field.form?.dataset.name && !field.matches(".pick input") && `${pageName()} ${field.form.dataset.name}|${field.name}`;
 const valueOf = (field) => (isBox(field) ? String(field.checked) : field.value);
 const defaultOf = (field) => (isBox(field) ? String(field.defaultChecked) : field.options ? ([...field.options].find((one) => one.defaultSelected) ?? field.options[0]).value : field.defaultValue);
 const keepable = () => [...document.querySelectorAll("main :is(input, textarea, select)")].filter((field) => keyOf(field) && !field.matches(SECRET));
