@@ -32,7 +32,7 @@ BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 COMMANDS = dict(generate.every_command())
 # These ask questions or never end, so their own tests run them.
 ONLY_PARSED = {"init", "web", "watch", "mcp"}
-SERVER_OPTIONS = {"--imap", "--caldav", "--ics", "--graph"}
+SERVER_OPTIONS = {"--imap", "--caldav", "--ics", "--graph", "--graph-mail"}
 
 
 def text_of(page):
@@ -119,7 +119,7 @@ def test_the_shell_examples_run(world, week, offline, page):
         elif SERVER_OPTIONS & set(arguments):
             assert "It would connect now" in world.text(*arguments, status=1)
         else:
-            assert world.run(*arguments).output
+            assert world.run(*arguments, *["--yes"] * (arguments[:2] == ["rules", "add"])).output
 
 
 def test_the_readmes_import_runs(world, week):

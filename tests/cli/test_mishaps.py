@@ -82,7 +82,7 @@ def test_a_read_only_folder_says_so():
 
 
 @pytest.mark.parametrize(
-    ("words", "offered"), [("mailday br", "brief"), ("mailday bills pa", "paid"), ("mailday plan --a", "--all")]
+    ("words", "offered"), [("mailday br", "brief"), ("mailday bills pa", "paid"), ("mailday plan --al", "--all")]
 )
 def test_shell_completion(world, words, offered):
     world.env |= {"_MAILDAY_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}

@@ -45,7 +45,9 @@ def test_a_store_of_each_format_opens_whole(world, version, read_again):
     assert [entry["undone"] for entry in world.rows("history")].count(True) == 1
     assert "Studio stand-up" in [item["title"] for item in world.plan()]
     assert [account["name"] for account in world.listed("accounts")] == ["local"]
-    assert len(world.rows("search", "after:2026-01-01")) == 14 and world.rows("search", "invoice")
+    assert len(world.rows("search", "after:2026-01-01")) == (14 if version < 3 else 17) and world.rows(
+        "search", "invoice"
+    )
 
 
 def recut(text):

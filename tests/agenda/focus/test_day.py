@@ -116,10 +116,12 @@ def test_the_night_of_a_clock_change_has_its_true_length(world):
     assert "clocks go forward by 1 h" in world.text("focus")
 
 
-def test_a_pin_leads_keeps_its_hour_and_gives_way_to_a_meeting(world):
+def test_a_pin_leads_at_its_time_keeps_its_hour_and_gives_way_to_a_meeting(world):
     _, task = add(world, "call Bo today", "sort the photos")
     world.run("pin", task, "2pm", "--minutes", "1h")
-    assert first(world)[0] == "Sort the photos" and ("14:00", "15:00", "Sort the photos") in blocks(world)
+    assert first(world)[0] == "Call Bo" and ("14:00", "15:00", "Sort the photos") in blocks(world)
+    world.now = "2026-03-10T13:30"
+    assert first(world)[0] == "Sort the photos"
     add(world, "interview today 2-2:30pm")
     assert focus(world)["blocks"][-1]["note"] == "pinned to 14:00, which is taken"
     assert "outside your working hours" in world.text("pin", task, "8pm", status=1)

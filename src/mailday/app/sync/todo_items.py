@@ -53,7 +53,7 @@ class Item(Struct, frozen=True):
 
 
 def _lines(text: str) -> tuple[str, ...]:
-    return tuple(printable(line).rstrip() for line in text.strip().splitlines())
+    return tuple(line.rstrip() for line in printable(text, lines=True).strip().splitlines())
 
 
 def _title(text: str) -> str:

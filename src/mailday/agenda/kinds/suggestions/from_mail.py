@@ -1,7 +1,7 @@
 """Suggesting a reply or a notice for a message, and taking it back."""
 
 import re
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from mailday.agenda.kinds.suggestions import TrackedSuggestion
 from mailday.agenda.kinds.tasks import TrackedTask
@@ -64,12 +64,14 @@ def _is_for_working_hours(ledger: Ledger, mail: ThreadedMail, found: Found) -> b
     if _EXCLUDES.search(mail.message.text):
         return False  # the days that it names may be the ones to avoid
     asked = [span(date.start, date.end, ledger.zone) for date in found.action.dates if date.start and not date.exact]
-    return not asked or any(_has_working_hours(start, end, ledger.settings) for start, end in asked)
+    # The writer's afternoon may be the user's evening, and still deserves other times.
+    zones = [ledger.zone, *filter(None, [mail.message.date and mail.message.date.tzinfo])]
+    return not asked or any(_has_working_hours(*times, zone, ledger.settings) for times in asked for zone in zones)
 
 
-def _has_working_hours(start: datetime, end: datetime, settings: Settings) -> bool:
-    for day in (start.date() + offset * DAY for offset in range(7)):
-        opens, closes = (local(datetime.combine(day, hour), settings.tz) for hour in settings.work_hours)
+def _has_working_hours(start: datetime, end: datetime, zone: tzinfo, settings: Settings) -> bool:
+    for day in (local(start, zone).date() + offset * DAY for offset in range(7)):
+        opens, closes = (local(datetime.combine(day, hour), zone) for hour in settings.work_hours)
         if day.weekday() in settings.work_days and max(opens, start) < min(closes, end):
             return True
     return False
