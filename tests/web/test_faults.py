@@ -186,7 +186,7 @@ def test_search_finds_sent_mail_pages_and_gives_the_year(world, page, address):
     page.goto(address + "inbox?q=quota")
     expect(page.get_by_role("heading", name="46 matches")).to_be_visible()
     page.get_by_role("link", name="Next").click()
-    expect(page.locator(".row .when")).to_have_text(["1 Mar 2025"] * 21)
+    expect(page.locator(".row .when")).to_have_text(["1 Mar 2025"] * 20)
     page.goto(address + "inbox?q=zeppelin")
     row(page, "Limits").get_by_role("link").click()
     expect(page.locator(".letter")).to_contain_text("zeppelin")

@@ -28,6 +28,7 @@ from mailday.web.background import Background
 from mailday.web.guard import Guard, check_sender, checked_form
 from mailday.web.keys import COMPUTER, Keys
 from mailday.web.pages import OF_RECORDS, PAGES, POSTED
+from mailday.web.remembering import Memory, RememberingWorkspace
 from mailday.web.rendering import drawn, refusal
 from mailday.web.visit import Fields, Notice, Values, Visit
 
@@ -49,17 +50,17 @@ class _Site:
         self._settings, self._origins = load()
         self._notices: dict[str, Notice] = {}
         self._answers: dict[str, Values] = {}  # going back must not cost a model's call again
-        self._worked_out: tuple[str, dict[str, Values]] = "", {}  # by address, for one version
+        self._memory = Memory("")
 
     def tunnel(self) -> str | None:
         with suppress(MaildayError):
             self._settings, self._origins = self._load()
         return self._settings.web_address
 
-    def _opened(self, warnings: list[str]) -> closing[Workspace]:
+    def _opened(self, warnings: list[str]) -> closing[RememberingWorkspace]:
         self._settings, self._origins = self._load()
         self._background.watch(self._settings)
-        return closing(Workspace(self._settings, warnings.append))
+        return closing(RememberingWorkspace(self._settings, warnings.append))
 
     def _visit(self, request: Request, workspace: Workspace, fields: Fields) -> Visit:
         is_local, is_posted = request.scope["holder"] == COMPUTER, request.method == "POST"
@@ -82,7 +83,7 @@ class _Site:
             "version": "",
         }
 
-    def _values(self, name: str, visit: Visit, here: str, version: str) -> Values:
+    def _values(self, name: str, visit: Visit, here: str, memory: Memory) -> Values:
         if name == "ask":
             values = (not visit.is_posted and self._answers.get(here)) or PAGES[name](visit)
             if values["answer"] and (values["answer"].by_model or here in self._answers):
@@ -90,9 +91,8 @@ class _Site:
             return values
         if name not in OF_RECORDS:
             return PAGES[name](visit)
-        kept = self._worked_out[1] if self._worked_out[0] == version else {}
-        values = kept.get(here) or PAGES[name](visit)
-        self._worked_out = version, _with(kept, here, values)
+        values = memory.pages.get(here) or PAGES[name](visit)
+        memory.pages = _with(memory.pages, here, values)
         return values
 
     def _draw(self, request: Request, name: str, fields: Fields, notice: Notice | None = None) -> Response:
@@ -101,7 +101,9 @@ class _Site:
         try:
             with self._opened(warnings) as workspace:
                 frame |= {"version": self._version(workspace), "empty": workspace.is_empty()}
-                values = self._values(name, self._visit(request, workspace, fields), frame["here"], frame["version"])
+                memory = self._memory if self._memory.version == frame["version"] else Memory(frame["version"])
+                workspace.memory = self._memory = memory
+                values = self._values(name, self._visit(request, workspace, fields), frame["here"], memory)
                 frame["warnings"] = health.warnings(workspace) + warnings
         except MaildayError as error:
             return drawn("problem", frame | {"text": str(error)}, 404 if isinstance(error, UnknownId) else 400)

@@ -11,6 +11,7 @@ from mailday.agenda.brief import Brief, BriefMail, build_brief
 from mailday.agenda.focus.day import FocusDay
 from mailday.agenda.headline import headline
 from mailday.agenda.planned import RankedDay
+from mailday.agenda.tracked import PENDING
 from mailday.app.queries import areas, focusing, health, views
 from mailday.app.queries.lookup import mail_id
 from mailday.app.workspace import Workspace
@@ -39,15 +40,23 @@ def brief(workspace: Workspace, area: str | None = None) -> Brief:
     return brief_and_plan(workspace, area)[0]
 
 
-def brief_and_plan(workspace: Workspace, area: str | None = None) -> tuple[Brief, RankedDay, FocusDay]:
-    """The brief, the plan in it with each item's record, and the focus behind its headline."""
+def brief_and_plan(
+    workspace: Workspace, area: str | None = None, *, texts: bool = True
+) -> tuple[Brief, RankedDay, FocusDay]:
+    """The brief, the plan in it with each item's record, and the focus behind its headline.
+
+    Without `texts`, a long list of suggestions has no fresh times, which are slow to find.
+    """
     settings, whole = workspace.settings, workspace.agenda()
     agenda = areas.within(workspace, whole, area)
     now, waiting = settings.clock(), []
     if any(tracked.record.status == "waiting" for tracked in agenda.suggestions):
         from mailday.app.queries.suggesting import all_as_of_now
 
-        waiting = [one for one in all_as_of_now(agenda.suggestions, whole, settings) if one.status == "waiting"]
+        pending = {task.id for task in whole.tasks_as_of(now) if task.status in PENDING}
+        waiting = [t.record for t in agenda.suggestions if t.record.status == "waiting" and t.record.task_id in pending]
+        if texts or len(waiting) <= _MOST_LINES:
+            waiting = [one for one in all_as_of_now(agenda.suggestions, whole, settings) if one.status == "waiting"]
     short_ids = {note.key: mail_id(note.key) for note in agenda.recent}
     plan = views.plan_from(agenda, now.date(), settings)
     cleared = {key for target in journal.targets(workspace.database(), "cleared") for key in target.values["keys"]}

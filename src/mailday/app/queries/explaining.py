@@ -56,16 +56,17 @@ def current(tracked: Tracked[Any], agenda: Agenda, workspace: Workspace) -> Reco
     return record
 
 
-def explain(workspace: Workspace, typed: str) -> RecordReasons | MailReasons:
+def explain(workspace: Workspace, typed: str, *, whole: bool = True) -> RecordReasons | MailReasons:
+    """Unless it is `whole`, a record's mail comes without its closed records, which are slow to find."""
     found = find_any(workspace, typed)
-    return explain_mail(workspace, found) if isinstance(found, int) else explain_record(workspace, found)
+    return explain_mail(workspace, found) if isinstance(found, int) else explain_record(workspace, found, whole=whole)
 
 
-def explain_record(workspace: Workspace, tracked: Tracked[Any]) -> RecordReasons:
+def explain_record(workspace: Workspace, tracked: Tracked[Any], *, whole: bool = True) -> RecordReasons:
     record, zone = current(tracked, workspace.agenda(), workspace), workspace.settings.tz
     changes = tuple(Change(local(c.at, zone), c.what, c.quote, c.email_id, c.sender) for c in tracked.trail)
     mails = workspace.messages().mails(tracked.messages[:1])
-    mail = _explain(workspace, mails[0]) if mails else None
+    mail = _explain(workspace, mails[0], whole) if mails else None
     sure = _confidence(tracked, mails[0], sent=workspace.judge().me.wrote(mails[0])) if mails else None
     return RecordReasons(tracked.group, record, tracked.quote, changes, _outlook(tracked, record), mail, sure)
 
@@ -98,9 +99,9 @@ def explain_mail(workspace: Workspace, key: int) -> MailReasons:
     return _explain(workspace, workspace.messages().mails([key])[0])
 
 
-def _explain(workspace: Workspace, mail: Mail) -> MailReasons:
+def _explain(workspace: Workspace, mail: Mail, whole: bool = True) -> MailReasons:
     # Whatever a message changed was closed no earlier than its day.
-    agenda = workspace.agenda(closed_since=mail.reading.at.date() - DAY)
+    agenda = workspace.agenda(closed_since=mail.reading.at.date() - DAY if whole else None)
     judge, message = workspace.judge(), mail.message
     triaged = not judge.me.wrote(mail) and not mail.flags & (Flag.DRAFT | Flag.DELETED)
     assessment = judge.assess(mail) if triaged else None

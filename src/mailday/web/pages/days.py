@@ -25,7 +25,7 @@ from mailday.web.visit import Values, Visit
 
 _FIRST = 3
 _MOST_UNFITTED = 6
-_MOST_IN_SECTION = 10
+_MOST_IN_SECTION = 8
 _MOST_DUE = 4  # in a column of the week
 _MOST_EVENTS = 40  # drawn for one day
 _DAWN = 6
@@ -46,7 +46,7 @@ def _first_things(focus: FocusDay, plan: RankedDay, settings: Settings) -> list[
 
 
 def today(visit: Visit) -> Values:
-    (brief, plan, focus), settings = briefing.brief_and_plan(visit.workspace), visit.workspace.settings
+    (brief, plan, focus), settings = briefing.brief_and_plan(visit.workspace, texts=False), visit.workspace.settings
     first, unfold = _first_things(focus, plan, settings), "all" in visit.fields
     named = {line.record.id for line in first}
     rest = replace(plan, planned=tuple(one for one in plan.planned if one.item.id not in named))

@@ -36,7 +36,7 @@ def suggestions(visit: Visit) -> Values:
 
 
 def left_out(visit: Visit) -> Values:
-    brief = briefing.brief(visit.workspace)
+    brief = briefing.brief_and_plan(visit.workspace, texts=False)[0]
     return {"listed": paged(brief.left_out, visit), "needs_nothing": brief.needs_nothing}
 
 

@@ -67,7 +67,7 @@ def _thread(visit: Visit, opened: str) -> Values:
 
 
 def why(visit: Visit) -> Values:
-    reasons = explaining.explain(visit.workspace, visit.text("id"))
+    reasons = explaining.explain(visit.workspace, visit.text("id"), whole=False)
     record = reasons if isinstance(reasons, explaining.RecordReasons) else None
     mail = reasons.mail if isinstance(reasons, explaining.RecordReasons) else reasons
     quotes = (signal.quote for signal in (mail.signals if mail else ()) if signal.quote)

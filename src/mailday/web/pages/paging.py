@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from mailday.web.visit import Visit
 
-SIZE = 25
+SIZE = 20
 
 
 class Page(Struct, frozen=True):

@@ -65,7 +65,8 @@ def _is_for_working_hours(ledger: Ledger, mail: ThreadedMail, found: Found) -> b
         return False  # the days that it names may be the ones to avoid
     asked = [span(date.start, date.end, ledger.zone) for date in found.action.dates if date.start and not date.exact]
     # The writer's afternoon may be the user's evening, and still deserves other times.
-    zones = [ledger.zone, *filter(None, [mail.message.date and mail.message.date.tzinfo])]
+    written = mail.message.date
+    zones = [ledger.zone, written.tzinfo if written and written.tzinfo else ledger.zone]
     return not asked or any(_has_working_hours(*times, zone, ledger.settings) for times in asked for zone in zones)
 
 
