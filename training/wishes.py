@@ -1,6 +1,6 @@
 """Trains the two models that take a typed rule apart: `uv run --with torch -m training.wishes [--built-in]`.
 
-Every twelfth sentence is left out and scored. It takes about ten minutes on two cores.
+Every twelfth sentence is left out and scored. It takes about twenty minutes.
 """
 
 import argparse
