@@ -110,7 +110,7 @@ def test_a_bad_answer_leaves_the_own_result_with_one_warning(world, model, reply
 
 def test_a_model_that_is_down_or_cut_off_is_one_warning(world, model):
     model.finish_reason = "length"
-    assert "cut off" in triage(world)[1]
+    assert "cut off" in triage(world)[1] and len(model.requests) == 1
     model.close()
     assert "cannot be reached" in world.text(
         "import", world.write(world.message(HINT, "New")), world.write(world.message(ASK, "Other"))
@@ -124,7 +124,7 @@ def test_a_model_that_is_cut_off_while_thinking_gets_room_and_its_cut_answer_is_
     def thinking(request, answer=model.server.answer):
         has_room = json.loads(request.body)["max_tokens"] > 700
         model.finish_reason = "stop" if has_room else "length"
-        model.says(OPINION if has_room else "<think>Well, " + json.dumps(OPINION | {"category": "spam"}))
+        model.says(OPINION if has_room else "<think>Well.</think>" + json.dumps(OPINION | {"category": "spam"}))
         return answer(request)
 
     model.server.answer = thinking

@@ -26,6 +26,11 @@ _MOST_THINKING = 8000  # tokens
 _thinkers: set[tuple[str, str]] = set()  # by server and name
 
 
+def _was_thinking(response: ModelResponse) -> bool:
+    """One that only rambles would ramble on."""
+    return not (response.text or "").strip() or any(part.part_kind == "thinking" for part in response.parts)
+
+
 class _Guarded(WrapperModel):
     def __init__(self, wrapped: Model, endpoint: ModelEndpoint, budget: Budget, link: httpx2.AsyncClient) -> None:
         super().__init__(wrapped)
@@ -40,14 +45,14 @@ class _Guarded(WrapperModel):
         model_settings: ModelSettings | None,
         model_request_parameters: ModelRequestParameters,
     ) -> ModelResponse:
-        """A model that runs out of room, as one that thinks does, is asked again with all that its context has left."""
+        """A model that spends its answer's room on thinking is asked again, with all that its context has left."""
         texts = (str(getattr(part, "content", "")) for message in messages for part in message.parts)
         size = sum(len(" ".join(text.split())) for text in texts)
         room = max(min(self._endpoint.context_tokens - size // 3, _MOST_THINKING), ANSWER_TOKENS)
         is_known = (self._endpoint.url, self._endpoint.model) in _thinkers
         tokens = room if is_known else ANSWER_TOKENS
         response = await self._ask(messages, model_settings, model_request_parameters, size, tokens)
-        if response.finish_reason == "length" and tokens < room:
+        if response.finish_reason == "length" and tokens < room and _was_thinking(response):
             _thinkers.add((self._endpoint.url, self._endpoint.model))
             response = await self._ask(messages, model_settings, model_request_parameters, size, room)
         if response.finish_reason == "length":
