@@ -115,9 +115,14 @@ def warning_of(record: Bill | Task) -> str:
     return f"CHECK FIRST: {record.warning}" if record.warning else ""
 
 
+def link_host(link: str) -> str:
+    """Where a link really leads, with look-alike letters spelled out."""
+    return (urlsplit(link).hostname or "").encode("ascii", "backslashreplace").decode()
+
+
 def whereabouts(record: Task | Event) -> str:
-    """A booking's reference, and the host that a link really leads to, with look-alike letters spelled out."""
-    host = (urlsplit(record.link).hostname or "").encode("ascii", "backslashreplace").decode()
+    """A booking's reference, and the host of its link."""
+    host = link_host(record.link)
     reference = record.reference if isinstance(record, Event) else ""
     return _detail(reference and f"reference {reference}", host and f"link to {host}")
 

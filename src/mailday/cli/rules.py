@@ -144,7 +144,7 @@ def _sender_verb(name: str, about: str) -> Command:
         base = rule_edits.version_of(workspace.rules)
         edited, bullet = rule_edits.with_sender_rule(workspace, " ".join(who), mute=name == "mute")
         changed = count(len(rule_edits.differences(workspace, edited)), "stored message")
-        decision = rule_edits.save(workspace, edited, base, f"added the rule “{bullet.text.rstrip('.')}”")
+        decision = rule_edits.save_added(workspace, edited, bullet, base)
         run.tell(bullet, f"{sentence(decision.summary)} It changes {changed}. `mailday undo` takes it back.")
 
     decide.help = f"{about}\n\nSENDER is a name, an address, a domain, or the id of a message or a record."

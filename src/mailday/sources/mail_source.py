@@ -23,6 +23,8 @@ from mailday.core.accounts import Account
 from mailday.mail.message import Flag
 from mailday.sources.source import Source, source_of
 
+ROLES = {"sent": Flag.SENT, "drafts": Flag.DRAFT, "trash": Flag.DELETED, "junk": Flag.JUNK}  # as users name them
+
 
 class Folder(Struct, frozen=True):
     name: str  # unique within the account

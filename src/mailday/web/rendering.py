@@ -4,13 +4,13 @@ import re
 from datetime import date
 from html import escape
 from typing import Any
-from urllib.parse import urlsplit
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
 from mailday.agenda.kinds import NOUNS, kind_of
+from mailday.agenda.plan import link_host
 from mailday.agenda.repeating import repeat_words
 from mailday.core.codec import ID_ALPHABET, ID_LENGTH
 from mailday.core.phrasing import count, money, printable, sentence
@@ -77,11 +77,6 @@ def dated(when: When | None, today: date, words: str = "") -> str:
     return f"{day} {when.year}{at}{time}"
 
 
-def host_of(link: str) -> str:
-    """Where a link really leads, with look-alike letters spelled out."""
-    return (urlsplit(link).hostname or "").encode("ascii", "backslashreplace").decode()
-
-
 def group_of(record: Record) -> str:
     return kind_of(record).group
 
@@ -106,7 +101,7 @@ _templates.filters |= {
         cited,
         count,
         dated,
-        host_of,
+        link_host,
         is_web_address,
         repeat_words,
         full_words,

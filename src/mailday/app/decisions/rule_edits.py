@@ -142,6 +142,10 @@ def save(workspace: Workspace, rules: Rules, base: str, summary: str = "changed 
         return journal.append(database, Decision(now, "rules", summary, (target,)))
 
 
+def save_added(workspace: Workspace, rules: Rules, bullet: Bullet, base: str) -> Decision:
+    return save(workspace, rules, base, f"added the rule “{bullet.text.rstrip('.')}”")
+
+
 def for_sender(workspace: Workspace, who: str, *, mute: bool) -> str:
     """The sentence that mutes or favours an address, a domain, a message's sender, or the one who has this name."""
     if not (address := _address_of(workspace, who.strip())) or not is_plain(address):

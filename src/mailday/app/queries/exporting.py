@@ -20,7 +20,7 @@ from mailday.core.times import DAY, day_of, span
 _PAST, _FUTURE = timedelta(days=30), timedelta(days=366)
 _NOTICE = timedelta(minutes=15)
 _TODO_STATUSES = {"open": "NEEDS-ACTION", "doing": "IN-PROCESS", "done": "COMPLETED"}
-_TODO_PRIORITIES = {"high": 1, "medium": 5, "low": 9}
+TODO_PRIORITIES = {"high": 1, "medium": 5, "low": 9}
 _BILL_COLUMNS = ("id", "payee", "number", "amount", "currency", "due", "status", "warning", "email_id")
 
 
@@ -78,7 +78,7 @@ def _vtodo(task: Task, now: datetime) -> icalendar.Component:
         summary=task.title,
         due=due and _universal(due),
         status=_TODO_STATUSES.get(task.status, "CANCELLED"),
-        priority=_TODO_PRIORITIES[task.priority],
+        priority=TODO_PRIORITIES[task.priority],
         description=task.note,
     )
 

@@ -22,14 +22,17 @@ _NOTED_BYTES = 20 * 10**6
 
 
 class MailSync:
-    def __init__(self, workspace: Workspace, account: str, session: MailSession, importer: Import) -> None:
+    def __init__(
+        self, workspace: Workspace, account: str, session: MailSession, importer: Import, missed: list[str]
+    ) -> None:
+        """`missed` gets what the server does not give: each folder, and "" for each message."""
         self._database, self._account = workspace.database(), account
         self._recent_from = workspace.settings.clock().date() - _RECENT
         self._session, self._importer = session, importer
         self._listed: list[tuple[Folder, Known]] = []
         self._fault: RemoteError | None = None
         self._today = workspace.settings.clock().date()
-        self.missed: list[str] = []  # what the server did not give: each folder, and "" for each message
+        self._missed = missed
 
     def look(self) -> None:
         """List what is new, gone or flagged anew. Drafts make nothing, so they are not read."""
@@ -49,7 +52,7 @@ class MailSync:
             yield
         except FolderRefused as why:
             self._importer.skipped.append(Skipped(f"{self._account}/{folder.name}", str(why)))
-            self.missed.append(f"the folder {folder.name}")
+            self._missed.append(f"the folder {folder.name}")
 
     def _look_at(self, folder: Folder, known: Known | None) -> Known:
         database, before = self._database, None
@@ -115,7 +118,7 @@ class MailSync:
         if one.for_good:
             folders.give_up(self._database, known.key, one.uid)
         if one.fault:
-            self.missed.append("")
+            self._missed.append("")
             yield Skipped(name, one.fault + "; it will be tried again" * (not one.for_good))
         elif one.data:
             yield ServerCopy(Copy(one.data, "", name, one.flags | folder.role, one.arrived), known.key, one.uid)

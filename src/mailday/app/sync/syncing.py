@@ -100,8 +100,9 @@ class Sync:
         importer = Import(self._workspace, workers=self._workers, first_import=stored.added)
         try:
             with mail_source(stored.account).connect(stored.account) as session:
-                sync = MailSync(self._workspace, stored.account.name, session, importer)
-                sync.missed = self._missed[stored.account.name]
+                sync = MailSync(
+                    self._workspace, stored.account.name, session, importer, self._missed[stored.account.name]
+                )
                 sync.look()
                 label = f"{stored.account.name}: {'recent' if recent else 'older'} mail"
                 with self._meter(label, sync.count(recent=recent)) as advance:

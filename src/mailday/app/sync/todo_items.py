@@ -11,14 +11,13 @@ from mailday.agenda.kinds import kind_of
 from mailday.agenda.kinds.tasks import is_snoozed
 from mailday.agenda.mirrors import facts_of
 from mailday.agenda.plan import when_of
-from mailday.app.queries.exporting import alarm, alarm_time, ical
+from mailday.app.queries.exporting import TODO_PRIORITIES, alarm, alarm_time, ical
 from mailday.core.phrasing import money, printable
 from mailday.core.records import Bill, Task, When
 from mailday.core.settings import Settings
 from mailday.core.times import day_of, full_words, instant, localised
 
 _HOST = "@todo.mailday.invalid"
-_PRIORITIES = {"high": 1, "medium": 5, "low": 9}
 _OWN_ALARM = "X-MAILDAY-ALARM"
 # The repeats that a task can have.
 _SIMPLE_RULE = re.compile(
@@ -57,7 +56,7 @@ def _lines(text: str) -> tuple[str, ...]:
 
 
 def _title(text: str) -> str:
-    return " ".join(printable(text).split()) or "(no title)"
+    return printable(text) or "(no title)"
 
 
 def _moment(when: When | None, settings: Settings) -> When | None:
@@ -111,7 +110,7 @@ def written(record: Task | Bill, settings: Settings, old: bytes | None = None) -
     else:
         todo = icalendar.Todo()
         todo.add("uid", record.id + _HOST)
-        todo.add("priority", _PRIORITIES[record.priority] if isinstance(record, Task) else 1)
+        todo.add("priority", TODO_PRIORITIES[record.priority] if isinstance(record, Task) else 1)
     now = settings.clock().astimezone(UTC).replace(microsecond=0)
     values: dict[str, object] = {"SUMMARY": fields.title, "DTSTAMP": now, "LAST-MODIFIED": now}
     if not before or before.fields.state != "open":

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any
 
 from mailday.agenda.decisions import Decision, Target
-from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.tracked import PENDING, Tracked
 from mailday.app.decisions import deciding
 from mailday.app.queries import lookup
@@ -174,7 +173,7 @@ class TodoSync:
     def _differences(self, address: str) -> list[tuple[Write | None, Write | None]]:
         known, pairs = {_id_of(one): one for one in self._journalled("todo")}, list[tuple[Write | None, Write | None]]()
         for tracked in self._open() if address else ():
-            record = tracked.as_of(self._settings.clock()) if isinstance(tracked, TrackedTask) else tracked.record
+            record = tracked.record
             old = next((known.pop(id) for id in tracked.ids if id in known), None)
             if old is None:
                 name = f"{record.id} {address}{record.id}.ics"

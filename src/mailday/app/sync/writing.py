@@ -43,10 +43,9 @@ def _title(write: Write) -> str:
     return "Mailday"
 
 
-def _differences(workspace: Workspace, stored: StoredAccount, extra: Decision | None) -> list[_Difference]:
+def _differences(workspace: Workspace, stored: StoredAccount, decisions: Sequence[Decision]) -> list[_Difference]:
     """Removals come first, a calendar's after its events."""
     name, database = stored.account.name, workspace.database()
-    decisions = journal.standing(database) + ([extra] if extra else [])
     wanted = {(write.kind, write.name): write for write in wanted_writes(workspace, stored, decisions)}
     made = {
         (write.kind, write.name): write
@@ -82,31 +81,31 @@ def reconcile(
     if not connected:
         return []
     with locks.exclusive(workspace.path.parent, "write"):
-        steps = []
+        steps, decisions = [], journal.standing(database) + ([extra] if extra else [])
         for stored in connected:
             if dry_run:
-                steps += [_step(*pair, "planned") for pair in _differences(workspace, stored, extra)]
-                steps += _todos(workspace, stored, extra, dry_run=True)
+                steps += [_step(*pair, "planned") for pair in _differences(workspace, stored, decisions)]
+                steps += _todos(workspace, stored, decisions, dry_run=True)
                 continue
             if accounts.paused_until(database, stored.account.name) > workspace.settings.clock().timestamp():
                 quiet = "Its server has asked to be left alone for now."
-                steps += [_step(*pair, "failed", quiet) for pair in _differences(workspace, stored, None)]
+                steps += [_step(*pair, "failed", quiet) for pair in _differences(workspace, stored, decisions)]
                 continue
             # First, since it brings decisions.
-            made = _todos(workspace, stored, None, dry_run=False, strict=strict)
+            made = _todos(workspace, stored, decisions, dry_run=False, strict=strict)
             _forget_lost_calendar(database, stored.account)
-            made += _carry_out(database, stored.account, _differences(workspace, stored, None), strict)
+            made += _carry_out(database, stored.account, _differences(workspace, stored, decisions), strict)
             accounts.note_writing(database, stored.account.name, next((step.fault for step in made if step.fault), ""))
             steps += made
         return steps
 
 
 def _todos(
-    workspace: Workspace, stored: StoredAccount, extra: Decision | None, *, dry_run: bool, strict: str = ""
+    workspace: Workspace, stored: StoredAccount, decisions: Sequence[Decision], *, dry_run: bool, strict: str = ""
 ) -> list[Step]:
     if "todo" not in stored.account.source_kind.writes:
         return []
-    on = switched_on(stored, journal.standing(workspace.database()) + ([extra] if extra else [])).get("todos")
+    on = switched_on(stored, decisions).get("todos")
     if not on and all(write.kind != "list" for write in accounts.writes(workspace.database())):
         return []
     from mailday.app.sync.todos import TodoSync

@@ -32,14 +32,14 @@ def server_words(error: Exception, secret: str = "") -> str:
     return shorten(printable(text.removeprefix("b'").removeprefix('b"').rstrip("'\".")), 160)
 
 
-def is_throttling(error: Exception) -> bool:
+def _is_throttling(error: Exception | str) -> bool:
     words = str(error).lower()
     return any(hint in words for hint in _THROTTLING) and not any(code in words for code in _REFUSING_CODES)
 
 
 def is_of_one_item(error: IMAPClientError) -> bool:
     """Whether the link is still good for other messages and folders."""
-    return not isinstance(error, IMAPClientAbortError) and not is_throttling(error)
+    return not isinstance(error, IMAPClientAbortError) and not _is_throttling(error)
 
 
 def _throttled(account: Account, said: str) -> ThrottledError:
@@ -62,12 +62,12 @@ def explained(account: Account) -> Iterator[None]:
     except (OSError, EOFError, IMAPClientAbortError) as error:
         if isinstance(error, ssl.SSLError) and error.reason == "WRONG_VERSION_NUMBER":
             raise SignInError(f"{host} does not start with TLS on that port", "Use imap:// for STARTTLS") from None
-        if isinstance(error, IMAPClientAbortError) and is_throttling(error):  # a BYE
+        if isinstance(error, IMAPClientAbortError) and _is_throttling(error):  # a BYE
             raise _throttled(account, server_words(error)) from None
         silent = "timed out" in str(error)
         raise RemoteError(f"{host} went silent" if silent else f"The link to {host} dropped", later) from None
     except IMAPClientError as error:
-        if is_throttling(error):
+        if _is_throttling(error):
             raise _throttled(account, server_words(error)) from None
         if "authenticated but not connected" in str(error):
             remedy = "IMAP may be turned off for you: `mailday doctor` prints a request for your administrator"
@@ -133,7 +133,7 @@ def _refusal(account: Account, said: str, by_token: bool) -> RemoteError:
     again = f"run `mailday accounts login {account.name}`"
     if account.password_env or account.password_command or account.token_command:
         again = f"put it in {account.password_env}" if account.password_env else "make your command print it"
-    if is_throttling(Exception(said)):
+    if _is_throttling(said):
         return _throttled(account, said)
     if any(hint in words for hint in _PASSING_CODES + _PASSING) and not any(code in words for code in _REFUSING_CODES):
         return RemoteError(f"{host} cannot sign you in just now ({said})", "Try again later")

@@ -15,14 +15,13 @@ from mailday.mail.folders import roles_on_server
 from mailday.mail.ids import is_placeholder
 from mailday.mail.message import Flag
 from mailday.sources.imap.connection import is_of_one_item, server_words
-from mailday.sources.mail_source import Fetched, Folder
+from mailday.sources.mail_source import ROLES, Fetched, Folder
 
 # Some servers take no command over 1,000 bytes, and imaplib no answer line over a million.
 BATCH = 100
 _LISTED_AT_ONCE = 50_000
 _BATCH_BYTES = 8 * 2**20
 
-ROLES = {"sent": Flag.SENT, "drafts": Flag.DRAFT, "trash": Flag.DELETED, "junk": Flag.JUNK}
 _FLAGS = {
     b"\\seen": Flag.SEEN,
     b"\\answered": Flag.ANSWERED,

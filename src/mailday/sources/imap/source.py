@@ -8,10 +8,10 @@ from mailday.core.accounts import Account, RemoteError, WriteKind
 from mailday.core.phrasing import count, series
 from mailday.sources.imap.connection import connected, explained
 from mailday.sources.imap.idle import listen
-from mailday.sources.imap.mailbox import ROLES, Mailbox
+from mailday.sources.imap.mailbox import Mailbox
 from mailday.sources.imap.session import ImapSession
 from mailday.sources.imap.writers import Briefs, Drafts, Labels
-from mailday.sources.mail_source import MailSession
+from mailday.sources.mail_source import ROLES, MailSession
 from mailday.sources.writes import Writer
 
 __all__ = ["abilities", "check", "connect", "listen", "writer"]

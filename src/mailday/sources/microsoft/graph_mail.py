@@ -16,14 +16,13 @@ from mailday.core.phrasing import count, series
 from mailday.mail.ids import is_placeholder
 from mailday.mail.message import Flag
 from mailday.sources.letters import as_seen
-from mailday.sources.mail_source import Fetched, Folder, FolderChanges, Listed, MailSession
+from mailday.sources.mail_source import ROLES, Fetched, Folder, FolderChanges, Listed, MailSession
 from mailday.sources.microsoft.asking import Graph
 from mailday.sources.network.transfer import TooLargeError
 from mailday.sources.writes import ChangedElsewhere, Writer
 
-_ROLES = {"sentitems": Flag.SENT, "drafts": Flag.DRAFT, "deleteditems": Flag.DELETED, "junkemail": Flag.JUNK}
+_WELL_KNOWN = {"sentitems": Flag.SENT, "drafts": Flag.DRAFT, "deleteditems": Flag.DELETED, "junkemail": Flag.JUNK}
 _NO_MAIL = ("outbox", "conversationhistory", "syncissues")
-_CHOSEN = {"sent": Flag.SENT, "drafts": Flag.DRAFT, "trash": Flag.DELETED, "junk": Flag.JUNK}
 # MAPI's PidTagLastVerbExecuted and PidTagMessageSize. A delta cannot carry them.
 _LAST_VERB, _SIZE = 0x1081, 0x0E08
 _REPLIES = ("102", "103")
@@ -71,7 +70,7 @@ class _Session:
     @cached_property
     def ids(self) -> dict[Folder, str]:
         graph, known = self.graph, {}
-        for name in ("inbox", *_ROLES, *_NO_MAIL):
+        for name in ("inbox", *_WELL_KNOWN, *_NO_MAIL):
             if (answer := graph.ask("GET", f"{graph.me}/mailFolders/{name}?$select=id", 404)).ok:
                 known[str(graph.read(answer).get("id"))] = name
         found = dict(self._below(f"{graph.me}/mailFolders", (), Flag.NONE, known))
@@ -85,7 +84,7 @@ class _Session:
             id, here = str(one.get("id")), (*path, str(one.get("displayName")))
             chosen = self._account.folders.get("/".join(here), "")
             if chosen != "skip" and known.get(id) not in _NO_MAIL:
-                its = _CHOSEN.get(chosen) or _ROLES.get(known.get(id, ""), role)
+                its = ROLES.get(chosen) or _WELL_KNOWN.get(known.get(id, ""), role)
                 yield Folder("/".join(here), its), id
                 if one.get("childFolderCount") and len(here) < _DEEPEST:
                     yield from self._below(f"{self.graph.me}/mailFolders/{_part(id)}/childFolders", here, its, known)

@@ -8,8 +8,7 @@ from mailday.core.errors import MaildayError
 from mailday.core.phrasing import count, shorten
 from mailday.core.records import Category
 from mailday.core.times import full_words
-from mailday.triage.rules import Rules
-from mailday.triage.rules.rulebook import Bullet, lost_rules
+from mailday.triage.rules.rulebook import lost_rules
 from mailday.web.visit import Notice, Visit, told
 
 
@@ -45,15 +44,11 @@ def clear(visit: Visit) -> Notice:
     return told(deciding.clear_mail(visit.workspace, keys))
 
 
-def _added(visit: Visit, rules: Rules, bullet: Bullet, base: str) -> Notice:
-    decision = rule_edits.save(visit.workspace, rules, base, f"added the rule “{bullet.text.rstrip('.')}”")
-    return told(decision)
-
-
 def rule_for_sender(visit: Visit) -> Notice:
     workspace = visit.workspace
     base, sender = rule_edits.version_of(workspace.rules), lookup.mail_id(_key(visit))
-    return _added(visit, *rule_edits.with_sender_rule(workspace, sender, mute=visit.text("verb") == "mute"), base)
+    rules, bullet = rule_edits.with_sender_rule(workspace, sender, mute=visit.text("verb") == "mute")
+    return told(rule_edits.save_added(workspace, rules, bullet, base))
 
 
 def add_rule(visit: Visit) -> Notice:
@@ -61,7 +56,7 @@ def add_rule(visit: Visit) -> Notice:
     rules, bullet = rule_edits.with_bullet(visit.workspace, visit.text("sentence"))
     if bullet.status != "enforced":
         raise MaildayError("That is not understood, and was not saved", bullet.reading.rstrip("."))
-    return _added(visit, rules, bullet, base)
+    return told(rule_edits.save_added(visit.workspace, rules, bullet, base))
 
 
 def save_rules(visit: Visit) -> Notice:
