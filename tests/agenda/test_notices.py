@@ -159,6 +159,20 @@ def test_a_parcel_is_due_on_its_last_day_and_done_once_collected(world):
     assert world.listed("tasks") == []
 
 
+def test_a_tools_requests_in_the_same_words_are_each_a_task(world):
+    for who, at in (("Ivo Marsh", "2026-03-09T09:00"), ("Meg Oduya", NOON)):
+        text = "Please review the expense report by Friday."
+        world.receive(text, f"Expenses of {who}", sender="Tool <noreply@tool.example>", at=at)
+    assert len(world.listed("tasks")) == 2
+
+
+@pytest.mark.parametrize(("more", "status"), [("The portal closes on Thursday.", "expired"), ("", "open")])
+def test_late_work_is_owed_unless_its_window_has_closed(world, more, status):
+    world.receive(f"Please submit your self-assessment by Thursday. {more}", "Appraisals")
+    world.now = "2026-03-13T08:00"
+    assert [one["status"] for one in world.listed("tasks", "--all")] == [status]
+
+
 @pytest.mark.parametrize(("who", "still_open"), [("Ivo Marsh", 0), ("Meg Oduya", 1)])
 def test_an_approval_of_somebody_elses_request_closes_nothing(world, who, still_open):
     tool = "Tool <noreply@tool.example>"

@@ -66,6 +66,14 @@ def test_two_asks_are_two_tasks(world):
     assert len(world.listed("tasks")) == 2
 
 
+@pytest.mark.parametrize(("opening", "tasks"), [("Please", 1), ("Separately, please", 2)])
+def test_a_further_ask_for_the_same_day_joins_the_first_unless_it_is_set_apart(world, opening, tasks):
+    world.receive(f"Please update the price list. {opening} order the new brochures.")
+    listed = world.listed("tasks")
+    assert len(listed) == tasks
+    assert ("order the new brochures" in " ".join(one["note"] for one in listed)) == (tasks == 1)
+
+
 def test_a_further_step_with_the_same_thing_is_another_task(world):
     asked = world.receive("Could you review the contract by Friday?")
     world.receive("Also, could you sign the contract by 20 March?", answers=asked, at=NOON)

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from mailday.agenda.bearing import verdicts
 from tests.web.browsing import press, row, titles, told
 from tests.world import ASK
 
@@ -59,6 +60,16 @@ def test_several_rows_are_one_decision_and_come_back_from_history(world, chores,
     told(page, "Snoozed")
     page.goto(address + "history?show=snoozed")
     expect(page.locator("[data-row]")).to_have_count(2)
+
+
+def test_what_is_probably_settled_stays_in_view_today(world, page, address, monkeypatch):
+    monkeypatch.setattr(verdicts, "chance", lambda *_: 0.9)
+    world.receive("Could you send me the floor plan?", "Lease")
+    world.receive("All sorted, thanks.", "News", at="2026-03-09T15:00")
+    page.goto(address)
+    page.get_by_label("Probably settled").get_by_role("button", name="Bring back").click()
+    told(page, "Reopened")
+    assert [one["status"] for one in world.listed("tasks")] == ["open"]
 
 
 def test_what_expired_or_was_dropped_can_be_brought_back(world, page, address):

@@ -19,6 +19,7 @@ from mailday.core.times import DAY, day_of, day_words, instant, local, when_word
 
 _WORTH_READING = 50
 _LAPSE_MENTIONED = timedelta(days=3)
+_GUESS_MENTIONED = timedelta(days=4)  # a long weekend
 _MOST_UNSURE = 5
 _NOTABLE_ALERT = 40  # routine notifications stay at or under 30
 
@@ -38,6 +39,7 @@ class LeftOut(Struct, frozen=True):
     title: str
     cause: Literal["expired", "snoozed", "later"]
     why: str
+    is_guess: bool = False  # later mail has probably settled it
 
 
 class Brief(Struct, frozen=True):
@@ -54,6 +56,11 @@ class Brief(Struct, frozen=True):
     left_out: tuple[LeftOut, ...]
     warnings: tuple[str, ...] = ()  # sources that are stale or failing
     unsure: tuple[BriefMail, ...] = ()
+
+
+def with_guesses_only(brief: Brief) -> Brief:
+    """For a view with no room for all that is left out. What went on a guess must still be seen."""
+    return replace(brief, left_out=tuple(one for one in brief.left_out if one.is_guess))
 
 
 def recent_mail(agenda: Agenda, settings: Settings, today: date) -> list[MailNote]:
@@ -144,6 +151,8 @@ def build_brief(
 
 def _why_expired(task: TrackedTask, now: datetime, zone: tzinfo) -> str:
     """Empty once that is no news. That a meeting needs no answer or preparation when it is over never is."""
+    if task.ends and task.overtaken:
+        return f"probably {task.overtaken}" * (now - _GUESS_MENTIONED < task.ends)
     if task.ends and not (task.expires and task.expires < task.ends):
         is_news = task.role not in ("rsvp", "preparation") and now - _LAPSE_MENTIONED < task.ends
         return "expired: its moment has passed" * is_news
@@ -163,7 +172,7 @@ def _left_out(agenda: Agenda, listed: set[str], settings: Settings, now: datetim
             continue
         if task and record.status == "expired":
             if why := _why_expired(task, now, zone):
-                yield LeftOut(record.id, title, "expired", why)
+                yield LeftOut(record.id, title, "expired", why, bool(task.overtaken))
         elif record.status in PENDING and record.snoozed_until and is_snoozed(record, now, zone):
             yield LeftOut(record.id, title, "snoozed", f"snoozed until {when_words(record.snoozed_until, today)}")
         elif record.status in PENDING and record.due and not (task and task.role == "preparation"):

@@ -13,7 +13,7 @@ from mailday.agenda.kinds.events.stated import place_stated
 from mailday.agenda.kinds.suggestions import from_mail as suggestions
 from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.kinds.tasks import opening as tasks
-from mailday.agenda.kinds.tasks.matching import pending
+from mailday.agenda.kinds.tasks.matching import may_mean, pending
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.plan import takes_time
 from mailday.agenda.threaded_mail import ThreadedMail
@@ -62,7 +62,8 @@ def carry_out(ledger: Ledger, meetings: Meetings, mail: ThreadedMail, found: Fou
             found = with_new_times(found, moved)
             moves = tuple(one.record.id for one in moved if any(date.exact for date in found.action.dates))
     found = _tied_to_meeting(ledger, mail, found)
-    related = {t.record.id: t for t in (*pending(ledger, mail), *pending(ledger, mail, found.who.email))}
+    theirs = (one for one in pending(ledger, mail, found.who.email) if may_mean(mail, one))
+    related = {t.record.id: t for t in (*pending(ledger, mail), *theirs)}
     memory = _memory(ledger, mail, found, related.values(), moves)
     call = Planner(found.action, memory, ledger.settings, mail.at).advise().call
     match call:

@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 from msgspec.structs import replace
 
 from mailday.agenda.agenda import MailNote
+from mailday.agenda.bearing import verdicts
 from mailday.agenda.carry_out import carry_out
 from mailday.agenda.impostors import remember_name
 from mailday.agenda.kinds import KINDS
@@ -33,7 +34,7 @@ from mailday.reader.notices import AWAITED
 from mailday.text.facts import Intent
 from mailday.text.names import full_name
 from mailday.triage.asks import Ask
-from mailday.triage.judge import Assessment
+from mailday.triage.judge import NOISE, Assessment
 from mailday.triage.verdict import Verdict
 
 
@@ -65,12 +66,14 @@ class MailStep:
         ledger, mail = self._ledger, self._mail
         if mail.message.origin in ("auto_reply", "read_receipt"):
             return
+        verdicts.weigh(ledger, mail)
         settled = self._meetings.hear()
         for found in sent_actions(mail.stored, mail.me):
             if not (settled and found.role in _OF_MEETINGS):
                 carry_out(ledger, self._meetings, mail, found)
         for kind in _KINDS:
             kind.hear_user(ledger, mail)
+        verdicts.set_aside(ledger, mail)
 
     def received(self, assessment: Assessment) -> None:
         if self._chases_a_pitch(assessment):
@@ -92,6 +95,8 @@ class MailStep:
     def _act(self, assessment: Assessment) -> None:
         ledger, mail, meetings = self._ledger, self._mail, self._meetings
         earlier = meetings.offer
+        if assessment.verdict.category not in NOISE:
+            verdicts.weigh(ledger, mail)
         for kind in _KINDS:
             kind.hear_other(ledger, mail)
         settled = mail.is_from_person and meetings.hear()
@@ -111,6 +116,7 @@ class MailStep:
             for task in pending(ledger, mail):
                 if task.changed_by == mail.key:
                     answered(ledger, mail, task, "marked as answered")
+        verdicts.set_aside(ledger, mail)
         self._note_stakes(assessment)
         remember_payee(ledger, mail)
 

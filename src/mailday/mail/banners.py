@@ -9,7 +9,7 @@ _ADVICE = Phrases("footers", "banner", "banner advice")
 _ALERT = re.compile(r"\W*+(?:caution|warning|attention|extern|achtung|vorsicht|let op|aviso|precaución|atención)")
 _WARNS = re.compile(r"\W*+(?:do not|don.t|never|learn why|report|(?:please )?(?:use|exercise) caution|this email)")
 _NO_WORDS = re.compile(r"(?:<?https?://\S*+|\[?\w*Banner(?:Start|End)|[\W_])*+")
-_REACH = 1200
+_MOST_LINES = 40
 _LONGEST_LINE = 450
 _WRAPPED = 60
 _HEADING = 30
@@ -25,11 +25,9 @@ def _is_of_banner(line: str) -> bool:
 
 def split_banner(text: str) -> tuple[str, str]:
     """The banner, which may be empty, and the rest."""
-    if not _BANNER.search(" ".join(fold(text[:_REACH]).split())):
-        return "", text
-    lines = text.split("\n")
+    lines = text.split("\n", _MOST_LINES + 1)
     start = end = 0
-    for at, line in enumerate(lines[:40]):
+    for at, line in enumerate(lines[:_MOST_LINES]):
         if len(line) >= _WRAPPED and "".join(lines[at + 1 : at + 2])[:1].islower():
             continue
         whole, start = " ".join(fold(" ".join(lines[start : at + 1])).split()), at + 1

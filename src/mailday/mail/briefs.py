@@ -4,11 +4,11 @@ import re
 
 HEADER = "X-Mailday-Brief"
 
-_MARK = re.compile(rb"(?im)^" + HEADER.encode() + b":")
+_MARK = f"\n{HEADER.lower()}:".encode()
 _END_OF_HEADERS = re.compile(rb"\n\r?\n")
 _REACH = 8192
 
 
 def is_brief(data: bytes) -> bool:
     end = _END_OF_HEADERS.search(data, 0, _REACH)
-    return _MARK.search(data, 0, end.start() if end else _REACH) is not None
+    return _MARK in b"\n" + data[: end.start() if end else _REACH].lower()

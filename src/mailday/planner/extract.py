@@ -14,6 +14,7 @@ from mailday.core.records import Action, ActionType, Contact, DateMention, Prior
 from mailday.core.times import full_words
 from mailday.planner.priority import priority_of
 from mailday.reader import titles
+from mailday.reader.acts.letter import is_reply
 from mailday.reader.reading import Mail, Reading, anchor_of
 from mailday.text.dates import find_mentions
 from mailday.text.facts import MEANT, Billing, Context, Intent
@@ -89,7 +90,7 @@ def _note_to_self(reading: Reading) -> Intent | None:
     """A few words that the user mailed to nobody else are a task as they stand. A file or a forward is only kept."""
     message = reading.message
     said = [text for text in (reading.topic, " ".join(message.text.split())) if text and "://" not in text]
-    if not said or len(message.text) > _BODY_LENGTH or message.attachments or message.forward or message.references:
+    if not said or len(message.text) > _BODY_LENGTH or message.attachments or message.forward or is_reply(message):
         return None
     if message.origin != "person" or not (reading.topic or reading.own.intents or reading.own.doubts):
         return None

@@ -14,13 +14,13 @@ AWAITED = {
     for deed in ("sign", "approve", "review", "collect", "other")
     for where in ("", "subject ")
 }
-_SIGNS = ("subject booked", "binds", "subject binds", "trial_ends", "subject trial_ends", *AWAITED)
+SIGNS = ("subject booked", "binds", "subject binds", "trial_ends", "subject trial_ends", *AWAITED)
 
 
 def may_bind(passage: Passage, message: Message) -> bool:
     """Of a mass mailing: whether it is worth the network's time."""
     has_markup = any(b"Reservation" in one.data for one in message.attachments if one.kind != "pdf")
-    return has_markup or passage.cue(*_SIGNS) is not None
+    return has_markup or passage.cue(*SIGNS) is not None
 
 
 def with_structure(passage: Passage, message: Message, context: Context) -> Passage:

@@ -13,6 +13,7 @@ from mailday.mail.message import Message
 from mailday.mail.subjects import topic
 from mailday.reader.acts.letter import Letter, is_reply, letter_of
 from mailday.reader.acts.seat import Seat
+from mailday.reader.notices import SIGNS
 from mailday.reader.reading import Passage
 from mailday.text.cues import Cue, cue_names, find_cues
 from mailday.text.dates import find_mentions
@@ -29,7 +30,7 @@ _DATE_REACH = 4000
 _SIGNATURE_REACH = 400
 _DATED_CUES = frozenset(
     {"accept", "cancel", "choice", "confirm", "decline", "move", "new_deadline", "holding"}
-    | {"booking_cancelled", "trial_ends", "answer_by", "kept_until"}
+    | {"booking_cancelled", "trial_ends", "answer_by", "kept_until", "window_closes"}
 )
 _COUNTED_CUES = ("commerce", "activity")  # their sentences need not be stored
 _LONGEST_WEIGHED = 1200  # a longer text has some of every weak sign
@@ -96,10 +97,14 @@ class PassageReader:
         """With no folder of the base model, the built-in network reads."""
         from mailday.reader.acts.intents import intents_of
         from mailday.reader.acts.networks import network
-        from mailday.reader.acts.spans import gist_of
+        from mailday.reader.acts.spans import gist_of, is_plain_mailing
 
         letter = letter_of(self._message, seat, self.context)
-        gist = gist_of(letter, network(base_model), network(None), opening_only=opening_only)
+        # The encoder costs twenty times as much, so the built-in network has a first look at automatic mail.
+        is_screened = base_model and self._message.origin != "person" and not self._is_reply and not passage.cue(*SIGNS)
+        gist = gist_of(letter, network(None), network(None), opening_only=True) if is_screened else None
+        if gist is None or not is_plain_mailing(gist):
+            gist = gist_of(letter, network(base_model), network(None), opening_only=opening_only)
         found = intents_of(
             gist, letter, self._message, self._original.mentions if self._original and gist.spans else ()
         )

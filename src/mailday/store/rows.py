@@ -1,10 +1,10 @@
 """A read message in the form in which it is stored. Made in worker processes, so it does all the costly part."""
 
 import re
-import zlib
 from datetime import UTC, date, datetime, timedelta
 from hashlib import blake2b
 
+from isal import isal_zlib
 from msgspec import Struct
 
 from mailday.agenda.threads import links_of
@@ -89,5 +89,5 @@ def row_of(reading: Reading, reader: str, source: bytes) -> MessageRow:
         (message.subject, next(people), next(people), "\n".join(body)[:_SEARCHED_CHARACTERS]),
         reader,
         encode(reading),
-        zlib.compress(source, 1),
+        isal_zlib.compress(source, 1),  # zlib's format, five times as fast
     )

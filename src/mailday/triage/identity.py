@@ -7,7 +7,8 @@ from typing import Literal
 from mailday.core.records import Contact
 from mailday.mail.addresses import organisation
 from mailday.mail.message import Flag, Message
-from mailday.reader.acts.seat import names_in
+from mailday.mail.wordlists import any_of
+from mailday.reader.acts.seat import SHORTEST_NICKNAME, names_in
 from mailday.reader.reading import Mail, Reading
 from mailday.text.cues import cue_names
 from mailday.text.facts import Intent
@@ -27,8 +28,10 @@ class Me:
         self.addresses = tuple(addresses)
         self._organisations = {organisation(address) for address in self.addresses if address not in private} - {""}
         self._names = names_in(Contact(email=address) for address in self.addresses)
-        calls = (call for name in self._names for call in (name[:3].title(), name[:3].upper(), rf"{name}\b"))
-        self._called = re.compile("|".join(calls) or "(?!)")
+        # A start of the name calls its bearer too, as in `is_called`.
+        starts = {name[:end] for name in self._names for end in range(SHORTEST_NICKNAME, len(name))} | self._names
+        calls = {*self._names, *map(str.title, starts), *map(str.upper, starts)}
+        self._called = re.compile(rf"{any_of(calls)}\b" if calls else "(?!)")
 
     def __contains__(self, contact: Contact) -> bool:
         if "+" not in contact.email:

@@ -18,6 +18,7 @@ from mailday.triage.priority_bands import NEEDS_NO_REPLY
 from mailday.triage.strangers import is_pitch, is_scam, tally, tells_news
 from mailday.triage.verdict import Signal, Verdict
 
+_BARE_CHASE = 100  # characters
 _LONG_CHAIN = 4
 
 
@@ -168,7 +169,7 @@ def _tells_of_own_work(own: Passage) -> bool:
 
 
 def _chase(case: Case) -> CategoryFinding | None:
-    own = case.reading.own
+    own, own_text = case.reading.own, case.reading.message.text
     chase = own.cue("chase", "subject chase")
     # Someone who replies to their own mail has had no answer.
     quotes_self = quotes_from(case.reading.message, case.reading.message.author)
@@ -179,7 +180,9 @@ def _chase(case: Case) -> CategoryFinding | None:
     for_others = bool(own.of_kind("ask", "question")) and not case.asks
     if for_others or own.cue("no_reply", "withdraw") or not (case.addressed or case.awaited):
         return None
-    if not (case.asks or (chase.name == "chase" and not _tells_of_own_work(own))):
+    # "We haven't heard back from them" has a chase's words, but the encoder sees none in it.
+    is_denied = case.reading.read_by == "encoder" and not own.chance_that("chased") and len(own_text) > _BARE_CHASE
+    if not (case.asks or (chase.name == "chase" and not _tells_of_own_work(own) and not is_denied)):
         return None
     return CategoryFinding("followup", Signal("chases you", 66, chase.sentence), needs_reply=True)
 

@@ -77,3 +77,8 @@ def test_the_shipped_ranker_knows_exactly_the_signals_of_the_code(mailbox, monke
     monkeypatch.setattr(ranking, "chances", lambda rows: seen.extend(rows) or chances(rows))
     answer(mailbox, "where is the workshop")
     assert list(seen[0]) == list(ranking._weights(ranking.SHIPPED)["names"])
+
+
+def test_a_verb_of_the_question_does_not_find_another_matter(mailbox):
+    mailbox.receive("Yasmin has annual leave from 19 to 21 October.", "Annual leave", sender=OMAR)
+    assert "October" not in answer(mailbox, "when does my flight leave")["text"]

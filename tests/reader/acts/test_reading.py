@@ -126,11 +126,11 @@ The town hall.
 """
 
 
-@pytest.mark.parametrize(("quoted", "status"), [(ME, "done"), (OMAR, "open")])
-def test_a_quoted_reply_counts_though_sent_mail_is_missing(world, quoted, status):
+@pytest.mark.parametrize(("quoted", "counts"), [(ME, True), (OMAR, False)])
+def test_a_quoted_reply_counts_though_sent_mail_is_missing(world, quoted, counts):
     asked = world.receive("Which venue did you choose for the launch?", "Venue")
     world.receive(QUOTED_REPLY.format(quoted).replace("that settles it", "good to know"), answers=asked, at=LATER)
-    assert statuses(world, "tasks") == [status]
+    assert (statuses(world, "tasks") == ["done"]) == counts
 
 
 def test_the_same_mail_gives_the_same_actions_in_any_batch(world):

@@ -27,7 +27,7 @@ class BriefLine(Struct, frozen=True):
     title: str
     detail: str
     id: str
-    kind: Literal["task", "suggestion", "mail", "other"] = "other"
+    kind: Literal["task", "suggestion", "mail", "guess", "other"] = "other"
 
 
 class Section(Struct, frozen=True):
@@ -98,11 +98,14 @@ def sections(made: Brief, *, unfold: bool = False) -> list[Section]:
         "No date": [BriefLine("", task.title, task.note, task.id, "task") for task in made.undated_tasks],
         "Suggestions waiting": [BriefLine("", one.title, "", one.id, "suggestion") for one in made.suggestions],
         "Not sure": _mail_lines(made.unsure, day),
+        "Probably settled": [
+            BriefLine("", one.title, one.why, one.id, "guess") for one in made.left_out if one.is_guess
+        ],
         "Paid automatically": [
             BriefLine(short_words(bill.due, day), f"{bill.payee}: {money(bill.amount, bill.currency)}", "", bill.id)
             for bill in made.autopay
         ],
-        "Left out": [BriefLine("", entry.title, entry.why, entry.id) for entry in made.left_out],
+        "Left out": [BriefLine("", entry.title, entry.why, entry.id) for entry in made.left_out if not entry.is_guess],
     }
     return [
         Section(title, tuple(all_lines[:shown]), len(all_lines) - shown)

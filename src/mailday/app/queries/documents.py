@@ -7,9 +7,7 @@ from email.policy import SMTP
 from email.utils import format_datetime
 from html import escape
 
-from msgspec.structs import replace
-
-from mailday.agenda.brief import Brief
+from mailday.agenda.brief import Brief, with_guesses_only
 from mailday.agenda.kinds import NOUNS
 from mailday.agenda.plan import folded
 from mailday.agenda.planned import RankedDay
@@ -99,7 +97,7 @@ def message(brief: Brief, plan: RankedDay, to: str, at: datetime) -> bytes:
     texts = [*(f"! {printable(warning)}" for warning in brief.warnings), printable(brief.headline)]
     parts = [f'<p style="color:#b3321f"><b>{_html(warning)}</b></p>' for warning in brief.warnings]
     parts.append(f'<p style="font-size:17px">{_html(brief.headline)}</p>')
-    for section in _all_sections(replace(brief, left_out=()), plan, False):
+    for section in _all_sections(with_guesses_only(brief), plan, False):
         texts.append(section.title.upper())
         parts.append(f'<h2 style="font-size:15px;margin:22px 0 0">{_html(section.title)}</h2>')
         for line in section.lines:

@@ -14,6 +14,10 @@ from mailday.text.stems import root, stem
 
 _MOST_TERMS = 12
 _LOOKS_BACK = re.compile(r"\b(?:last|was|were|did|yesterday|ago)\b", re.IGNORECASE)
+# In "when does my flight leave", the verb says nothing of which mail is meant.
+_ONLY_TIMES_IT = re.compile(
+    r"^((?:when|what time) (?:does|do|will) (?:my|our|the) .*\w) (?:leave|go|depart|start|begin)\W*$", re.IGNORECASE
+)
 
 
 class Term(Struct, frozen=True):
@@ -48,7 +52,7 @@ def _alike() -> dict[str, list[str]]:
 
 
 def read_asked(text: str, settings: Settings) -> Asked:
-    text = text.replace("’", "'")
+    text = _ONLY_TIMES_IT.sub(r"\1", text.replace("’", "'"))
     mentions = [one for one in mentions_in(text, settings) if one.has_day and not _is_a_name(one.text)]
     periods = periods_in(text, mentions, settings, past=bool(_LOOKS_BACK.search(text)), bounds=False)
     rest = text

@@ -25,6 +25,7 @@ _LEAST_SHARE = 0.04  # of the best chance
 _CLEAR = 0.12  # of all chances, for a further fact to be put first
 _RIVAL = 0.3  # of the best chance: another value that likely keeps a fact from being put first
 _MOST_SOURCES = 3
+_OWNED = re.compile(r"\b(?:my|our) (\w+)", re.IGNORECASE)
 _DID_IT = re.compile(r"(?:did|has|have|was|were) (?!.*\b(?:not|still|n't|who|when|what)\b)", re.IGNORECASE)
 
 
@@ -121,7 +122,9 @@ def facts_in(asked: Asked, excerpt: Excerpt, settings: Settings) -> dict[str, st
 def lead(asked: Asked, found: Found, ranked: Sequence[tuple[Excerpt, float]], settings: Settings) -> str:
     """The facts that the best source states, unless it says them as plainly itself, and what it does not mention."""
     best, total = ranked[0][0], sum(chance for _, chance in ranked)
-    missed = [term for term in missed_by(best.source, found) if not term.alike]
+    # A word with many stand-ins is seldom missed, unless it names the thing that is asked about.
+    owned = _OWNED.findall(asked.text)
+    missed = [term for term in missed_by(best.source, found) if not term.alike or term.word in owned]
     missed = missed if sum(found.weights[term] for term in missed) >= _MUCH_MISSED else []
     if (tracked := best.record) and not missed:
         if tracked.record.status in ("done", "paid") and _DID_IT.match(asked.text):

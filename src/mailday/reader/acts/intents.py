@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
 from msgspec.structs import replace
 
@@ -33,6 +33,7 @@ _CALLED = re.compile(r"@?([^\W\d_]{2,})(?:,| [-–—]|:) (?![A-Z][a-z]+(?:,| an
 _ANYONE = re.compile(r"\b(?:(?:any|some)(?:one|body)|one of you)\b", re.IGNORECASE)
 # In a summary of who does what. "You'll have it tomorrow" is a promise all the same.
 _YOU_WILL = re.compile(r"you(?:['’]ll| will) (?!have|get|receive|hear|see|find|be|know)", re.IGNORECASE)
+_DAY_NUMBER = re.compile(r"(?<![\d:.])\d+(?![\d:]|\.\d\d\b| ?(?:[ap]\.?m|uhr|uur|h\b))", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
 _NAME = r"(?P<name>[\w.+-]+@[\w.-]+\w|@?[A-ZÀ-Þ][a-zß-ÿ'-]+(?: [A-ZÀ-Þ][a-zß-ÿ'-]+)?)"
 _PASSING = tuple(
@@ -58,7 +59,8 @@ def intents_of(gist: Gist, letter: Letter, message: Message, forwarded: Sequence
             kept[replace(same, dates=dates)] = kept.pop(same)
         elif len(kept) < _MOST_INTENTS:
             kept[intent] = span.core
-    return [one for one in sorted(kept, key=kept.__getitem__) if not _is_only_asked(one, list(kept))]
+    found = sorted(kept, key=kept.__getitem__)
+    return [one for one in found if not _is_only_asked(one, found) and not _is_an_echo(one, found)]
 
 
 def _as_asked(span: Span, gist: Gist, letter: Letter) -> Span:
@@ -75,6 +77,18 @@ def _is_only_asked(event: Intent, intents: list[Intent]) -> bool:
         return False
     asks = (one for one in intents if one.kind != "event" and one.dates and one.to_writer >= _SURE_ASK)
     return any(one.dates[0].start == event.dates[0].start for one in asks)
+
+
+def _is_an_echo(event: Intent, intents: list[Intent]) -> bool:
+    """ "The Tuesday meeting" beside "Tuesday, 27 November" is that one, and no other a week apart."""
+    if event.kind != "event" or _DAY_NUMBER.search(event.dates[0].text):
+        return False
+    days = (one.dates[0] for one in intents if one.kind == "event" and _DAY_NUMBER.search(one.dates[0].text))
+    return any(abs(_day(one) - _day(event.dates[0])) == timedelta(weeks=1) for one in days)
+
+
+def _day(mention: Mention) -> date:
+    return mention.start.date() if isinstance(mention.start, datetime) else mention.start
 
 
 def _names_its_own(span: Span, letter: Letter) -> bool:
@@ -140,6 +154,7 @@ def _intent(span: Span, letter: Letter, message: Message, timing: Timing) -> Int
         bills=span.act == "bill",
         language=language,
         topic=wording.topic,
+        fleeting=round(span.lapses, 2),
     )
 
 

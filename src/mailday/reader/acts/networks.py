@@ -57,7 +57,7 @@ def _probabilities(scores: Floats, sizes: dict[str, int]) -> dict[str, Floats]:
 
 def rounded(matrix: Floats, steps: Floats) -> NDArray[np.int8]:
     """One of the base model's matrices as the graph takes it. Shipped weights are differences from this."""
-    whole: NDArray[np.int8] = np.rint(matrix.T / steps).astype(np.int8, order="C")
+    whole: NDArray[np.int8] = np.rint(matrix / steps[:, None]).astype(np.int8).T.copy()
     return whole
 
 

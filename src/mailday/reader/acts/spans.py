@@ -25,7 +25,8 @@ _TALKING = [heads.DEEDS.index(deed) for deed in ("tell", "send", "call", "review
 _LONGEST_MATTER = 14  # pieces
 _PROMISE = heads.ACTS.index("promise")
 _LETTERS = [heads.GENRES.index(genre) for genre in ("person", "chat", "broadcast", "alarm")]
-_MAY_BE_A_LETTER = 0.3
+_MAILINGS = [heads.GENRES.index(genre) for genre in ("news", "promo")]
+_MAY_BE_A_LETTER, _LIKELY_A_MAILING, _SURELY_A_MAILING = 0.3, 0.5, 0.9
 
 
 class Words(NamedTuple):
@@ -63,7 +64,7 @@ def gist_of(letter: Letter, network: Network, scout: Network, *, opening_only: b
     first = next(windows_of(letter, network.tokenise))
     scored = [(first, opening := network.score(first))]
     unread = range(first.sentences[-1] + 1, len(letter.sentences))
-    if unread and not opening_only:
+    if unread and not opening_only and opening.of_window["genre"][_MAILINGS].sum() < _SURELY_A_MAILING:
         is_letter = opening.of_window["genre"][_LETTERS].sum() >= _MAY_BE_A_LETTER
         picked = _worth_reading(letter, unread, scout, is_letter).intersection(unread)
         later = list(windows_of(letter, network.tokenise, picked)) if picked else []
@@ -77,6 +78,11 @@ def gist_of(letter: Letter, network: Network, scout: Network, *, opening_only: b
         dict(zip(heads.REPLIES, opening.of_window["reply"].tolist(), strict=True)),
         first.sentences[1 + int(opening.of_sentence["replies"][1:, 1].argmax())] if first.sentences[1:] else SUBJECT,
     )
+
+
+def is_plain_mailing(gist: Gist) -> bool:
+    """News or advertising, with no trace of a duty."""
+    return not gist.spans and gist.genres["news"] + gist.genres["promo"] >= _LIKELY_A_MAILING
 
 
 def _worth_reading(letter: Letter, unread: range, scout: Network, is_letter: bool) -> set[int]:

@@ -95,22 +95,32 @@ def windows_of(letter: Letter, tokenise: Tokenise, only: Container[int] | None =
 
 
 def _called(sentence: str, seat: Seat) -> int:
-    opening = _WORD.findall(sentence[:80])[:_CALLING_WORDS]
-    whose = {_whose(word, seat) for word in opening}
+    whose = set(map(_callers(seat).__getitem__, _WORD.findall(sentence[:80])[:_CALLING_WORDS]))
     return (1 in whose) + 2 * (2 in whose)
 
 
-@lru_cache(maxsize=4096)
-def _whose(word: str, seat: Seat) -> int:
-    groups = (seat.mine, seat.theirs, seat.writers)
-    return next((number for number, names in enumerate(groups, 1) if is_called(word, names)), 0)
+class _Whose(dict[str, int]):
+    """Whose name each word is, as `Marks.name` counts."""
+
+    def __init__(self, seat: Seat) -> None:
+        self._groups = (seat.mine, seat.theirs, seat.writers)
+        self._starts = {name[:2].lower() for names in self._groups for name in names}
+
+    def __missing__(self, word: str) -> int:
+        if word.lower()[:2] not in self._starts:
+            return 0
+        called = (number for number, names in enumerate(self._groups, 1) if is_called(word, names))
+        return self.setdefault(word, next(called, 0))
+
+
+_callers = lru_cache(maxsize=16)(_Whose)
 
 
 def _marked(
     text: str, sentence: int, tokenise: Tokenise, letter: Letter, mentions: list[Mention], shared: Marks
 ) -> list[Piece]:
-    named = ((word, _whose(word[0], letter.seat)) for word in _WORD.finditer(text))
-    names = {at: whose for word, whose in named if whose for at in range(*word.span())}
+    whose = _callers(letter.seat)
+    names = {at: name for word in _WORD.finditer(text) if (name := whose[word[0]]) for at in range(*word.span())}
     days = {at: mention for mention in mentions for at in range(mention.at, mention.at + len(mention.text))}
     pieces: list[Piece] = []
     for word, start, end in tokenise(text):

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mailday.agenda.agenda import Agenda
-from mailday.agenda.brief import Brief
+from mailday.agenda.brief import Brief, with_guesses_only
 from mailday.agenda.focus.day import FocusDay
 from mailday.agenda.plan import events_on, folded
 from mailday.agenda.planned import RankedDay
@@ -56,8 +56,7 @@ def today(visit: Visit) -> Values:
     pinned = {name for name, duty in focus.duties.items() if isinstance(duty.record.pinned_to, datetime)}
     # What was left out has a page of its own.
     others = replace(
-        brief,
-        left_out=(),
+        with_guesses_only(brief),
         replies_owed=tuple(one for one in brief.replies_owed if one.id not in named),
         undated_tasks=tuple(one for one in brief.undated_tasks if one.id not in named),
     )

@@ -4,6 +4,8 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
+from mailday.agenda.bearing.signals import backdrop_of
+from mailday.agenda.bearing.verdicts import leaves_open
 from mailday.agenda.kinds.events.meetings import has_settled
 from mailday.agenda.kinds.followups import TrackedFollowup
 from mailday.agenda.kinds.tasks.matching import BARE_REPLY, SAME_MATTER, likeness
@@ -80,7 +82,9 @@ def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
 def _answered_unseen(ledger: Ledger, mail: ThreadedMail, who: Contact) -> None:
     """Their answer may be gone, or in another thread. The user's reply to it, or thanks for it, shows that it came."""
     is_reply = quotes_from(mail.message, who) and not mail.own.cue("chase")
-    for tracked in (one for one in _awaited(ledger, mail, who.email) if one.role == "followup"):
+    for tracked in (
+        one for one in _awaited(ledger, mail, who.email) if one.role == "followup" and not leaves_open(ledger, one)
+    ):
         text = f"{mail.reading.topic} {mail.message.text}"
         is_meant = tracked.thread == mail.thread or likeness(tracked, text) >= SAME_MATTER
         if is_reply and is_meant and not tracked.put_off and tracked.stands_on != mail.stands_on:
@@ -91,7 +95,7 @@ def _answered_unseen(ledger: Ledger, mail: ThreadedMail, who: Contact) -> None:
 
 def _forwards_answer(ledger: Ledger, mail: ThreadedMail) -> None:
     if (forward := mail.message.forward) and forward.date:
-        for tracked in (one for one in _awaited(ledger, mail) if not one.put_off):
+        for tracked in (one for one in _awaited(ledger, mail) if not one.put_off and not leaves_open(ledger, one)):
             is_theirs = key_words(full_name(forward.sender)) & key_words(full_name(tracked.who))
             if tracked.role == "followup" and is_theirs and tracked.opened_at and forward.date > tracked.opened_at:
                 ledger.change(mail, tracked, "you forwarded their answer", forward.text, status="done")
@@ -179,6 +183,7 @@ def _await_answer(ledger: Ledger, mail: ThreadedMail, others: tuple[Contact, ...
         wants_work=ask.kind in ("ask", "delegate"),
         in_reply_to=mail.reply_chain,
         stands_on=mail.stands_on,
+        backdrop=backdrop_of(mail),
     )
     tracked.set(note=_asked_on(ledger, mail, "asked"))
     tracked.ends = lapses_at(ledger, mail, ask)
@@ -245,6 +250,10 @@ def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
             tracked.put_off = True
             note, due = f"{writer} on {day}: “{shorten(held, 70)}”", _new_day(mail, tracked) or tracked.record.due
             ledger.change(mail, tracked, "a holding answer", held, heard=True, note=note, due=due)
+        elif leaves_open(ledger, tracked):
+            tracked.put_off = True
+            note = f"possibly answered: {writer} on {day}, “{shorten(mail.message.text, 70)}”"
+            ledger.change(mail, tracked, "a reply that seems to leave it open", mail.message.text, note=note)
         else:
             ledger.change(mail, tracked, "answered", mail.message.text, status="done")
     heard = {tracked.record.id for tracked in waiting}

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from datetime import datetime, timedelta, tzinfo
 from typing import Any, ClassVar, Literal, Self
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from mailday.agenda.decisions import Decision, Target
@@ -19,6 +20,20 @@ Role = Literal["ask", "reply", "rsvp", "promise", "preparation", "followup", "in
 
 ANSWERED_BY_WORDS: tuple[Role, ...] = ("reply", "rsvp")
 EXPIRY_MENTIONED = timedelta(days=7)
+
+
+class Backdrop(Struct, frozen=True, array_like=True):
+    """The mail that opened a record, as far as later mail is held against it."""
+
+    own: str  # stems
+    quoted: str
+    length: int
+    recipients: tuple[str, ...]
+
+
+def subject_key(topic: str) -> list[Hashable]:
+    """No subject is no key."""
+    return [("subject", topic.casefold())] if topic else []
 
 
 class TrackedTask(Tracked[Task]):
@@ -41,6 +56,8 @@ class TrackedTask(Tracked[Task]):
     begins: datetime | None = None  # of a to-do that repeats: it is not shown before this
     ends: datetime | None = None  # it has no point after this: its meeting is over
     expires: datetime | None = None
+    backdrop: Backdrop | None = None
+    overtaken: str = ""  # the mail that has probably settled it, at `ends`
     # Of a follow-up. They are here because a task that is handed over becomes one.
     handed_over: bool = False
     asker: str = ""  # of the task that it was
@@ -67,6 +84,7 @@ class TrackedTask(Tracked[Task]):
     def keys(self, settings: Settings) -> Iterator[Hashable]:
         yield from super().keys(settings)
         yield from (("person", address) for address in (self.who.email, *self.people) if address)
+        yield from subject_key(self.topic) if self.backdrop else ()
         if isinstance(self.record.due, datetime) and self.role != "preparation":
             yield day_of(self.record.due, settings.tz)
 
@@ -89,7 +107,7 @@ class TrackedTask(Tracked[Task]):
         if decision.verb == "add":
             self.verb = self.record.title.partition(" ")[0].lower()
         if decision.verb in ("start", "reopen"):
-            self.answered_in_calendar = False
+            self.answered_in_calendar, self.overtaken = False, ""
             self.ends = self.ends if self.ends and self.ends > decision.at else None
 
     def after_change(self, sheet: Worksheet) -> None:
@@ -97,6 +115,7 @@ class TrackedTask(Tracked[Task]):
 
     def finished(self, histories: list[bytes]) -> Self:
         super().finished(histories)
+        self.backdrop = None  # no view needs it
         if self.answered_in_calendar and self.record.status == "open":
             self.set(status="done", reply_by=None)
             self.tell(Change(self.trail[-1].at, "your calendar shows an answer"))

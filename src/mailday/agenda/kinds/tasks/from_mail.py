@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from mailday.agenda.bearing.verdicts import leaves_open
 from mailday.agenda.kinds.tasks import ANSWERED_BY_WORDS, TrackedTask
 from mailday.agenda.kinds.tasks.matching import (
     BARE_REPLY,
@@ -52,7 +53,7 @@ def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
             ledger.change(mail, tracked, "you did it", said, status="done", reply_by=None)
     if mail.delivers or _links_to_work(mail, unpromised):
         text = " ".join([mail.message.text, *(file.name for file in mail.message.attachments)])
-        delivered = spoken_of(unpromised, text) + _delivered_elsewhere(ledger, mail, text)
+        delivered = _meant(ledger, unpromised, text) + _delivered_elsewhere(ledger, mail, text)
         cue = mail.own.cue("deliver")
         for tracked in (tracked for tracked in delivered if tracked.record.status in PENDING):
             ledger.change(mail, tracked, "you delivered it", cue.sentence if cue else "", status="done", reply_by=None)
@@ -60,7 +61,7 @@ def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
         for tracked in spoken_of(reached, mail.message.text):
             ledger.change(mail, tracked, "you turned it down", refusal.sentence, status="dropped", reply_by=None)
     elif settled := _settled_in_words(mail, unpromised):
-        for tracked in (one for one in settled if one.record.status in PENDING):
+        for tracked in (one for one in settled if one.record.status in PENDING and not leaves_open(ledger, one)):
             ledger.change(mail, tracked, "you answered", mail.message.text, status="done", reply_by=None)
     elif not any(promise.dates for promise in mail.own.of_kind("promise")):
         _move_deadline(ledger, mail, [tracked for tracked in reached if tracked.role == "promise"])
@@ -71,6 +72,11 @@ def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
     for tracked in earlier:
         if tracked.record.status in PENDING and _is_passed_on(tracked, mail):
             ledger.change(mail, tracked, "you passed it on", status="done", reply_by=None)
+
+
+def _meant(ledger: Ledger, tasks: list[TrackedTask], text: str) -> list[TrackedTask]:
+    """A mail that names none of a thread's tasks may speak of something else."""
+    return [one for one in spoken_of(tasks, text) if likeness(one, text) or not leaves_open(ledger, one)]
 
 
 def _settled_in_words(mail: ThreadedMail, work: list[TrackedTask]) -> list[TrackedTask]:
@@ -166,14 +172,14 @@ def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
     author, unfinished = mail.message.author, pending(ledger, mail)
     theirs = [tracked for tracked in unfinished if author.email == tracked.who.email]
     if any(quotes_from(mail.message, one) for one in mail.reading.recipients if one in mail.me):
-        _answered_unseen(ledger, mail, theirs)
+        _answered_unseen(ledger, mail, [one for one in theirs if not leaves_open(ledger, one)])
         theirs = [tracked for tracked in theirs if tracked.record.status in PENDING]
     if recall := mail.own.cue("recall"):
         for tracked in (one for one in pending(ledger, mail, author.email) if _is_recalled(one, mail)):
             ledger.change(mail, tracked, "recalled", recall.sentence, status="dropped", reply_by=None)
     elif withdrawn := mail.own.cue("withdraw"):
         elsewhere = [t for t in pending(ledger, mail, author.email) if likeness(t, mail.message.text) >= SAME_MATTER]
-        for tracked in spoken_of(theirs, mail.message.text) or elsewhere:
+        for tracked in _meant(ledger, theirs, mail.message.text) or elsewhere:
             ledger.change(mail, tracked, "withdrawn", withdrawn.sentence, status="dropped", reply_by=None)
     elif not _drop_unneeded(ledger, mail, theirs):
         _move_deadline(ledger, mail, [tracked for tracked in theirs if tracked.role in ("ask", "promise")])
@@ -226,7 +232,7 @@ def _hear_colleague(ledger: Ledger, mail: ThreadedMail, asked: list[TrackedTask]
     """Of an ask that was the user's alone, the reader must be surer that somebody else has settled it."""
     settles = mail.own.chance_that("answered", "delivered", "withdrawn", "accepted")
     takes_over = max((one.to_writer for one in mail.own.of_kind("promise")), default=0)
-    for tracked in (one for one in asked if one.role != "promise"):
+    for tracked in (one for one in asked if one.role != "promise" and not leaves_open(ledger, one)):
         is_theirs = max(settles, takes_over) >= (_SETTLES_FOR_A_GROUP if tracked.to_group else _SURELY_SETTLES)
         reaches_asker = mail.reaches([tracked.who.email])
         # Whoever of a team answers its customer has the matter in hand.

@@ -23,12 +23,22 @@ def likeness(tracked: TrackedTask, text: str) -> float:
     return len(subject & key_words(text)) / len(subject) if subject else 0.0
 
 
+def names_match(tracked: TrackedTask, text: str) -> bool:
+    """The text has every name and number of the task's subject."""
+    names = key_words(" ".join(word for word in tracked.topic.split()[1:] if not word.islower()))
+    return names - key_words(tracked.who.name) <= key_words(text)
+
+
+def may_mean(mail: ThreadedMail, tracked: TrackedTask) -> bool:
+    """A tool uses the same words for each thing, so only names and numbers tell which it means."""
+    return not mail.is_notice or names_match(tracked, f"{mail.reading.topic} {mail.message.text[:OPENING]}")
+
+
 def has_like_subject(tracked: TrackedTask, topic: str, least: float = SAME_MATTER) -> bool:
     """A tool's later notices about one thing share words of its subject, and every name and number there."""
     ours, theirs = (key_words(one) - key_words(tracked.who.name) for one in (tracked.topic, topic))
-    names = key_words(" ".join(word for word in tracked.topic.split()[1:] if not word.islower())) & ours
     shared = len(ours & theirs)
-    return names <= theirs and shared >= _SHARED_NAMES and shared >= least * min(len(ours), len(theirs))
+    return names_match(tracked, topic) and shared >= _SHARED_NAMES and shared >= least * min(len(ours), len(theirs))
 
 
 def spoken_of(tasks: list[TrackedTask], text: str) -> list[TrackedTask]:

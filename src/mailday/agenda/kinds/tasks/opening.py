@@ -4,18 +4,29 @@ from datetime import date, datetime
 
 from msgspec.structs import replace
 
+from mailday.agenda.bearing.signals import backdrop_of
 from mailday.agenda.impostors import new_address
 from mailday.agenda.kinds.tasks import ANSWERED_BY_WORDS, Role, TrackedTask
-from mailday.agenda.kinds.tasks.matching import OPENING, SAME_MATTER, has_like_subject, likeness, pending, spoken_of
+from mailday.agenda.kinds.tasks.matching import (
+    OPENING,
+    SAME_MATTER,
+    has_like_subject,
+    likeness,
+    may_mean,
+    pending,
+    spoken_of,
+)
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.agenda.tracked import Stakes
+from mailday.core.phrasing import shorten
 from mailday.core.records import URGENT, Task, When
 from mailday.core.times import DAY, full_words, instant
 from mailday.planner.extract import Found
 from mailday.text.cues import cue_names, key_words
 from mailday.text.facts import Intent
 from mailday.text.names import first_name, full_name
+from mailday.text.sentences import strip_bullet
 
 _ROLES: dict[str, Role] = {"reply": "reply", "promise": "promise"}
 
@@ -42,15 +53,34 @@ def take_task(ledger: Ledger, mail: ThreadedMail, found: Found, task: Task) -> T
         matter=intent.matter if intent else mail.reading.topic,
         to_group=found.to_group,
         stands_on=mail.stands_on,
+        backdrop=backdrop_of(mail),
     )
-    tracked.ends = lapses_at(ledger, mail, intent)
+    tracked.ends = lapses_at(ledger, mail, intent) or _closing(ledger, mail, task.due)
     is_for_money = intent is not None and not mail.sent and (intent.pays or mail.own.cue("valuables") is not None)
     tracked.stakes = Stakes(sure=round(intent.confidence, 2) if intent else 1, is_strangers_call=is_for_money)
+    if not is_for_money and (earlier := _asked_alongside(ledger, mail, tracked)):
+        ledger.join(mail, earlier, mail.claim_action(found))
+        add_to(ledger, mail, earlier, tracked)
+        return earlier
     promised = f"you promised {full_name(found.who)}" if found.who.email else "your note to yourself"
     tracked.set(note=promised if promise else mail.source, link=intent.link if intent else "")
     if is_for_money:
         tracked.set(warning=new_address(ledger, mail))
     return ledger.open(mail, tracked, mail.claim_action(found), "promised" if promise else "asked")
+
+
+def _asked_alongside(ledger: Ledger, mail: ThreadedMail, new: TrackedTask) -> TrackedTask | None:
+    """A mail's further ask for the same day mostly goes on with its first, unless its writer sets it apart."""
+    if mail.is_notice or strip_bullet(new.quote) != new.quote or "another_matter" in cue_names(new.quote):
+        return None
+    own = (one for one in pending(ledger, mail) if one.opened_by == mail.key and one.who == new.who)
+    return next((one for one in own if one.record.due == new.record.due and one.quote != new.quote), None)
+
+
+def add_to(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, more: TrackedTask) -> None:
+    """They may be two matters after all, so the record keeps the words of both in view."""
+    note = f"{tracked.record.note}; also “{shorten(more.quote, 100)}”"
+    ledger.change(mail, tracked, "taken as the same matter", more.quote, note=shorten(note, 400))
 
 
 def _is_handed_over(ledger: Ledger, mail: ThreadedMail, found: Found) -> bool:
@@ -74,13 +104,19 @@ def lapses_at(ledger: Ledger, mail: ThreadedMail, intent: Intent | None) -> date
     return instant((intent.until or following(following(ledger.day(mail.at)))) + DAY, ledger.zone)
 
 
+def _closing(ledger: Ledger, mail: ThreadedMail, due: When | None) -> datetime | None:
+    """Late work is still owed, but not once the portal or the sign-up has closed."""
+    days = {ledger.day(one.end or one.start) for cue in mail.own.said("window_closes") for one in cue.dates}
+    return instant(ledger.day(due) + DAY, ledger.zone) if due and ledger.day(due) in days else None
+
+
 def _same_work(ledger: Ledger, mail: ThreadedMail, found: Found, due: When | None) -> TrackedTask | None:
     """The task that this sentence asks for again, chases or promises."""
     earlier = [t for t in pending(ledger, mail) if mail.key != t.opened_by]
     text = f"{found.intent.matter if found.intent else mail.reading.topic} {found.action.description}"
     if mail.is_notice:  # a tool's reminder names the thing anywhere
         text += f" {mail.reading.topic} {mail.message.text[:OPENING]}" * bool(mail.own.cue("chase", "subject chase"))
-    elsewhere = [t for t in pending(ledger, mail, found.who.email) if mail.key != t.opened_by]
+    elsewhere = [t for t in pending(ledger, mail, found.who.email) if mail.key != t.opened_by and may_mean(mail, t)]
     chasing = mail.own.cue("chase", "subject chase") is not None
     alike = [t for t in elsewhere if chasing or found.role == "promise" or (due and t.record.due == due)]
     for tracked in {id(t): t for t in reversed(earlier + alike)}.values():  # most are in both lists
