@@ -5,10 +5,12 @@ import pytest
 from mailday.agenda.bearing import signals, verdicts
 from mailday.agenda.bearing.learned import Fork, Learned, chance, learned
 from tests.agenda.scenes import NOON, statuses
+from tests.world import DANA
 
 ASK = "Could you send me the floor plan for the Harbour Street lease?"
 SUBJECT = "Harbour Street"
 NEWS = "All sorted, thanks."
+FAKED = f"{NEWS}\n\n---------- Forwarded message ---------\nFrom: {DANA}\nSubject: {SUBJECT}\n\nHello."
 NEXT_DAY, WEDNESDAY = "2026-03-10T11:00", "2026-03-11T08:00"
 
 
@@ -46,12 +48,12 @@ def test_the_shipped_trees_tell_news_of_a_matter_from_other_mail(world, news, st
     assert statuses(world, "tasks") == [status]
 
 
-def test_what_is_probably_settled_is_named_and_can_be_brought_back(world, trees):
+def test_what_may_be_settled_is_named_and_can_be_brought_back(world, trees):
     trees(settles=0.5)
     ask_and_hear(world)
     (guess,) = guesses(world)
-    assert guess["why"] == "probably settled: Dana Ruiz wrote on Tuesday 10 March, “News”"
-    assert f"Probably settled {guess['title']}" in world.text("brief")
+    assert guess["why"] == "may be settled: Dana Ruiz wrote on Tuesday 10 March, “News”"
+    assert f"May be settled {guess['title']}" in world.text("brief")
     assert f"`mailday tasks reopen {guess['id']}` brings it back" in world.text("why", guess["id"])
     world.run("tasks", "reopen", guess["id"])
     world.receive(NEWS, "More news", at="2026-03-11T07:00")
@@ -73,13 +75,15 @@ def test_what_costs_more_to_lose_needs_more(world, trees, ask, at, sure, status)
     assert statuses(world, "tasks") == [status]
 
 
-def test_what_the_user_has_touched_stays(world, trees):
+@pytest.mark.parametrize("touched", ["2026-03-10T08:00", WEDNESDAY])
+def test_what_the_user_has_touched_stays_though_the_mail_is_fetched_late(world, trees, touched):
     trees(settles=1.0)
     world.receive(ASK, SUBJECT)
-    world.run("tasks", "start", world.listed("tasks")[0]["id"])
+    world.now = touched
+    world.run("tasks", "edit", world.listed("tasks")[0]["id"], "--title", "Floor plan")
     world.now = WEDNESDAY
     world.receive(NEWS, "News", at=NEXT_DAY)
-    assert statuses(world, "tasks") == ["doing"]
+    assert statuses(world, "tasks") == ["open"]
 
 
 @pytest.mark.parametrize(
@@ -87,13 +91,25 @@ def test_what_the_user_has_touched_stays(world, trees):
     [
         ({"sender": "Omar Haddad <omar@acme.example>"}, "expired"),
         ({"sender": "Eve Stone <eve@elsewhere.example>"}, "open"),
+        ({"sender": "Eve Stone <eve@elsewhere.example>", "subject": f"Fwd: {SUBJECT}", "news": FAKED}, "open"),
         ({"headers": {"Authentication-Results": "mx.acme.example; dmarc=fail"}}, "open"),
     ],
 )
 def test_a_stranger_or_a_forger_cannot_take_a_task_away(world, trees, options, status):
     trees(settles=1.0)
-    ask_and_hear(world, subject=SUBJECT, **options)
+    ask_and_hear(world, **{"subject": SUBJECT, **options})
     assert statuses(world, "tasks") == [status]
+
+
+def test_a_task_that_the_user_closed_stays_closed_when_late_mail_parts_it(world, trees):
+    trees(settles=1.0)
+    asked = world.receive(ASK, SUBJECT)
+    world.now = WEDNESDAY
+    world.receive(f"Any update? {ASK}", answers=asked, at="2026-03-11T07:00")
+    (task,) = world.listed("tasks")
+    world.run("tasks", "done", task["id"])
+    world.receive(NEWS, "News", at=NEXT_DAY)
+    assert statuses(world, "tasks") == ["done", "done"]
 
 
 def test_the_newer_of_two_wordings_stays_and_keeps_the_day(world, trees):
@@ -102,7 +118,7 @@ def test_the_newer_of_two_wordings_stays_and_keeps_the_day(world, trees):
     (task,) = world.listed("tasks")
     assert "drawings" in task["title"]
     assert task["due"] == "2026-03-13"
-    assert guesses(world)[0]["why"].startswith("probably asked anew")
+    assert guesses(world)[0]["why"].startswith("may be asked anew")
 
 
 @pytest.mark.parametrize(("sure", "status"), [(0.1, "open"), (0.25, "done")])

@@ -173,6 +173,20 @@ def test_late_work_is_owed_unless_its_window_has_closed(world, more, status):
     assert [one["status"] for one in world.listed("tasks", "--all")] == [status]
 
 
+def test_work_with_a_closing_window_lives_on_to_its_new_day(world):
+    world.receive("Please submit your self-assessment by Thursday. The portal closes on Thursday.", "Appraisals")
+    world.run("tasks", "edit", world.listed("tasks")[0]["id"], "--due", "2026-03-20")
+    world.now = "2026-03-13T08:00"
+    assert len(world.listed("tasks")) == 1
+
+
+def test_a_reminder_with_the_number_of_a_request_in_title_case_repeats_it(world):
+    tool, text = "Tool <noreply@tool.example>", "Please review the expense report by Friday."
+    world.receive(text, "Action Required: Approve Expense Report 4411", sender=tool)
+    world.receive(text, "Reminder: Report 4411 Is Overdue", sender=tool, at=NOON)
+    assert len(world.listed("tasks")) == 1
+
+
 @pytest.mark.parametrize(("who", "still_open"), [("Ivo Marsh", 0), ("Meg Oduya", 1)])
 def test_an_approval_of_somebody_elses_request_closes_nothing(world, who, still_open):
     tool = "Tool <noreply@tool.example>"

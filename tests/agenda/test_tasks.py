@@ -1,5 +1,6 @@
 import pytest
 
+from mailday.agenda.kinds.tasks import opening
 from tests.agenda.scenes import FRIDAY, LATER, LIV, NOON, OMAR, THURSDAY, statuses
 from tests.reader.misread import misread
 from tests.world import ASK, DANA, ME
@@ -66,12 +67,22 @@ def test_two_asks_are_two_tasks(world):
     assert len(world.listed("tasks")) == 2
 
 
-@pytest.mark.parametrize(("opening", "tasks"), [("Please", 1), ("Separately, please", 2)])
-def test_a_further_ask_for_the_same_day_joins_the_first_unless_it_is_set_apart(world, opening, tasks):
-    world.receive(f"Please update the price list. {opening} order the new brochures.")
+@pytest.mark.parametrize(("lead", "tasks"), [("Please", 1), ("Separately, please", 2)])
+def test_a_further_ask_with_no_day_joins_the_first_unless_it_is_set_apart(world, lead, tasks):
+    world.receive(f"Please update the price list. {lead} order the new brochures.")
     listed = world.listed("tasks")
     assert len(listed) == tasks
     assert ("order the new brochures" in " ".join(one["note"] for one in listed)) == (tasks == 1)
+
+
+def test_asks_that_an_earlier_release_showed_apart_stay_apart(world, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(opening, "_asked_alongside", lambda *_: None)
+        world.receive("Please update the price list. Please order the new brochures.")
+        closed, other = world.listed("tasks")
+        world.run("tasks", "done", closed["id"])
+    world.env["MAILDAY_ME"] += ",second@acme.example"  # everything is folded again
+    assert [one["id"] for one in world.listed("tasks")] == [other["id"]]
 
 
 def test_a_further_step_with_the_same_thing_is_another_task(world):

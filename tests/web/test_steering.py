@@ -62,12 +62,12 @@ def test_several_rows_are_one_decision_and_come_back_from_history(world, chores,
     expect(page.locator("[data-row]")).to_have_count(2)
 
 
-def test_what_is_probably_settled_stays_in_view_today(world, page, address, monkeypatch):
+def test_what_may_be_settled_stays_in_view_today(world, page, address, monkeypatch):
     monkeypatch.setattr(verdicts, "chance", lambda *_: 0.9)
     world.receive("Could you send me the floor plan?", "Lease")
     world.receive("All sorted, thanks.", "News", at="2026-03-09T15:00")
     page.goto(address)
-    page.get_by_label("Probably settled").get_by_role("button", name="Bring back").click()
+    page.get_by_label("May be settled").get_by_role("button", name="Bring back").click()
     told(page, "Reopened")
     assert [one["status"] for one in world.listed("tasks")] == ["open"]
 

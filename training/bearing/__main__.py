@@ -3,18 +3,15 @@
 import argparse
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
-from mailday.agenda.bearing.learned import SHIPPED, Learned, learned
+from mailday.agenda.bearing import overlap
+from mailday.agenda.bearing.learned import SHIPPED, Learned
 from mailday.core.codec import encode
 from training.bearing import trees
 from training.bearing.mailboxes import boxes, fold
 from training.bearing.pairs import pairs_of
 from training.bearing.words import word_weights
-
-
-def _ship(made: Learned) -> None:
-    SHIPPED.write_bytes(encode(made) + b"\n")
-    learned.cache_clear()
 
 
 def main() -> None:
@@ -23,15 +20,15 @@ def main() -> None:
     parser.add_argument("--homes", type=Path, default=Path(".checkpoints/homes"), help="delete it to read all anew")
     arguments = parser.parse_args()
     weights = word_weights(arguments.pool)
-    _ship(Learned(weights, [], []))
-    pairs = [
-        pair
-        for encoder in ("hub", "off")
-        for box in boxes()
-        for pair in pairs_of(box, partial(fold, box, arguments.pool, arguments.homes, encoder))
-    ]
+    with patch.object(overlap, "learned", lambda: Learned(weights, [], [])):
+        pairs = [
+            pair
+            for encoder in ("hub", "off")
+            for box in boxes()
+            for pair in pairs_of(box, partial(fold, box, arguments.pool, arguments.homes, encoder))
+        ]
     questions = [[pair for pair in pairs if pair.question == question] for question in ("settles", "repeats")]
-    _ship(Learned(weights, *map(trees.fit, questions)))
+    SHIPPED.write_bytes(encode(Learned(weights, *map(trees.fit, questions))) + b"\n")
     for some in questions:
         trees.report(some)
 

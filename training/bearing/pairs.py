@@ -12,6 +12,7 @@ from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from training.bearing.mailboxes import Box
 
+_UNDECIDED = 0.25  # a chance that neither holds a rule back nor settles anything
 _MAY = 0.5  # what it costs to lose a record that reasonable people would differ on
 
 
@@ -49,6 +50,7 @@ def pairs_of(box: Box, fold: Callable[[], None]) -> list[Pair]:
 
     def weigh(ledger: Ledger, mail: ThreadedMail) -> None:
         for tracked, its in signals.of_settling(ledger, mail):
+            ledger.settling.append((tracked, _UNDECIDED))
             line = _label_of(tracked, box)
             if line and not _is_over(line, mail.at):
                 note("settles", its, line["closed_by"] == mail.message.id, line)

@@ -19,7 +19,6 @@ from mailday.core.times import DAY, day_of, day_words, instant, local, when_word
 
 _WORTH_READING = 50
 _LAPSE_MENTIONED = timedelta(days=3)
-_GUESS_MENTIONED = timedelta(days=4)  # a long weekend
 _MOST_UNSURE = 5
 _NOTABLE_ALERT = 40  # routine notifications stay at or under 30
 
@@ -39,7 +38,7 @@ class LeftOut(Struct, frozen=True):
     title: str
     cause: Literal["expired", "snoozed", "later"]
     why: str
-    is_guess: bool = False  # later mail has probably settled it
+    is_guess: bool = False  # later mail may have settled it
 
 
 class Brief(Struct, frozen=True):
@@ -151,8 +150,8 @@ def build_brief(
 
 def _why_expired(task: TrackedTask, now: datetime, zone: tzinfo) -> str:
     """Empty once that is no news. That a meeting needs no answer or preparation when it is over never is."""
-    if task.ends and task.overtaken:
-        return f"probably {task.overtaken}" * (now - _GUESS_MENTIONED < task.ends)
+    if task.expires and task.overtaken:
+        return f"may be {task.overtaken}" * (now - EXPIRY_MENTIONED < task.expires)
     if task.ends and not (task.expires and task.expires < task.ends):
         is_news = task.role not in ("rsvp", "preparation") and now - _LAPSE_MENTIONED < task.ends
         return "expired: its moment has passed" * is_news

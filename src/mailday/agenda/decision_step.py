@@ -33,8 +33,11 @@ def apply_decision(ledger: Ledger, decision: Decision, origins_of: Callable[[Led
         tracked = known[0] if known else _from_snapshot(ledger, decision, target, origins_of(ledger, target))
         for anchor in target.anchors:
             ledger.alias(tracked, anchor)
-        tracked.decide(decision, target)
-        tracked.tell(Change(decision.at, decision.summary, sender="you"))
+        # What the user closed as one record may since have been read as several.
+        is_closed = target.values.get("status") in ("done", "paid", "dropped", "dismissed")
+        for one in {id(one): one for one in (tracked, *(known if is_closed else ()))}.values():
+            one.decide(decision, target)
+            one.tell(Change(decision.at, decision.summary, sender="you"))
 
 
 def _from_snapshot(ledger: Ledger, decision: Decision, target: Target, origins: list[Origin]) -> Tracked[Any]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 from mailday.agenda.decision_step import Origin, apply_decision
 from mailday.agenda.decisions import Decision, Target
-from mailday.agenda.identity import Anchored, Claim, Inheritance, Standing
+from mailday.agenda.identity import Anchored, Claim, Inheritance, Standing, overlap
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.tracked import ONGOING, Tracked
 from mailday.agenda.versions import BEFORE_ALL, Final, Step, Versions
@@ -71,12 +71,12 @@ class Fold:
         """`work_of` is asked for every step that is no decision's."""
         for step in self.versions.due():
             work = self._deciding(step) if sort_and_number(step.name)[0] == DECISION else work_of(step)
-            work.run(ledger := Ledger(self.versions, step, self._settings, {}))
+            work.run(ledger := Ledger(self.versions, step, self._settings, {}, self._stood_alone))
             heirs = self._inheritances(ledger.claims)
             anchors = {(kind, claim): anchor for kind, one in heirs.items() for claim, anchor in one.anchors.items()}
             # A step's claims are known only once it has run. Seldom is one not what it was.
             if any(anchor != claim.read_as for (_, claim), anchor in anchors.items()):
-                work.run(ledger := Ledger(self.versions, step, self._settings, anchors))
+                work.run(ledger := Ledger(self.versions, step, self._settings, anchors, self._stood_alone))
             self._keep(ledger.claims, heirs)
             ledger.close(work.inputs, work.thread)
 
@@ -118,6 +118,10 @@ class Fold:
             for old in self._past.anchored(unknown):
                 self._anchored[old.claim.source].append(old)
         return [old for source in sorted(sources) for old in self._anchored[source] if old.kind == kind]
+
+    def _stood_alone(self, kind: str, claim: Claim) -> bool:
+        olds = (old.claim for old in self._old(kind, {claim.source}) if old.record == old.anchor)
+        return any(old.read_as == claim.read_as or overlap(old.quote, claim.quote) for old in olds)
 
     def _keep(self, records: dict[tuple[str, Claim], Tracked[Any]], heirs: dict[str, Inheritance]) -> None:
         for kind, heir in heirs.items():

@@ -1,6 +1,6 @@
 """Opening and changing records within one step of the fold."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
@@ -23,10 +23,16 @@ if TYPE_CHECKING:  # a decision's step needs no reader
 
 class Ledger(Worksheet):
     def __init__(
-        self, versions: Versions, step: Step, settings: Settings, inherited: Mapping[tuple[str, Claim], int]
+        self,
+        versions: Versions,
+        step: Step,
+        settings: Settings,
+        inherited: Mapping[tuple[str, Claim], int],
+        stood_alone: Callable[[str, Claim], bool],
     ) -> None:
+        """`stood_alone` says whether a claim of some kind has ever opened a record of its own."""
         super().__init__(versions, step, settings)
-        self._inherited = inherited
+        self._inherited, self.stood_alone = inherited, stood_alone
         self.claims: dict[tuple[str, Claim], Tracked[Any]] = {}  # by kind, each with its record
         self.settling: list[tuple[TrackedTask, float]] = []  # the chance that the step's mail settles each
 

@@ -196,6 +196,8 @@ class MailStep:
         closed = [one.record.title for one in ledger.changed(TrackedFollowup) if one.record.status == "done"]
         series = (ledger.get(Series, entry.uid) for entry in mail.reading.entries if verdict.category != "spam")
         doubt = assessment.doubt
+        # A guess is no reason to leave its mail unread.
+        changed = (one for one in ledger.changed(Tracked) if not (isinstance(one, TrackedTask) and one.overtaken))
         return MailNote(
             mail.key,
             mail.message.id,
@@ -206,7 +208,7 @@ class MailStep:
             verdict.priority,
             verdict.reason,
             answers="".join(closed[-1:]),
-            acted=any(one.messages for one in ledger.changed(Tracked)) or any(one and one.is_shown for one in series),
+            acted=any(one.messages for one in changed) or any(one and one.is_shown for one in series),
             doubt=doubt.confidence if doubt else 0,
             quote=shorten(doubt.sentence, 200) if doubt else "",
             address=mail.message.author.email,

@@ -89,6 +89,10 @@ def _finished(agenda: Agenda, since: datetime) -> Iterator[ReviewItem]:
             yield _item(tracked, end.at, how, agenda)
 
 
+def _is_undone(tracked: TrackedTask) -> bool:
+    return tracked.role != "preparation" and not tracked.overtaken
+
+
 def _slipped(agenda: Agenda, since: datetime) -> Iterator[ReviewItem]:
     """What became late in those days and is still open, or expired in them unfinished."""
     now, zone = agenda.now, agenda.settings.tz
@@ -105,7 +109,7 @@ def _slipped(agenda: Agenda, since: datetime) -> Iterator[ReviewItem]:
             if found := next(late, None):
                 words = when_words(localised(found[1], zone), now.date())
                 yield _item(tracked, found[1], f"{found[0]} {words}", agenda)
-        elif tracked.as_of(now).status == "expired" and ended and since < ended and tracked.role != "preparation":
+        elif tracked.as_of(now).status == "expired" and ended and since < ended and _is_undone(tracked):
             yield _item(tracked, when_of(task, zone), "expired undone", agenda)
 
 

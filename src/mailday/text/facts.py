@@ -66,7 +66,6 @@ class Intent(Struct, frozen=True, omit_defaults=True):
     place: str = ""
     reference: str = ""
     cancelled: bool = False
-    fleeting: float = 0  # the chance behind `lapses`
 
 
 class Voided(Struct, frozen=True):

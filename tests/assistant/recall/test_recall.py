@@ -81,4 +81,4 @@ def test_the_shipped_ranker_knows_exactly_the_signals_of_the_code(mailbox, monke
 
 def test_a_verb_of_the_question_does_not_find_another_matter(mailbox):
     mailbox.receive("Yasmin has annual leave from 19 to 21 October.", "Annual leave", sender=OMAR)
-    assert "October" not in answer(mailbox, "when does my flight leave")["text"]
+    assert "October" not in mailbox.text("ask", "when does my flight leave")

@@ -1,1 +1,1 @@
-"""How a message bears on what is open, as learned from labelled mailboxes by `training/bearing.py`."""
+"""How a message bears on what is open, as learned from labelled mailboxes by `training/bearing/`."""

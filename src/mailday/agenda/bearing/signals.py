@@ -79,8 +79,10 @@ def _near(ledger: Ledger, mail: ThreadedMail) -> list[TrackedTask]:
         for one in ledger.find(TrackedTask, keys)
         if one.backdrop and one.role in _FOLLOWED and one.opened_by != mail.key and one.is_pending(mail.at)
         if not one.handed_over
-        # Anybody can copy a subject, so an outsider must have had a part in the matter.
-        if has_a_say or one.thread == mail.thread or author.email in (*one.people, *one.backdrop.recipients)
+        # Anybody can copy a subject, so an outsider must have had a part in the matter, or know a Message-ID.
+        if has_a_say
+        or (one.thread == mail.thread and mail.message.references)
+        or author.email in (*one.people, *one.backdrop.recipients)
     ][-_MOST_RECORDS:]
 
 

@@ -3,13 +3,14 @@
 from mailday.agenda.bearing import signals
 from mailday.agenda.bearing.learned import chance, learned
 from mailday.agenda.kinds.tasks import TrackedTask
-from mailday.agenda.kinds.tasks.matching import OPENING, likeness, may_mean
+from mailday.agenda.kinds.tasks.matching import OPENING, likeness, names_match
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.core.phrasing import shorten
 from mailday.core.times import full_words
 
 _LEFT_OPEN = 0.2
+_AHEAD = 0
 _SETTLED, _REPEATED = 0.3, 0.3
 # To lose these costs more: what has not yet been in a morning's plan, and what is due on a day ahead.
 _MORE_FOR_UNSEEN, _MORE_FOR_A_DAY_AHEAD = 0.35, 0.4
@@ -26,13 +27,14 @@ def leaves_open(ledger: Ledger, tracked: TrackedTask) -> bool:
 
 
 def set_aside(ledger: Ledger, mail: ThreadedMail) -> None:
-    """What the mail has probably settled, or asks anew, expires: the brief names it, and `reopen` brings it back."""
+    """What the mail may well have settled, or asked anew, expires: the brief names it, and `reopen` brings it back."""
     if not ledger.settling:
         return
     text = f"{mail.reading.topic} {mail.message.text[:OPENING]}"
     is_spent = any(one.record.status in ("done", "dropped") for one, _ in ledger.settling)
     for new in [one for one in ledger.changed(TrackedTask) if one.opened_by == mail.key and one.backdrop]:
-        _replace_earlier(ledger, mail, new)
+        if new.is_pending(mail.at):
+            _replace_earlier(ledger, mail, new)
     for tracked, settled in ledger.settling:
         if not _may_go(ledger, mail, tracked, settled - _SETTLED):
             continue
@@ -46,15 +48,18 @@ def _replace_earlier(ledger: Ledger, mail: ThreadedMail, new: TrackedTask) -> No
     """The newer words stay in view, since they may be another matter after all. No day ahead is lost."""
     for old, its in signals.of_repeating(ledger, mail, new):
         repeated, due = chance(learned().repeats, its), old.record.due if _is_ahead(ledger, mail, old) else None
-        is_other_day = due and new.record.due and ledger.day(due) != ledger.day(new.record.due)
-        if not is_other_day and _may_go(ledger, mail, old, repeated - _REPEATED):
+        # Any reply ends a question, so that cannot stand for work with a day.
+        is_weaker = due and (new.role == "reply" or ledger.day(new.record.due or due) != ledger.day(due))
+        if not is_weaker and _may_go(ledger, mail, old, repeated - _REPEATED):
             _expire(ledger, mail, old, "asked anew", repeated)
-            if due and not new.record.due:
-                ledger.change(mail, new, "it keeps the earlier ask's day", old.quote, due=due)
+            priority = "high" if old.record.priority == "high" else new.record.priority
+            due = new.record.due or due
+            ledger.change(mail, new, "it takes an earlier ask's place", old.quote, due=due, priority=priority)
 
 
 def _is_ahead(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask) -> bool:
-    return not tracked.due_inferred and ledger.day(tracked.record.due or mail.at) > ledger.day(mail.at)
+    due = None if tracked.due_inferred else tracked.record.due
+    return due is not None and (ledger.day(due) - ledger.day(mail.at)).days >= _AHEAD
 
 
 def _may_go(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, margin: float) -> bool:
@@ -62,7 +67,7 @@ def _may_go(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, margin: fl
     assert tracked.opened_at
     if margin < 0 or tracked.decided or tracked.heard == mail.at or not tracked.is_pending(mail.at):
         return False
-    if not may_mean(mail, tracked):
+    if mail.is_notice and not names_match(tracked, f"{mail.reading.topic} {mail.message.text[:OPENING]}"):
         return False
     is_unseen = ledger.day(mail.at) < ledger.settings.next_working_day(ledger.day(tracked.opened_at))
     return margin >= max(_MORE_FOR_UNSEEN * is_unseen, _MORE_FOR_A_DAY_AHEAD * _is_ahead(ledger, mail, tracked))
@@ -70,6 +75,6 @@ def _may_go(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, margin: fl
 
 def _expire(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, how: str, sure: float) -> None:
     subject = f", “{shorten(mail.reading.topic, 40)}”" if mail.reading.topic else ""
-    tracked.ends = mail.at
+    tracked.expires = mail.at
     tracked.overtaken = f"{how}: {mail.writer} wrote on {full_words(ledger.day(mail.at))}{subject}"
-    ledger.change(mail, tracked, f"probably {how} ({sure:.0%} sure)", mail.message.text)
+    ledger.change(mail, tracked, f"may be {how}, with a chance of {sure:.0%}", mail.message.text)

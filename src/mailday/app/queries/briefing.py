@@ -98,9 +98,7 @@ def sections(made: Brief, *, unfold: bool = False) -> list[Section]:
         "No date": [BriefLine("", task.title, task.note, task.id, "task") for task in made.undated_tasks],
         "Suggestions waiting": [BriefLine("", one.title, "", one.id, "suggestion") for one in made.suggestions],
         "Not sure": _mail_lines(made.unsure, day),
-        "Probably settled": [
-            BriefLine("", one.title, one.why, one.id, "guess") for one in made.left_out if one.is_guess
-        ],
+        "May be settled": [BriefLine("", one.title, one.why, one.id, "guess") for one in made.left_out if one.is_guess],
         "Paid automatically": [
             BriefLine(short_words(bill.due, day), f"{bill.payee}: {money(bill.amount, bill.currency)}", "", bill.id)
             for bill in made.autopay

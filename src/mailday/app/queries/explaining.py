@@ -88,7 +88,7 @@ def _outlook(tracked: Tracked[Any], record: Record) -> str:
         return ""
     if tracked.overtaken and record.status == "expired":
         command = f"mailday {tracked.group}s reopen {record.id}"
-        return f"It is probably {tracked.overtaken}. If not, `{command}` brings it back."
+        return f"It may be {tracked.overtaken}. If not, `{command}` brings it back."
     if limit == tracked.ends:
         ends = "ended" if record.status == "expired" else "ends"
         return f"It {ends} with the moment that it is tied to, {full_words(limit)}."

@@ -154,7 +154,6 @@ def _intent(span: Span, letter: Letter, message: Message, timing: Timing) -> Int
         bills=span.act == "bill",
         language=language,
         topic=wording.topic,
-        fleeting=round(span.lapses, 2),
     )
 
 

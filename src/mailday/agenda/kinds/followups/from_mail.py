@@ -253,7 +253,9 @@ def hear_other(ledger: Ledger, mail: ThreadedMail) -> None:
         elif leaves_open(ledger, tracked):
             tracked.put_off = True
             note = f"possibly answered: {writer} on {day}, “{shorten(mail.message.text, 70)}”"
-            ledger.change(mail, tracked, "a reply that seems to leave it open", mail.message.text, note=note)
+            ledger.change(
+                mail, tracked, "a reply that seems to leave it open", mail.message.text, heard=True, note=note
+            )
         else:
             ledger.change(mail, tracked, "answered", mail.message.text, status="done")
     heard = {tracked.record.id for tracked in waiting}

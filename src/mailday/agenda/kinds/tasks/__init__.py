@@ -57,7 +57,7 @@ class TrackedTask(Tracked[Task]):
     ends: datetime | None = None  # it has no point after this: its meeting is over
     expires: datetime | None = None
     backdrop: Backdrop | None = None
-    overtaken: str = ""  # the mail that has probably settled it, at `ends`
+    overtaken: str = ""  # the mail that may have settled it, at `expires`
     # Of a follow-up. They are here because a task that is handed over becomes one.
     handed_over: bool = False
     asker: str = ""  # of the task that it was
@@ -94,6 +94,8 @@ class TrackedTask(Tracked[Task]):
         return settings.overdue_expiry_days if is_dated else settings.undated_expiry_days
 
     def after_mail(self, settings: Settings) -> None:
+        if self.overtaken:
+            return
         task, days = self.record, self.days_to_live(settings)
         if days is None or self.role == "own" or self.decided or self.heard is None:
             self.expires = None
@@ -103,11 +105,13 @@ class TrackedTask(Tracked[Task]):
 
     def decide(self, decision: Decision, target: Target) -> None:
         super().decide(decision, target)
-        self.expires = None
+        self.expires, self.overtaken = None, ""
+        if "due" in target.values and self.role in ("ask", "promise"):
+            self.ends = None
         if decision.verb == "add":
             self.verb = self.record.title.partition(" ")[0].lower()
         if decision.verb in ("start", "reopen"):
-            self.answered_in_calendar, self.overtaken = False, ""
+            self.answered_in_calendar = False
             self.ends = self.ends if self.ends and self.ends > decision.at else None
 
     def after_change(self, sheet: Worksheet) -> None:

@@ -18,7 +18,7 @@ from mailday.agenda.kinds.tasks.matching import (
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.agenda.tracked import PENDING
-from mailday.core.times import full_words
+from mailday.core.times import DAY, full_words, instant
 from mailday.mail.attribution import quotes_from
 from mailday.mail.subjects import topic
 from mailday.reader.notices import AWAITED
@@ -160,6 +160,7 @@ def _move_deadline(ledger: Ledger, mail: ThreadedMail, work: list[TrackedTask]) 
         due = moved.dates[-1].start
         for tracked in spoken_of(work, moved.sentence):
             tracked.due_inferred = False
+            tracked.ends = tracked.ends and max(tracked.ends, instant(ledger.day(due) + DAY, ledger.zone))
             ledger.change(mail, tracked, f"now due {full_words(due)}", moved.sentence, heard=True, due=due)
 
 

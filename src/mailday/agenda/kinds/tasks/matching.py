@@ -23,15 +23,22 @@ def likeness(tracked: TrackedTask, text: str) -> float:
     return len(subject & key_words(text)) / len(subject) if subject else 0.0
 
 
+def _names_in(topic: str) -> frozenset[str]:
+    return key_words(" ".join(word for word in topic.split()[1:] if not word.islower()))
+
+
 def names_match(tracked: TrackedTask, text: str) -> bool:
     """The text has every name and number of the task's subject."""
-    names = key_words(" ".join(word for word in tracked.topic.split()[1:] if not word.islower()))
-    return names - key_words(tracked.who.name) <= key_words(text)
+    return _names_in(tracked.topic) - key_words(tracked.who.name) <= key_words(text)
 
 
 def may_mean(mail: ThreadedMail, tracked: TrackedTask) -> bool:
-    """A tool uses the same words for each thing, so only names and numbers tell which it means."""
-    return not mail.is_notice or names_match(tracked, f"{mail.reading.topic} {mail.message.text[:OPENING]}")
+    """A tool uses the same words for each thing. Two are apart if each subject has a name or number of its own."""
+    if not mail.is_notice or names_match(tracked, f"{mail.reading.topic} {mail.message.text[:OPENING]}"):
+        return True
+    names, known = _names_in(mail.reading.topic), key_words(f"{tracked.topic} {tracked.quote}")
+    numbers = {one for one in names if any(map(str.isdigit, one))}
+    return (numbers or names) <= known
 
 
 def has_like_subject(tracked: TrackedTask, topic: str, least: float = SAME_MATTER) -> bool:

@@ -28,6 +28,7 @@ from mailday.text.facts import Intent
 from mailday.text.names import first_name, full_name
 from mailday.text.sentences import strip_bullet
 
+_LONGEST_NOTE = 600
 _ROLES: dict[str, Role] = {"reply": "reply", "promise": "promise"}
 
 
@@ -58,29 +59,31 @@ def take_task(ledger: Ledger, mail: ThreadedMail, found: Found, task: Task) -> T
     tracked.ends = lapses_at(ledger, mail, intent) or _closing(ledger, mail, task.due)
     is_for_money = intent is not None and not mail.sent and (intent.pays or mail.own.cue("valuables") is not None)
     tracked.stakes = Stakes(sure=round(intent.confidence, 2) if intent else 1, is_strangers_call=is_for_money)
-    if not is_for_money and (earlier := _asked_alongside(ledger, mail, tracked)):
-        ledger.join(mail, earlier, mail.claim_action(found))
-        add_to(ledger, mail, earlier, tracked)
-        return earlier
+    claim = mail.claim_action(found)
+    # What was once shown as two tasks stays so, since the user may have decided on either.
+    if (
+        not is_for_money
+        and (first := _asked_alongside(ledger, mail, tracked))
+        and not ledger.stood_alone("task", claim)
+    ):
+        ledger.join(mail, first, claim)
+        note = shorten(f"{first.record.note}; also “{shorten(tracked.quote, 100)}”", _LONGEST_NOTE)
+        ledger.change(mail, first, "also asked", tracked.quote, note=note)
+        return first
     promised = f"you promised {full_name(found.who)}" if found.who.email else "your note to yourself"
     tracked.set(note=promised if promise else mail.source, link=intent.link if intent else "")
     if is_for_money:
         tracked.set(warning=new_address(ledger, mail))
-    return ledger.open(mail, tracked, mail.claim_action(found), "promised" if promise else "asked")
+    return ledger.open(mail, tracked, claim, "promised" if promise else "asked")
 
 
 def _asked_alongside(ledger: Ledger, mail: ThreadedMail, new: TrackedTask) -> TrackedTask | None:
-    """A mail's further ask for the same day mostly goes on with its first, unless its writer sets it apart."""
+    """A mail's further ask mostly goes on with its first, unless its writer sets it apart or either has a day."""
     if mail.is_notice or strip_bullet(new.quote) != new.quote or "another_matter" in cue_names(new.quote):
         return None
     own = (one for one in pending(ledger, mail) if one.opened_by == mail.key and one.who == new.who)
-    return next((one for one in own if one.record.due == new.record.due and one.quote != new.quote), None)
-
-
-def add_to(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, more: TrackedTask) -> None:
-    """They may be two matters after all, so the record keeps the words of both in view."""
-    note = f"{tracked.record.note}; also “{shorten(more.quote, 100)}”"
-    ledger.change(mail, tracked, "taken as the same matter", more.quote, note=shorten(note, 400))
+    is_plain = not new.record.due and new.role != "promise"
+    return next((one for one in own if is_plain and not (one.record.due or one.ends) and one.quote != new.quote), None)
 
 
 def _is_handed_over(ledger: Ledger, mail: ThreadedMail, found: Found) -> bool:
