@@ -1,5 +1,7 @@
 """Which of a message's asks fall to the user."""
 
+import re
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -34,6 +36,7 @@ _SERVICE_MAILBOXES = frozenset(
         "verify",
     }
 )
+_ASKS_OUTRIGHT = re.compile(r"(?i)\?|\b(?:please|pls|let me know|bitte|merci de|por favor|graag)\b")
 _DEBTS = frozenset({"invoice", "bill", "payment", "balance", "amount", "rent", "fee", "fees", "premium", "total"})
 _REQUESTS = ("ask", "question", "delegate", "proposal")
 _MASS_MAIL = 0.8
@@ -48,7 +51,7 @@ _MORE_FOR_A_CROWD = 0.22
 _MORE_FOR_NO_DEED = 0.32  # of a tool
 _MORE_FOR_A_FAINT_WISH = 0.25
 _MORE_FOR_A_FORWARD = 0.4
-_MORE_FOR_AN_EVENT = 0.1
+_MORE_FOR_AN_EVENT = 0.05
 
 
 class Ask(Struct, frozen=True):
@@ -168,6 +171,9 @@ def _requests(reading: Reading, passage: Passage, least: float) -> list[Intent]:
         for intent in requests
         if (intent.dates and intent.kind == "proposal") or intent.sentence not in cancellations
     ]
+    # "Let me look into it and get back to you" is the writer's job.
+    put_off = {cue.sentence for cue in passage.said("holding") if not _ASKS_OUTRIGHT.search(cue.sentence)}
+    requests = [one for one in requests if one.kind != "ask" or one.sentence not in put_off]
     if reading.billing and reading.billing.others:
         return []  # the rows of a statement read as a list of jobs
     if reading.billing:

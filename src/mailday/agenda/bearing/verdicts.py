@@ -9,11 +9,10 @@ from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.core.phrasing import shorten
 from mailday.core.times import full_words
 
-_LEFT_OPEN = 0.2
-_AHEAD = 0
-_SETTLED, _REPEATED = 0.3, 0.3
-# To lose these costs more: what has not yet been in a morning's plan, and what is due on a day ahead.
-_MORE_FOR_UNSEEN, _MORE_FOR_A_DAY_AHEAD = 0.35, 0.4
+_LEFT_OPEN = 0.15
+_SETTLED, _REPEATED = 0.3, 0.25
+# To lose these costs more: what has not yet been in a morning's plan, and what is due that day or later.
+_MORE_FOR_UNSEEN, _MORE_FOR_A_DAY_AHEAD = 0.35, 0.3
 
 
 def weigh(ledger: Ledger, mail: ThreadedMail) -> None:
@@ -59,7 +58,7 @@ def _replace_earlier(ledger: Ledger, mail: ThreadedMail, new: TrackedTask) -> No
 
 def _is_ahead(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask) -> bool:
     due = None if tracked.due_inferred else tracked.record.due
-    return due is not None and (ledger.day(due) - ledger.day(mail.at)).days >= _AHEAD
+    return due is not None and ledger.day(due) >= ledger.day(mail.at)
 
 
 def _may_go(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, margin: float) -> bool:

@@ -10,7 +10,7 @@ from mailday.core.records import Contact
 from mailday.mail.message import Message
 from mailday.reader import titles
 from mailday.reader.acts.letter import Letter
-from mailday.reader.acts.seat import MOST_RECIPIENTS, is_called, names_in, with_nicknames
+from mailday.reader.acts.seat import MOST_RECIPIENTS, is_called, is_first_name, names_in, with_nicknames
 from mailday.reader.acts.spans import Gist, Span
 from mailday.reader.acts.timing import LAPSES, Timing
 from mailday.reader.acts.windows import SUBJECT
@@ -23,12 +23,13 @@ from mailday.text.sentences import strip_bullet
 _KINDS: dict[str, IntentKind] = {"question": "question", "promise": "promise", "propose": "proposal", "event": "event"}
 _MOST_INTENTS = 12
 _SURE_EVENT, _SURE_ASK = 0.6, 0.9
-_ONLY_COPIED = 0.33
+_ONLY_COPIED, _NOT_GREETED = 0.33, 0.45
 _LONGEST_QUOTE = 600
 _OPENING = re.compile(r"(?:\W*[^\W\d_]+){1,4}")
 _GREETING = re.compile(
     r"(?:(?:Hi|Hello|Hey|Dear) )?(?!Thanks|Hello|Hey|Yes|Sorry|Great|Sure|Team)([A-Z][a-z]{2,})[,:]$"
 )
+_GREETED = re.compile(r"(?:(?:Hi|Hello|Hey|Dear) )?([A-Z][a-z]{2,})(?:[,:]| ?[-–—](?: |$)|$)")
 _CALLED = re.compile(r"@?([^\W\d_]{2,})(?:,| [-–—]|:) (?![A-Z][a-z]+(?:,| and| &))")
 _ANYONE = re.compile(r"\b(?:(?:any|some)(?:one|body)|one of you)\b", re.IGNORECASE)
 # In a summary of who does what. "You'll have it tomorrow" is a promise all the same.
@@ -158,7 +159,7 @@ def _intent(span: Span, letter: Letter, message: Message, timing: Timing) -> Int
 
 
 def _to_reader(span: Span, letter: Letter, message: Message) -> float:
-    """A name that opens an ask to several people settles whose it is, and so does being copied and never named."""
+    """A name that opens an ask to several people settles whose it is, and being copied or passed over counts."""
     seat, called = letter.seat, _CALLED.match(letter.sentences[span.core])
     if span.act in ("promise", "event") or len(message.to + message.cc) < 2:
         return span.to_reader
@@ -167,8 +168,17 @@ def _to_reader(span: Span, letter: Letter, message: Message) -> float:
     if called and is_called(called[1], seat.theirs):
         return min(span.to_reader, FAINT)
     words = (word for sentence in letter.sentences[1 : span.core + 1] for word in _WORD.findall(sentence))
-    is_bystander = seat.place == "cc" and not any(is_called(word, seat.mine) for word in words)
-    return span.to_reader * (_ONLY_COPIED if is_bystander else 1)
+    if any(is_called(word, seat.mine) for word in words):
+        return span.to_reader
+    if seat.place == "cc":
+        return span.to_reader * _ONLY_COPIED
+    return span.to_reader * (_NOT_GREETED if _greets_another(letter) else 1)
+
+
+def _greets_another(letter: Letter) -> bool:
+    """By a first name, which a bare address need not show."""
+    greeting = _GREETED.match(letter.sentences[1]) if letter.sentences[1:] else None
+    return greeting is not None and (is_called(greeting[1], letter.seat.theirs) or is_first_name(greeting[1]))
 
 
 def _addressees(number: int, letter: Letter, message: Message) -> tuple[str, ...]:

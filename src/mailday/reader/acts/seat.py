@@ -2,15 +2,18 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from mailday.core.records import Contact
 from mailday.mail.addresses import organisation
 from mailday.mail.message import Message
+
+if TYPE_CHECKING:
+    from nicknames import NickNamer
 
 Place = Literal["first", "to", "cc", "neither"]
 
@@ -38,15 +41,20 @@ def names_in(contacts: Iterable[Contact]) -> frozenset[str]:
 
 
 @cache
-def _nicknames_of() -> Callable[[str], set[str]]:
+def _nicknames() -> "NickNamer":
     from nicknames import NickNamer
 
-    return NickNamer().nicknames_of
+    return NickNamer()
+
+
+def is_first_name(word: str) -> bool:
+    """A usual English one."""
+    return bool(_nicknames().nicknames_of(word) or _nicknames().canonicals_of(word))
 
 
 @lru_cache(maxsize=1024)
 def with_nicknames(names: frozenset[str]) -> frozenset[str]:
-    return names.union(short.title() for name in names for short in _nicknames_of()(name))
+    return names.union(short.title() for name in names for short in _nicknames().nicknames_of(name))
 
 
 def is_called(word: str, names: Collection[str]) -> bool:

@@ -23,11 +23,12 @@ from mailday.mail.attribution import quotes_from
 from mailday.reader import titles
 from mailday.reader.bills import claims_money
 from mailday.text.cues import cue_names, key_words, words
-from mailday.text.facts import MEANT, Billing, Intent, Mention
+from mailday.text.facts import Billing, Intent, Mention
 from mailday.text.names import first_name, full_name
 from mailday.triage.asks import OWED
 
 _ANNOUNCEMENT = 8  # recipients: beyond this the user informs, and waits for nobody in particular
+_WORTH_CHASING = 0.6
 _ANSWERS = 0.5
 _THANKED = 0.5
 _SHARED_WORDS = 3
@@ -63,7 +64,11 @@ def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
     kinds = (
         ("ask", "question", "delegate") if has_settled(ledger, mail) else ("ask", "question", "delegate", "proposal")
     )
-    asks = [intent for intent in mail.own.of_kind(*kinds) if intent.to_writer >= MEANT and not mail.own.cue("no_reply")]
+    asks = [
+        intent
+        for intent in mail.own.of_kind(*kinds)
+        if intent.to_writer >= _WORTH_CHASING and not mail.own.cue("no_reply")
+    ]
     ask = max(asks, key=_weight, default=None)
     withdrawn = None if ask else mail.own.cue("withdraw", "cancel")
     for tracked in waiting:

@@ -101,6 +101,8 @@ def _is_handed_over(ledger: Ledger, mail: ThreadedMail, found: Found) -> bool:
 
 def lapses_at(ledger: Ledger, mail: ThreadedMail, intent: Intent | None) -> datetime | None:
     """What is tied to a moment is over when its day is. With no day known, it has two working days."""
+    if intent and not intent.dates and "this_minute" in cue_names(intent.sentence):
+        return instant(ledger.day(mail.at) + DAY, ledger.zone)
     if not intent or not (intent.until or intent.lapses):
         return None
     following = ledger.settings.next_working_day
