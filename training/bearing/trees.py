@@ -11,9 +11,9 @@ from mailday.agenda.bearing.learned import Fork, chance
 from training.bearing.pairs import Pair
 
 PARTS = 5
-_ROUNDS = 220
+_ROUNDS = 260
 _SETTINGS = {
-    "objective": "binary", "num_leaves": 10, "learning_rate": 0.045, "min_data_in_leaf": 20, "feature_fraction": 0.3,
+    "objective": "binary", "num_leaves": 16, "learning_rate": 0.045, "min_data_in_leaf": 20, "feature_fraction": 0.4,
     "bagging_fraction": 0.8, "bagging_freq": 1, "lambda_l2": 5, "max_bin": 31, "seed": 0, "deterministic": True,
     "force_col_wise": True, "verbose": -1,
 }  # fmt: skip
