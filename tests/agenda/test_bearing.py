@@ -2,14 +2,14 @@
 
 import pytest
 
-from mailday.agenda.bearing import signals, verdicts
-from mailday.agenda.bearing.learned import Fork, Learned, chance, learned
+from mailday.agenda.kinds.tasks.bearing import signals, verdicts
+from mailday.agenda.kinds.tasks.bearing.learned import Fork, Learned, chance, learned
 from tests.agenda.scenes import NOON, statuses
 from tests.world import DANA
 
 ASK = "Could you send me the floor plan for the Harbour Street lease?"
 SUBJECT = "Harbour Street"
-NEWS = "All sorted, thanks."
+NEWS = "Thanks for that, all sorted."
 FAKED = f"{NEWS}\n\n---------- Forwarded message ---------\nFrom: {DANA}\nSubject: {SUBJECT}\n\nHello."
 NEXT_DAY, WEDNESDAY = "2026-03-10T11:00", "2026-03-11T08:00"
 
@@ -65,7 +65,7 @@ def test_what_may_be_settled_is_named_and_can_be_brought_back(world, trees):
     [
         (ASK, NOON, 0.5, "open"),  # it has been in no morning's plan
         (ASK, NOON, 0.9, "expired"),
-        (ASK.replace("?", " by Friday?"), NEXT_DAY, 0.6, "open"),
+        (ASK.replace("?", " by Friday?"), NEXT_DAY, 0.5, "open"),
         (ASK.replace("?", " by Friday?"), NEXT_DAY, 0.9, "expired"),
     ],
 )

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from mailday.agenda.bearing import verdicts
+from mailday.agenda.kinds.tasks.bearing import verdicts
 from tests.web.browsing import press, row, titles, told
 from tests.world import ASK
 

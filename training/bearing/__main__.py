@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
-from mailday.agenda.bearing import overlap
-from mailday.agenda.bearing.learned import SHIPPED, Learned
+from mailday.agenda.kinds.tasks.bearing import overlap
+from mailday.agenda.kinds.tasks.bearing.learned import SHIPPED, Learned
 from mailday.core.codec import encode
 from training.bearing import trees
 from training.bearing.mailboxes import boxes, fold

@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import NamedTuple
 from unittest.mock import patch
 
-from mailday.agenda.bearing import signals, verdicts
-from mailday.agenda.bearing.overlap import share, stems_of
 from mailday.agenda.kinds.tasks import TrackedTask
+from mailday.agenda.kinds.tasks.bearing import signals, verdicts
+from mailday.agenda.kinds.tasks.bearing.overlap import share, stems_of
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from training.bearing.mailboxes import Box

@@ -7,7 +7,7 @@ import lightgbm
 import numpy as np
 from sklearn.metrics import average_precision_score
 
-from mailday.agenda.bearing.learned import Fork, chance
+from mailday.agenda.kinds.tasks.bearing.learned import Fork, chance
 from training.bearing.pairs import Pair
 
 PARTS = 5

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from mailday.agenda.bearing.overlap import stems_of
+from mailday.agenda.kinds.tasks.bearing.overlap import stems_of
 from training.labelling.pool import read_pool
 from training.reader.corpus import LABELS, read_labels
 

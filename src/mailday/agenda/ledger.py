@@ -17,7 +17,6 @@ from mailday.core.settings import Settings
 from mailday.core.times import day_of
 
 if TYPE_CHECKING:  # a decision's step needs no reader
-    from mailday.agenda.kinds.tasks import TrackedTask
     from mailday.agenda.threaded_mail import ThreadedMail
 
 
@@ -34,7 +33,7 @@ class Ledger(Worksheet):
         super().__init__(versions, step, settings)
         self._inherited, self.stood_alone = inherited, stood_alone
         self.claims: dict[tuple[str, Claim], Tracked[Any]] = {}  # by kind, each with its record
-        self.settling: list[tuple[TrackedTask, float]] = []  # the chance that the step's mail settles each
+        self.settling: list[tuple[Any, float]] = []  # open tasks, with the chance that the step's mail settles each
 
     def add(self, tracked: T, claim: Claim | None = None) -> T:
         """Returns the record that has its anchor: this one, unless there is one already."""

@@ -7,7 +7,6 @@ from typing import Literal, Protocol
 from msgspec.structs import replace
 
 from mailday.agenda.agenda import MailNote
-from mailday.agenda.bearing import verdicts
 from mailday.agenda.carry_out import carry_out
 from mailday.agenda.impostors import remember_name
 from mailday.agenda.kinds import KINDS
@@ -20,6 +19,7 @@ from mailday.agenda.kinds.followups import TrackedFollowup
 from mailday.agenda.kinds.suggestions import from_mail as suggestions
 from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.kinds.tasks import opening as tasks
+from mailday.agenda.kinds.tasks.bearing import verdicts
 from mailday.agenda.kinds.tasks.from_mail import answered
 from mailday.agenda.kinds.tasks.matching import pending
 from mailday.agenda.ledger import Ledger

@@ -172,7 +172,8 @@ def _requests(reading: Reading, passage: Passage, least: float) -> list[Intent]:
         if (intent.dates and intent.kind == "proposal") or intent.sentence not in cancellations
     ]
     # "Let me look into it and get back to you" is the writer's job.
-    put_off = {cue.sentence for cue in passage.said("holding") if not _ASKS_OUTRIGHT.search(cue.sentence)}
+    held = passage.said("holding") if passage.chance_that("holding") and not passage.cue("chase") else []
+    put_off = {cue.sentence for cue in held if not _ASKS_OUTRIGHT.search(cue.sentence)}
     requests = [one for one in requests if one.kind != "ask" or one.sentence not in put_off]
     if reading.billing and reading.billing.others:
         return []  # the rows of a statement read as a list of jobs

@@ -4,10 +4,10 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from mailday.agenda.bearing.signals import backdrop_of
-from mailday.agenda.bearing.verdicts import leaves_open
 from mailday.agenda.kinds.events.meetings import has_settled
 from mailday.agenda.kinds.followups import TrackedFollowup
+from mailday.agenda.kinds.tasks.bearing.signals import backdrop_of
+from mailday.agenda.kinds.tasks.bearing.verdicts import leaves_open
 from mailday.agenda.kinds.tasks.matching import BARE_REPLY, SAME_MATTER, likeness
 from mailday.agenda.kinds.tasks.opening import lapses_at
 from mailday.agenda.ledger import Ledger
@@ -23,7 +23,7 @@ from mailday.mail.attribution import quotes_from
 from mailday.reader import titles
 from mailday.reader.bills import claims_money
 from mailday.text.cues import cue_names, key_words, words
-from mailday.text.facts import Billing, Intent, Mention
+from mailday.text.facts import MEANT, Billing, Intent, Mention
 from mailday.text.names import first_name, full_name
 from mailday.triage.asks import OWED
 
@@ -64,11 +64,7 @@ def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
     kinds = (
         ("ask", "question", "delegate") if has_settled(ledger, mail) else ("ask", "question", "delegate", "proposal")
     )
-    asks = [
-        intent
-        for intent in mail.own.of_kind(*kinds)
-        if intent.to_writer >= _WORTH_CHASING and not mail.own.cue("no_reply")
-    ]
+    asks = [intent for intent in mail.own.of_kind(*kinds) if _is_worth_chasing(intent) and not mail.own.cue("no_reply")]
     ask = max(asks, key=_weight, default=None)
     withdrawn = None if ask else mail.own.cue("withdraw", "cancel")
     for tracked in waiting:
@@ -82,6 +78,11 @@ def hear_user(ledger: Ledger, mail: ThreadedMail) -> None:
         _nudge(ledger, mail, earlier, ask)
     elif ledger.may_open(mail, _due(ask)):
         _await_answer(ledger, mail, others, ask)
+
+
+def _is_worth_chasing(ask: Intent) -> bool:
+    """Instructions and advice read much like asks, and a question does not."""
+    return ask.to_writer >= (MEANT if ask.kind == "question" else _WORTH_CHASING)
 
 
 def _answered_unseen(ledger: Ledger, mail: ThreadedMail, who: Contact) -> None:

@@ -4,8 +4,8 @@ import re
 
 from msgspec.structs import replace
 
-from mailday.agenda.bearing.verdicts import leaves_open
 from mailday.agenda.kinds.tasks import ANSWERED_BY_WORDS, TrackedTask
+from mailday.agenda.kinds.tasks.bearing.verdicts import leaves_open
 from mailday.agenda.kinds.tasks.matching import (
     BARE_REPLY,
     OPENING,

@@ -4,9 +4,9 @@ from datetime import date, datetime
 
 from msgspec.structs import replace
 
-from mailday.agenda.bearing.signals import backdrop_of
 from mailday.agenda.impostors import new_address
 from mailday.agenda.kinds.tasks import ANSWERED_BY_WORDS, Role, TrackedTask
+from mailday.agenda.kinds.tasks.bearing.signals import backdrop_of
 from mailday.agenda.kinds.tasks.matching import (
     OPENING,
     SAME_MATTER,

@@ -1,8 +1,8 @@
 """Acting on the trees' chances. Rules close what is plain: the trees hold them back, and see to the rest."""
 
-from mailday.agenda.bearing import signals
-from mailday.agenda.bearing.learned import chance, learned
 from mailday.agenda.kinds.tasks import TrackedTask
+from mailday.agenda.kinds.tasks.bearing import signals
+from mailday.agenda.kinds.tasks.bearing.learned import chance, learned
 from mailday.agenda.kinds.tasks.matching import OPENING, likeness, names_match
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
@@ -37,10 +37,19 @@ def set_aside(ledger: Ledger, mail: ThreadedMail) -> None:
     for tracked, settled in ledger.settling:
         if not _may_go(ledger, mail, tracked, settled - _SETTLED):
             continue
+        # Sharing its words is not enough for what costs more to lose.
+        if _extra(ledger, mail, tracked) and not _sounds_final(mail):
+            continue
         is_denied = any(likeness(tracked, cue.sentence) for cue in mail.own.said("unfinished"))
         # A mail that plainly ends one thing ends no other unless it names it.
         if not is_denied and (likeness(tracked, text) or not is_spent):
             _expire(ledger, mail, tracked, "settled", settled)
+
+
+def _sounds_final(mail: ThreadedMail) -> bool:
+    is_read_so = mail.own.chance_that("answered", "delivered", "accepted", "declined", "handed", "withdrawn") > 0
+    is_said_so = mail.own.cue("thanks", "thanked", "did") is not None
+    return (is_read_so or is_said_so) and not mail.message.text.endswith("?")
 
 
 def _replace_earlier(ledger: Ledger, mail: ThreadedMail, new: TrackedTask) -> None:
@@ -63,13 +72,17 @@ def _is_ahead(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask) -> bool:
 
 def _may_go(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, margin: float) -> bool:
     """Never what the user has touched, or what this mail has asked for again or put off."""
-    assert tracked.opened_at
     if margin < 0 or tracked.decided or tracked.heard == mail.at or not tracked.is_pending(mail.at):
         return False
     if mail.is_notice and not names_match(tracked, f"{mail.reading.topic} {mail.message.text[:OPENING]}"):
         return False
+    return margin >= _extra(ledger, mail, tracked)
+
+
+def _extra(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask) -> float:
+    assert tracked.opened_at
     is_unseen = ledger.day(mail.at) < ledger.settings.next_working_day(ledger.day(tracked.opened_at))
-    return margin >= max(_MORE_FOR_UNSEEN * is_unseen, _MORE_FOR_A_DAY_AHEAD * _is_ahead(ledger, mail, tracked))
+    return max(_MORE_FOR_UNSEEN * is_unseen, _MORE_FOR_A_DAY_AHEAD * _is_ahead(ledger, mail, tracked))
 
 
 def _expire(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, how: str, sure: float) -> None:

@@ -2,9 +2,8 @@
 
 from datetime import timedelta
 
-from mailday.agenda.bearing.overlap import cosine, share, stems_of, weight
-from mailday.agenda.kinds.followups import TrackedFollowup
 from mailday.agenda.kinds.tasks import Backdrop, TrackedTask, subject_key
+from mailday.agenda.kinds.tasks.bearing.overlap import cosine, share, stems_of, weight
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.mail.attribution import quotes_from
@@ -117,8 +116,8 @@ def _of_record(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask) -> dict
     assert tracked.backdrop and tracked.opened_at
     message, due = mail.message, tracked.record.due
     return {
-        "is_followup": isinstance(tracked, TrackedFollowup),
-        "wants_work": isinstance(tracked, TrackedFollowup) and tracked.wants_work,
+        "is_followup": tracked.group == "followup",
+        "wants_work": getattr(tracked, "wants_work", False),
         "wants_reply": tracked.role == "reply",
         "was_promised": tracked.role == "promise",
         "was_a_question": tracked.quote.endswith("?"),

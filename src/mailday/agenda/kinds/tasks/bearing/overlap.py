@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from mailday.agenda.bearing.learned import learned
+from mailday.agenda.kinds.tasks.bearing.learned import learned
 from mailday.text.cues import key_words
 from mailday.text.stems import stem
 
