@@ -112,6 +112,12 @@ def test_a_task_that_the_user_closed_stays_closed_when_late_mail_parts_it(world,
     assert statuses(world, "tasks") == ["done", "done"]
 
 
+def test_the_users_yes_leaves_dated_work_open(world, trees):
+    trees(settles=1.0)
+    world.send("Thanks for that, yes.", answers=world.receive(ASK.replace("?", " by Friday?")), at=NOON)
+    assert statuses(world, "tasks") == ["open"]
+
+
 def test_the_newer_of_two_wordings_stays_and_keeps_the_day(world, trees):
     trees(repeats=0.9)
     ask_and_hear(world, ASK.replace("?", " by Friday?"), "Please scan the drawings of the shop for me.")

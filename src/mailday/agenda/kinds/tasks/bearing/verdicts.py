@@ -37,6 +37,9 @@ def set_aside(ledger: Ledger, mail: ThreadedMail) -> None:
     for tracked, settled in ledger.settling:
         if not _may_go(ledger, mail, tracked, settled - _SETTLED):
             continue
+        # The user's "yes" in its thread leaves dated work to be done, and the rules know a delivery.
+        if mail.sent and tracked.thread == mail.thread and _is_ahead(ledger, mail, tracked):
+            continue
         # Sharing its words is not enough for what costs more to lose.
         if _extra(ledger, mail, tracked) and not _sounds_final(mail):
             continue
