@@ -10,7 +10,7 @@ from mailday.agenda.decisions import Decision, Target
 from mailday.agenda.identity import Anchored
 from mailday.agenda.kinds import KINDS, kind_of
 from mailday.agenda.ledger import Ledger
-from mailday.agenda.tracked import Change, Tracked
+from mailday.agenda.tracked import CLOSED, Change, Tracked
 from mailday.core.codec import convert, decode
 
 _RECORD_TYPES = {kind.kind: kind.record_type for kind in KINDS}
@@ -34,7 +34,7 @@ def apply_decision(ledger: Ledger, decision: Decision, origins_of: Callable[[Led
         for anchor in target.anchors:
             ledger.alias(tracked, anchor)
         # What the user closed as one record may since have been read as several.
-        is_closed = target.values.get("status") in ("done", "paid", "dropped", "dismissed")
+        is_closed = target.values.get("status") in CLOSED
         for one in {id(one): one for one in (tracked, *(known if is_closed else ()))}.values():
             one.decide(decision, target)
             one.tell(Change(decision.at, decision.summary, sender="you"))

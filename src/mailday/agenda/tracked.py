@@ -17,6 +17,7 @@ R = TypeVar("R", bound=Record)
 T = TypeVar("T", bound="Tracked[Any]")
 
 PENDING = ("open", "doing")
+CLOSED = ("done", "paid", "dropped", "dismissed")
 # Mail can still deliver or withdraw work that was started, and cancel a meeting that was confirmed.
 ONGOING = (*PENDING, "confirmed")
 # The fields by which later mail knows a record, as far as its kind has them. They are stored by these names.
@@ -131,7 +132,7 @@ class Tracked(State, Generic[R]):
         """Add to its history."""
         self.trail += (change,)
         self.opened_at, self.changed_at = self.opened_at or change.at, change.at
-        is_closed = self.record.status in ("done", "paid", "dropped", "dismissed")
+        is_closed = self.record.status in CLOSED
         self.closed = (self.closed or replace(change, quote="")) if is_closed else None
         if message and message != self.changed_by:
             self.messages += (message,)

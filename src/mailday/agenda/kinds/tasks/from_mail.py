@@ -8,10 +8,10 @@ from mailday.agenda.kinds.tasks import ANSWERED_BY_WORDS, TrackedTask
 from mailday.agenda.kinds.tasks.bearing.verdicts import leaves_open
 from mailday.agenda.kinds.tasks.matching import (
     BARE_REPLY,
-    OPENING,
     SAME_MATTER,
     has_like_subject,
     likeness,
+    opening_of,
     pending,
     spoken_of,
 )
@@ -139,7 +139,7 @@ def _delivered_elsewhere(ledger: Ledger, mail: ThreadedMail, text: str) -> list[
 
 def _answered_elsewhere(ledger: Ledger, mail: ThreadedMail) -> list[TrackedTask]:
     """A fresh mail to the one who asked, which names the matter of their question."""
-    text = f"{mail.reading.topic} {mail.message.text[:OPENING]}"
+    text = opening_of(mail)
     theirs = (tracked for contact in mail.message.to[:SMALL_GROUP] for tracked in pending(ledger, mail, contact.email))
     return [t for t in theirs if t.thread != mail.thread and t.role == "reply" and likeness(t, text) >= SAME_MATTER]
 
@@ -204,7 +204,7 @@ def _hear_tool(ledger: Ledger, mail: ThreadedMail) -> None:
         return
     if is_done + is_off < _SETTLES or any(one.confidence >= _SETTLES for one in mail.own.of_kind("ask", "question")):
         return
-    text = f"{mail.reading.topic} {mail.message.text[:OPENING]}"
+    text = opening_of(mail)
     theirs = pending(ledger, mail, mail.message.sender.email)
     meant = [one for one in theirs if one.thread == mail.thread or likeness(one, text) >= SAME_MATTER]
     alike = [one for one in theirs if has_like_subject(one, text, least=0)]

@@ -6,7 +6,7 @@ from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.text.cues import key_words
 
 SAME_MATTER = 0.6  # of `likeness`
-OPENING = 600  # characters, in which a mail names its matter
+_OPENING = 600  # characters
 BARE_REPLY = 5  # words
 _SHARED_NAMES = 2
 
@@ -15,6 +15,11 @@ def pending(ledger: Ledger, mail: ThreadedMail, address: str | None = None) -> l
     """The unfinished tasks of the mail's thread or, given an address, those with that person. No follow-ups."""
     found = ledger.find(TrackedTask, [mail.thread if address is None else ("person", address)])
     return [tracked for tracked in found if not tracked.record.wait_for and tracked.is_pending(mail.at)]
+
+
+def opening_of(mail: ThreadedMail) -> str:
+    """Its subject and first words, in which a mail names its matter."""
+    return f"{mail.reading.topic} {mail.message.text[:_OPENING]}"
 
 
 def likeness(tracked: TrackedTask, text: str) -> float:
@@ -34,7 +39,7 @@ def names_match(tracked: TrackedTask, text: str) -> bool:
 
 def may_mean(mail: ThreadedMail, tracked: TrackedTask) -> bool:
     """A tool uses the same words for each thing. Two are apart if each subject has a name or number of its own."""
-    if not mail.is_notice or names_match(tracked, f"{mail.reading.topic} {mail.message.text[:OPENING]}"):
+    if not mail.is_notice or names_match(tracked, opening_of(mail)):
         return True
     names, known = _names_in(mail.reading.topic), key_words(f"{tracked.topic} {tracked.quote}")
     numbers = {one for one in names if any(map(str.isdigit, one))}

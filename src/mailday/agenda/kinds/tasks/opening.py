@@ -8,11 +8,11 @@ from mailday.agenda.impostors import new_address
 from mailday.agenda.kinds.tasks import ANSWERED_BY_WORDS, Role, TrackedTask
 from mailday.agenda.kinds.tasks.bearing.signals import backdrop_of
 from mailday.agenda.kinds.tasks.matching import (
-    OPENING,
     SAME_MATTER,
     has_like_subject,
     likeness,
     may_mean,
+    opening_of,
     pending,
     spoken_of,
 )
@@ -120,7 +120,7 @@ def _same_work(ledger: Ledger, mail: ThreadedMail, found: Found, due: When | Non
     earlier = [t for t in pending(ledger, mail) if mail.key != t.opened_by]
     text = f"{found.intent.matter if found.intent else mail.reading.topic} {found.action.description}"
     if mail.is_notice:  # a tool's reminder names the thing anywhere
-        text += f" {mail.reading.topic} {mail.message.text[:OPENING]}" * bool(mail.own.cue("chase", "subject chase"))
+        text += f" {opening_of(mail)}" * bool(mail.own.cue("chase", "subject chase"))
     elsewhere = [t for t in pending(ledger, mail, found.who.email) if mail.key != t.opened_by and may_mean(mail, t)]
     chasing = mail.own.cue("chase", "subject chase") is not None
     alike = [t for t in elsewhere if chasing or found.role == "promise" or (due and t.record.due == due)]

@@ -3,7 +3,7 @@
 from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.kinds.tasks.bearing import signals
 from mailday.agenda.kinds.tasks.bearing.learned import chance, learned
-from mailday.agenda.kinds.tasks.matching import OPENING, likeness, names_match
+from mailday.agenda.kinds.tasks.matching import likeness, names_match, opening_of
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.core.phrasing import shorten
@@ -29,7 +29,7 @@ def set_aside(ledger: Ledger, mail: ThreadedMail) -> None:
     """What the mail may well have settled, or asked anew, expires: the brief names it, and `reopen` brings it back."""
     if not ledger.settling:
         return
-    text = f"{mail.reading.topic} {mail.message.text[:OPENING]}"
+    text = opening_of(mail)
     is_spent = any(one.record.status in ("done", "dropped") for one, _ in ledger.settling)
     for new in [one for one in ledger.changed(TrackedTask) if one.opened_by == mail.key and one.backdrop]:
         if new.is_pending(mail.at):
@@ -77,7 +77,7 @@ def _may_go(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask, margin: fl
     """Never what the user has touched, or what this mail has asked for again or put off."""
     if margin < 0 or tracked.decided or tracked.heard == mail.at or not tracked.is_pending(mail.at):
         return False
-    if mail.is_notice and not names_match(tracked, f"{mail.reading.topic} {mail.message.text[:OPENING]}"):
+    if mail.is_notice and not names_match(tracked, opening_of(mail)):
         return False
     return margin >= _extra(ledger, mail, tracked)
 
