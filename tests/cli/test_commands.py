@@ -88,4 +88,6 @@ def test_a_cached_plan_does_not_load_the_pipeline(world):
         [sys.executable, "-c", script, "plan", *options], capture_output=True, text=True, check=True
     )
     assert "report" in output.stdout
-    assert {"mailday.mail.parse", "mailday.agenda.fold", "icalendar"}.isdisjoint(output.stdout.split())
+    assert {"mailday.mail.parse", "mailday.reader.reading", "mailday.agenda.fold", "icalendar"}.isdisjoint(
+        output.stdout.split()
+    )

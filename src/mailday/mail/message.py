@@ -11,6 +11,7 @@ from mailday.core.records import Contact
 # Who wrote it, by headers, address and form: `list` is a person writing through a discussion list,
 # `bulk` a mass mailing, `robot` any other automatic mail.
 Origin = Literal["person", "list", "bulk", "robot", "auto_reply", "bounce", "read_receipt"]
+SILENT_ORIGINS = ("auto_reply", "bounce", "read_receipt")  # whatever their words, they ask and answer nothing
 
 
 class Flag(IntFlag):

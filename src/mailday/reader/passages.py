@@ -97,13 +97,13 @@ class PassageReader:
         """With no folder of the base model, the built-in network reads."""
         from mailday.reader.acts.intents import intents_of
         from mailday.reader.acts.networks import network
-        from mailday.reader.acts.spans import gist_of, is_plain_mailing
+        from mailday.reader.acts.spans import gist_of, needs_no_second_look
 
         letter = letter_of(self._message, seat, self.context)
         # The encoder costs twenty times as much, so the built-in network has a first look at automatic mail.
         is_screened = base_model and self._message.origin != "person" and not self._is_reply and not passage.cue(*SIGNS)
         gist = gist_of(letter, network(None), network(None), opening_only=True) if is_screened else None
-        if gist is None or not is_plain_mailing(gist):
+        if gist is None or not needs_no_second_look(gist, seat):
             gist = gist_of(letter, network(base_model), network(None), opening_only=opening_only)
         found = intents_of(
             gist, letter, self._message, self._original.mentions if self._original and gist.spans else ()

@@ -13,7 +13,7 @@ from mailday.core.records import Contact, Skipped
 from mailday.core.settings import Settings
 from mailday.core.times import day_of
 from mailday.mail.addresses import domain
-from mailday.mail.message import Message
+from mailday.mail.message import SILENT_ORIGINS, Message
 from mailday.mail.subjects import topic
 from mailday.reader.acts.seat import SHORTEST_NICKNAME, Seat, seat_of
 from mailday.reader.bills import read_billing, voided_invoices
@@ -32,13 +32,13 @@ VERSION = 9
 _SAMPLE = 1500  # characters that tell the writer's language and habits
 _CLOCK_SKEW = timedelta(days=1)
 _BARE_NOTE = 3  # words above a forward, with which its original speaks to the user
-_SILENT_ORIGINS = ("auto_reply", "bounce", "read_receipt")
 
 
 class Unread(Struct, frozen=True):
     message: Message
     at: datetime  # when it counts as written
     skim: bool = False
+    is_wanted: bool = False  # however old, it is about to be judged
 
 
 class Reader(Struct, frozen=True):
@@ -48,7 +48,7 @@ class Reader(Struct, frozen=True):
     day_first: bool
     addresses: tuple[str, ...] = ()
     base_model: Path | None = None  # its folder, checked. With none, the built-in model reads
-    recent: datetime | None = None  # older mail that names no day since then is history, and gets a quick reading
+    recent: datetime | None = None  # older mail that names no day since then is history: no network reads it yet
 
     @classmethod
     def of(cls, settings: Settings) -> "Reader":
@@ -58,15 +58,15 @@ class Reader(Struct, frozen=True):
     def stamp(self) -> str:
         return f"{VERSION} {self.zone} {self.day_first}"
 
-    def read(self, message: Message, at: datetime, *, skim: bool = False) -> Reading:
-        return self.read_all([Unread(message, at, skim)])[0]
+    def read(self, message: Message, at: datetime, *, skim: bool = False, is_wanted: bool = False) -> Reading:
+        return self.read_all([Unread(message, at, skim, is_wanted)])[0]
 
     def read_all(self, batch: Sequence[Unread]) -> list[Reading]:
         """One stage for all, then the next: its tables stay in the processor's cache."""
         writers = [self._writers(unread) for unread in batch]
         passages = [[writer.phrases() for writer in each] for each in writers]
         readings = list(map(self._reading, batch, writers, passages))
-        return list(map(_for_storing, map(self._with_acts, readings, writers)))
+        return list(map(_for_storing, map(self._with_acts, batch, readings, writers)))
 
     def would_differ(self, reading: Reading) -> bool:
         """Of a reading with this stamp: whether it was made for other addresses, or by a lesser model than it needs."""
@@ -83,7 +83,8 @@ class Reader(Struct, frozen=True):
     def _writers(self, unread: Unread) -> list[PassageReader]:
         """The author and the writer of what they forward; nobody if the words need not be read."""
         message, forward = unread.message, unread.message.forward
-        if message.origin in _SILENT_ORIGINS or (unread.skim and not forward and not message.attachments):
+        is_skimmed = unread.skim and all(one.kind != "calendar" for one in message.attachments)
+        if message.origin in SILENT_ORIGINS or is_skimmed:
             return []
         context = self._context(message.author, message.text, unread.at)
         if not forward:
@@ -95,7 +96,7 @@ class Reader(Struct, frozen=True):
         )
         return [PassageReader(message, context, original), original]
 
-    def _with_acts(self, reading: Reading, writers: list[PassageReader]) -> Reading:
+    def _with_acts(self, unread: Unread, reading: Reading, writers: list[PassageReader]) -> Reading:
         message = reading.message
         if not writers or (message.origin == "bulk" and not may_bind(reading.own, message)):
             return reading
@@ -103,10 +104,10 @@ class Reader(Struct, frozen=True):
             marked = (day_of(one.dates[0].start, self.zone) for one in from_markup(message, writers[0].context))
             days = filter(None, (*marked, *(one.last_day() for one in writers)))
             reading = replace(reading, last_day=max(days, default=None))
-        is_history, seat = self._is_history(reading), seat_of(message, self.addresses)
-        if is_history and message.origin != "person":
+        is_history = self._is_history(reading)
+        if is_history and not (message.origin == "person" and (unread.is_wanted or reading.billing)):
             return replace(reading, read_by="passed over")
-        base = None if is_history else self.base_model
+        base, seat = None if is_history else self.base_model, seat_of(message, self.addresses)
         own, forwarded = writers[0].with_acts(reading.own, base, seat, opening_only=is_history), reading.forwarded
         own = with_structure(own, message, writers[0].context)
         if forwarded and len(message.text.split()) <= _BARE_NOTE and len(reading.recipients) == 1:
@@ -123,7 +124,7 @@ class Reader(Struct, frozen=True):
     def _reading(self, unread: Unread, writers: list[PassageReader], passages: list[Passage]) -> Reading:
         message, at, subject = unread.message, unread.at, topic(unread.message.subject)
         if not writers:
-            return Reading(message, at, subject, Passage(), skimmed=message.origin not in _SILENT_ORIGINS)
+            return Reading(message, at, subject, Passage(), skimmed=message.origin not in SILENT_ORIGINS)
         entries, skipped = self._entries(message)
         billing = _billing(message, writers[-1].context)
         forwarded = passages[1] if message.forward else None

@@ -74,6 +74,11 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     last_day: date | None = None  # the latest that old mail names
 
     @property
+    def is_put_off(self) -> bool:
+        """A person's old mail, which a network is to read once something judges it."""
+        return self.read_by == "passed over" and self.message.origin == "person"
+
+    @property
     def main(self) -> Passage:
         """For a forward, the original's words."""
         return self.forwarded or self.own

@@ -2,10 +2,13 @@
 
 import sqlite3
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from mailday.mail.message import FOLDED_FLAGS, Flag
 from mailday.store import changes
-from mailday.store.rows import MessageRow
+
+if TYPE_CHECKING:  # `plan` comes by here, and has no time for the reader
+    from mailday.store.rows import MessageRow
 
 # These hold for a message only if they hold for each of its copies; the rest, if for any.
 _OF_ALL_COPIES = Flag.DELETED | Flag.DRAFT | Flag.JUNK
@@ -32,7 +35,7 @@ class Intake:
         self._first_import = first_import
         self._places: dict[str, int] = {}
 
-    def add(self, row: MessageRow, bytes_fingerprint: int) -> bool:
+    def add(self, row: "MessageRow", bytes_fingerprint: int) -> bool:
         """Whether the message is new."""
         prints = (bytes_fingerprint, *row.fingerprints)
         known = self._execute(
@@ -55,7 +58,7 @@ class Intake:
         self._index(key, row)
         return not known
 
-    def _insert(self, row: MessageRow) -> int:
+    def _insert(self, row: "MessageRow") -> int:
         key = self._execute(
             "INSERT INTO messages (at, written, preference, first_import, matters_until, billing, author, recipients,"
             " delivered_to, topic) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -69,7 +72,7 @@ class Intake:
         )
         return key
 
-    def reread(self, key: int, row: MessageRow) -> None:
+    def reread(self, key: int, row: "MessageRow") -> None:
         self._execute(
             "UPDATE messages SET matters_until = ?, billing = ?, author = ?, recipients = ?, delivered_to = ?,"
             " topic = ? WHERE key = ?",
@@ -78,7 +81,7 @@ class Intake:
         self._execute("INSERT OR REPLACE INTO readings VALUES (?, ?, ?)", (key, row.reader, row.reading))
         self._index(key, row)
 
-    def _index(self, key: int, row: MessageRow) -> None:
+    def _index(self, key: int, row: "MessageRow") -> None:
         changes.note(self._connection, "message", [key])
         self._execute_many("INSERT OR IGNORE INTO links VALUES (?, ?)", [(link, key) for link in row.links])
         if row.personal:
@@ -137,5 +140,5 @@ class Intake:
         return bool(old != new)
 
 
-def _derived(row: MessageRow) -> tuple[object, ...]:
+def _derived(row: "MessageRow") -> tuple[object, ...]:
     return row.matters_until, row.billing, row.author, " ".join(row.recipients), row.delivered_to, row.topic

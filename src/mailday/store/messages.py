@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -106,6 +106,11 @@ def read_by_another(database: Database, keys: Iterable[int], reader: str) -> lis
     """Those of the messages whose stored reading is not this reader's."""
     sql = "SELECT message FROM readings WHERE message IN (SELECT value FROM json_each(?)) AND reader != ?"
     return [key for (key,) in database.rows(sql, _listed(keys), reader)]
+
+
+def replace_readings(database: Database, readings: Mapping[int, bytes], reader: str) -> None:
+    for key, data in readings.items():
+        database.rows("UPDATE readings SET data = ? WHERE message = ? AND reader = ?", data, key, reader)
 
 
 def time_after(database: Database, after: float, count: int) -> float | None:

@@ -23,7 +23,7 @@ def _seen(workspace: Workspace, name: str) -> Iterator[Contact]:
         keys = messages.search(
             database, [(column, spellings(word)) for word in words], -1e18, 1e18, _MESSAGES_LOOKED_AT
         )
-        for mail in workspace.messages().mails(keys):
+        for mail in workspace.messages().as_stored(keys):
             if column == "recipients":
                 yield from mail.reading.recipients
             elif mail.message.origin in ("person", "list") and not mail.message.failed_dmarc:

@@ -83,7 +83,7 @@ def search(workspace: Workspace, query: str, limit: int = 20, skip: int = 0) -> 
     """Newest first. Every word must be there; `after:` includes its day and `before:` does not."""
     settings = workspace.settings
     terms, after, before = _read_query(query, settings)
-    mails = workspace.messages().mails(messages.search(workspace.database(), terms, after, before, limit, skip))
+    mails = workspace.messages().as_stored(messages.search(workspace.database(), terms, after, before, limit, skip))
     words = [form.rstrip("*") for column, found in terms if not column for form in found]
     return [
         SearchHit(
@@ -109,7 +109,7 @@ def _excerpt(mail: Mail, words: list[str]) -> str:
 
 
 def letter(workspace: Workspace, key: int) -> Letter:
-    return _letter(workspace.messages().mails([key])[0], workspace.settings, with_history=True)
+    return _letter(workspace.messages().as_stored([key])[0], workspace.settings, with_history=True)
 
 
 def link_of(workspace: Workspace, key: int) -> str:
@@ -126,7 +126,7 @@ def thread(workspace: Workspace, key: int) -> list[Letter]:
     """Oldest first, sent mail included. Only the first shows what it quotes, since the others quote those above."""
     from mailday.agenda.threads import threads_of
 
-    linked = workspace.messages().mails(messages.whole_threads(workspace.database(), {key}))
+    linked = workspace.messages().as_stored(messages.whole_threads(workspace.database(), {key}))
     mails = [mail for mail in linked if mail.key == key or Flag.DRAFT not in mail.flags]
     threads = dict(zip((mail.key for mail in mails), threads_of(mails), strict=True))
     mails = [mail for mail in mails if threads[mail.key] == threads[key]]

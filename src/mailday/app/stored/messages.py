@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
+from itertools import islice
 
 from msgspec import MsgspecError
+from msgspec.structs import replace
 
-from mailday.core.codec import decode
+from mailday.core.codec import decode, encode
 from mailday.mail.message import Flag
 from mailday.reader.reader import Reader
 from mailday.reader.reading import Mail, Reading
@@ -15,6 +17,8 @@ from mailday.store.intake import Intake
 from mailday.store.messages import Stored
 from mailday.store.rows import row_of
 from mailday.triage.identity import Me
+
+_SAVED_AT_ONCE = 100  # readings
 
 
 def current_reading(row: Stored, reader: Reader) -> Reading | None:
@@ -40,35 +44,55 @@ class StoredMessages:
     def mails(self, keys: Iterable[int]) -> list[Mail]:
         return list(self.load(messages.by_keys(self._database, keys)))
 
+    def as_stored(self, keys: Iterable[int]) -> list[Mail]:
+        """Quicker than `mails`, but old mail may lack its asks."""
+        return [self._mail(row) for row in messages.by_keys(self._database, keys)]
+
     def conversations(self, keys: Iterable[int]) -> list[Mail]:
-        """Talk on a list matters after all in a thread that concerns the user: it can answer them."""
-        mails = self.mails(keys)
-        if not (skimmed := {mail.key for mail in mails if mail.reading.skimmed}):
-            return mails
-        own = {
-            m.key for m in mails if m.reading.own.intents and (self._me.wrote(m) or not self._me.overhears(m.message))
-        }
-        rows = messages.by_keys(self._database, skimmed & messages.whole_threads(self._database, own))
-        read = {mail.key: mail for mail in self.load(rows, fully=True)}
+        """Mail that was not read in full is so where it can answer an ask: on a list, and after an old, dated one."""
+        mails = self.as_stored(keys)
+        asking = [mail for mail in mails if self._concerns_user(mail)]
+        wanted = self._in_threads({mail.key for mail in mails if mail.reading.skimmed}, asking)
+        old = [mail for mail in asking if mail.reading.last_day]
+        wanted |= self._in_threads({mail.key for mail in mails if mail.reading.is_put_off}, old)
+        read = {mail.key: mail for mail in self.load(messages.by_keys(self._database, wanted), fully=True)}
         return [read.get(mail.key, mail) for mail in mails]
 
-    def load(self, rows: Iterable[Stored], *, fully: bool = False) -> Iterator[Mail]:
-        for row in rows:
-            reading = current_reading(row, self._reader)
-            if reading is None or (
-                reading.skimmed and (fully or row.flags & Flag.SENT or not self._me.overhears(reading.message))
-            ):
-                reading = self._read_again(row)
-            ids = tuple(sorted(set(row.ids.split("\n")) - {reading.message.id}))
-            yield Mail(reading, Flag(row.flags), row.key, datetime.fromtimestamp(row.first_import, UTC), ids)
+    def _concerns_user(self, mail: Mail) -> bool:
+        has_intents = bool(mail.reading.own.intents or mail.reading.main.intents)
+        return has_intents and (self._me.wrote(mail) or not self._me.overhears(mail.message))
 
-    def _read_again(self, row: Stored) -> Reading:
+    def _in_threads(self, keys: set[int], mails: list[Mail]) -> set[int]:
+        return keys and keys & messages.whole_threads(self._database, {mail.key for mail in mails})
+
+    def load(self, rows: Iterable[Stored], *, fully: bool = False) -> Iterator[Mail]:
+        rows = iter(rows)
+        while page := list(islice(rows, _SAVED_AT_ONCE)):
+            yield from self._finished(page, [self._mail(row, fully=fully) for row in page])
+
+    def _mail(self, row: Stored, *, fully: bool = False) -> Mail:
+        reading = current_reading(row, self._reader)
+        if reading is None or (
+            reading.skimmed and (fully or row.flags & Flag.SENT or not self._me.overhears(reading.message))
+        ):
+            fresh = row_of(self._read(self._full_reader(), row), self.stamp, b"")
+            with self._database.if_free(), self._database.writing() as connection:
+                Intake(connection).reread(row.key, fresh)
+            reading = decode(fresh.reading, Reading)
+        ids = tuple(sorted(set(row.ids.split("\n")) - {reading.message.id}))
+        return Mail(reading, Flag(row.flags), row.key, datetime.fromtimestamp(row.first_import, UTC), ids)
+
+    def _finished(self, rows: list[Stored], mails: list[Mail]) -> list[Mail]:
+        """Only the readings change, so that what is folded never depends on what was looked at."""
+        put_off = (row for row, mail in zip(rows, mails, strict=True) if mail.reading.is_put_off)
+        if not (read := {row.key: encode(self._read(self._reader, row, is_wanted=True)) for row in put_off}):
+            return mails
+        with self._database.if_free(), self._database.writing():
+            messages.replace_readings(self._database, read, self.stamp)
+        return [replace(one, reading=decode(read[one.key], Reading)) if one.key in read else one for one in mails]
+
+    def _read(self, reader: Reader, row: Stored, *, is_wanted: bool = False) -> Reading:
         from mailday.mail.parse import parse
 
-        reading = self._full_reader().read(
-            parse(messages.source(self._database, row.key)), datetime.fromisoformat(row.written)
-        )
-        fresh = row_of(reading, self.stamp, b"")
-        with self._database.if_free(), self._database.writing() as connection:
-            Intake(connection).reread(row.key, fresh)
-        return decode(fresh.reading, Reading)
+        message = parse(messages.source(self._database, row.key))
+        return reader.read(message, datetime.fromisoformat(row.written), is_wanted=is_wanted)

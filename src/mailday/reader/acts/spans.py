@@ -9,6 +9,7 @@ import numpy as np
 from mailday.reader.acts import heads
 from mailday.reader.acts.letter import Letter
 from mailday.reader.acts.networks import Floats, Network, Scores
+from mailday.reader.acts.seat import Seat
 from mailday.reader.acts.windows import SUBJECT, Piece, Window, windows_of
 from mailday.text.facts import FAINT, Mention
 from mailday.text.sentences import strip_bullet
@@ -80,9 +81,10 @@ def gist_of(letter: Letter, network: Network, scout: Network, *, opening_only: b
     )
 
 
-def is_plain_mailing(gist: Gist) -> bool:
-    """News or advertising, with no trace of a duty."""
-    return not gist.spans and gist.genres["news"] + gist.genres["promo"] >= _LIKELY_A_MAILING
+def needs_no_second_look(gist: Gist, seat: Seat) -> bool:
+    """Of automatic mail: it has no trace of a duty, and is news, advertising or addressed to others."""
+    is_mailing = gist.genres["news"] + gist.genres["promo"] >= _LIKELY_A_MAILING
+    return not gist.spans and (is_mailing or (seat.place == "neither" and seat.to > 0 and not seat.among_colleagues))
 
 
 def _worth_reading(letter: Letter, unread: range, scout: Network, is_letter: bool) -> set[int]:

@@ -12,7 +12,6 @@ from mailday.core.codec import digest, short_id
 from mailday.core.records import Action, Suggestion
 from mailday.core.settings import Settings
 from mailday.core.times import day_of, full_words
-from mailday.planner.replies import letter
 from mailday.text.names import first_name
 
 
@@ -72,6 +71,8 @@ def _quiet_from(heard: date, due: date | None, settings: Settings) -> date:
 
 
 def _nudge(followup: TrackedFollowup, settings: Settings) -> TrackedSuggestion:
+    from mailday.planner.replies import letter  # its word lists would slow every plan
+
     task, who, heard = followup.record, followup.who, followup.heard
     assert heard and followup.opened_at
     opening = f"I am following up on my mail of {full_words(day_of(followup.opened_at, settings.tz))}:"

@@ -7,6 +7,7 @@ from mailday.agenda.kinds.tasks.bearing.overlap import cosine, share, stems_of, 
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.mail.attribution import quotes_from
+from mailday.mail.message import SILENT_ORIGINS
 from mailday.text.cues import words
 from mailday.text.names import full_name
 from mailday.triage.identity import SMALL_GROUP
@@ -67,7 +68,7 @@ def of_repeating(ledger: Ledger, mail: ThreadedMail, new: TrackedTask) -> Weighe
 
 def _near(ledger: Ledger, mail: ThreadedMail) -> list[TrackedTask]:
     """In its thread, under its subject or with its people."""
-    if mail.is_unproven or mail.message.origin in ("auto_reply", "bounce", "read_receipt") or mail.reading.skimmed:
+    if mail.is_unproven or mail.message.origin in SILENT_ORIGINS or mail.reading.skimmed:
         return []
     author = mail.message.author
     people = mail.me.others((author, *mail.reading.recipients[:SMALL_GROUP]))
