@@ -75,7 +75,8 @@ class Encoder(nn.Module):
         self.places = nn.Parameter(places + base["embeddings.token_type_embeddings.weight"][0])
         self.norm = nn.LayerNorm(self.width, 1e-12)
         self.norm.load_state_dict({name: base[f"embeddings.LayerNorm.{name}"] for name in ("weight", "bias")})
-        self.layers = nn.ModuleList(BertLayer(self.width, 12) for _ in range(6))
+        depth = len({name.split(".")[2] for name in base if name.startswith("encoder.layer.")})
+        self.layers = nn.ModuleList(BertLayer(self.width, 12) for _ in range(depth))
         for number, layer in enumerate(self.layers):
             parts = (name.split(".") for name in layer.state_dict())
             layer.load_state_dict({f"{a}.{b}": base[f"encoder.layer.{number}.{BASE_NAMES[a]}.{b}"] for a, b in parts})

@@ -161,6 +161,9 @@ def _write_over(live: sqlite3.Connection, new: Path, renames: Sequence[Rename]) 
             _rename(renames)
 
     with closing(_connect(new)) as source:
+        size = live.execute("PRAGMA page_size").fetchone()
+        if source.execute("PRAGMA page_size").fetchone() != size:  # a store in use cannot change it
+            source.executescript(f"PRAGMA journal_mode = DELETE; PRAGMA page_size = {size[0]}; VACUUM")
         (pages,), mark = source.execute("PRAGMA page_count").fetchone(), source.execute(_MARK).fetchall()
         # The wait for the disk then comes after the commit, and not between it and the renames.
         live.execute("PRAGMA synchronous = NORMAL")
