@@ -38,7 +38,6 @@ class Unread(Struct, frozen=True):
     message: Message
     at: datetime  # when it counts as written
     skim: bool = False
-    is_wanted: bool = False  # however old, it is about to be judged
 
 
 class Reader(Struct, frozen=True):
@@ -58,15 +57,19 @@ class Reader(Struct, frozen=True):
     def stamp(self) -> str:
         return f"{VERSION} {self.zone} {self.day_first}"
 
-    def read(self, message: Message, at: datetime, *, skim: bool = False, is_wanted: bool = False) -> Reading:
-        return self.read_all([Unread(message, at, skim, is_wanted)])[0]
+    def read(self, message: Message, at: datetime, *, skim: bool = False) -> Reading:
+        return self.read_all([Unread(message, at, skim)])[0]
 
     def read_all(self, batch: Sequence[Unread]) -> list[Reading]:
         """One stage for all, then the next: its tables stay in the processor's cache."""
         writers = [self._writers(unread) for unread in batch]
         passages = [[writer.phrases() for writer in each] for each in writers]
         readings = list(map(self._reading, batch, writers, passages))
-        return list(map(_for_storing, map(self._with_acts, batch, readings, writers)))
+        return list(map(_for_storing, map(self._with_acts_if_due, readings, writers)))
+
+    def finished(self, reading: Reading) -> Reading:
+        """Of one that was put off. The built-in model reads its opening."""
+        return self._with_acts(reading, self._writers(Unread(reading.message, reading.at)))
 
     def would_differ(self, reading: Reading) -> bool:
         """Of a reading with this stamp: whether it was made for other addresses, or by a lesser model than it needs."""
@@ -96,7 +99,7 @@ class Reader(Struct, frozen=True):
         )
         return [PassageReader(message, context, original), original]
 
-    def _with_acts(self, unread: Unread, reading: Reading, writers: list[PassageReader]) -> Reading:
+    def _with_acts_if_due(self, reading: Reading, writers: list[PassageReader]) -> Reading:
         message = reading.message
         if not writers or (message.origin == "bulk" and not may_bind(reading.own, message)):
             return reading
@@ -104,9 +107,12 @@ class Reader(Struct, frozen=True):
             marked = (day_of(one.dates[0].start, self.zone) for one in from_markup(message, writers[0].context))
             days = filter(None, (*marked, *(one.last_day() for one in writers)))
             reading = replace(reading, last_day=max(days, default=None))
-        is_history = self._is_history(reading)
-        if is_history and not (message.origin == "person" and (unread.is_wanted or reading.billing)):
+        if self._is_history(reading) and not (message.origin == "person" and reading.billing):
             return replace(reading, read_by="passed over")
+        return self._with_acts(reading, writers)
+
+    def _with_acts(self, reading: Reading, writers: list[PassageReader]) -> Reading:
+        message, is_history = reading.message, self._is_history(reading)
         base, seat = None if is_history else self.base_model, seat_of(message, self.addresses)
         own, forwarded = writers[0].with_acts(reading.own, base, seat, opening_only=is_history), reading.forwarded
         own = with_structure(own, message, writers[0].context)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mailday.core.records import Skipped
 from mailday.core.settings import Settings
@@ -12,6 +13,8 @@ from mailday.mail.parse import parse
 from mailday.reader.reader import Reader, Unread, time_of
 from mailday.reader.reading import Reading
 from mailday.triage.identity import Me
+
+_SAMPLE = b"From: ann@example.com\nContent-Type: text/html\n\n<p>Could you pay invoice 12? $30 is due by Friday.</p>"
 
 
 class CopyReader(Struct, frozen=True):
@@ -33,6 +36,16 @@ class CopyReader(Struct, frozen=True):
                 return [_skipped(copies[0], error)]
             return [self.read([copy])[0] for copy in copies]  # to find which one is at fault
         return [next(readings) if isinstance(one, Unread) else one for one in parsed]
+
+    def warm_up(self) -> None:
+        """Loads the encoder on one core, and the word lists on another."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        from mailday.reader.acts.networks import network
+
+        with ThreadPoolExecutor(1) as other:
+            other.submit(network, self.reader.base_model)
+            replace(self, reader=replace(self.reader, base_model=None)).read([Copy(_SAMPLE, "", "")])
 
     def _parsed(self, copy: Copy) -> Unread | Skipped:
         try:

@@ -42,14 +42,21 @@ def batches(things: Iterable[T], size: Callable[[T], int], items: int = _BATCH_I
         yield batch
 
 
-def in_order(work: Callable[[T], U], jobs: Iterable[T], workers: int) -> Iterator[U]:
+def in_order(
+    work: Callable[[T], U], jobs: Iterable[T], workers: int, warm_up: Callable[[], None] | None = None
+) -> Iterator[U]:
+    """Where workers are forked, what `warm_up` loads is loaded once, and they share its memory."""
     jobs = iter(jobs)
     first = list(islice(jobs, _WORTH_A_POOL))
     if workers <= 1 or len(first) < _WORTH_A_POOL:
         yield from map(work, chain(first, jobs))
         return
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import get_start_method
 
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would spin on the workers' cores
+    if warm_up and get_start_method() == "fork":
+        warm_up()
     pool = ProcessPoolExecutor(workers, initializer=_serve_parent)
     flying: deque[Future[U]] = deque()
     try:
@@ -75,6 +82,5 @@ def _serve_parent() -> None:
             os._exit(1)
 
     collect_seldom()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would spin on the other workers' cores
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -49,50 +49,48 @@ class StoredMessages:
         return [self._mail(row) for row in messages.by_keys(self._database, keys)]
 
     def conversations(self, keys: Iterable[int]) -> list[Mail]:
-        """Mail that was not read in full is so where it can answer an ask: on a list, and after an old, dated one."""
-        mails = self.as_stored(keys)
-        asking = [mail for mail in mails if self._concerns_user(mail)]
-        wanted = self._in_threads({mail.key for mail in mails if mail.reading.skimmed}, asking)
-        old = [mail for mail in asking if mail.reading.last_day]
-        wanted |= self._in_threads({mail.key for mail in mails if mail.reading.is_put_off}, old)
-        read = {mail.key: mail for mail in self.load(messages.by_keys(self._database, wanted), fully=True)}
+        """Talk on a list matters after all in a thread that concerns the user: it can answer them."""
+        mails = self.mails(keys)
+        if not (skimmed := {mail.key for mail in mails if mail.reading.skimmed}):
+            return mails
+        own = {
+            m.key for m in mails if m.reading.own.intents and (self._me.wrote(m) or not self._me.overhears(m.message))
+        }
+        rows = messages.by_keys(self._database, skimmed & messages.whole_threads(self._database, own))
+        read = {mail.key: mail for mail in self.load(rows, fully=True)}
         return [read.get(mail.key, mail) for mail in mails]
-
-    def _concerns_user(self, mail: Mail) -> bool:
-        has_intents = bool(mail.reading.own.intents or mail.reading.main.intents)
-        return has_intents and (self._me.wrote(mail) or not self._me.overhears(mail.message))
-
-    def _in_threads(self, keys: set[int], mails: list[Mail]) -> set[int]:
-        return keys and keys & messages.whole_threads(self._database, {mail.key for mail in mails})
 
     def load(self, rows: Iterable[Stored], *, fully: bool = False) -> Iterator[Mail]:
         rows = iter(rows)
         while page := list(islice(rows, _SAVED_AT_ONCE)):
-            yield from self._finished(page, [self._mail(row, fully=fully) for row in page])
+            yield from self._finished([self._mail(row, fully=fully) for row in page])
 
     def _mail(self, row: Stored, *, fully: bool = False) -> Mail:
         reading = current_reading(row, self._reader)
         if reading is None or (
             reading.skimmed and (fully or row.flags & Flag.SENT or not self._me.overhears(reading.message))
         ):
-            fresh = row_of(self._read(self._full_reader(), row), self.stamp, b"")
-            with self._database.if_free(), self._database.writing() as connection:
-                Intake(connection).reread(row.key, fresh)
-            reading = decode(fresh.reading, Reading)
+            reading = self._read_again(row)
         ids = tuple(sorted(set(row.ids.split("\n")) - {reading.message.id}))
         return Mail(reading, Flag(row.flags), row.key, datetime.fromtimestamp(row.first_import, UTC), ids)
 
-    def _finished(self, rows: list[Stored], mails: list[Mail]) -> list[Mail]:
-        """Only the readings change, so that what is folded never depends on what was looked at."""
-        put_off = (row for row, mail in zip(rows, mails, strict=True) if mail.reading.is_put_off)
-        if not (read := {row.key: encode(self._read(self._reader, row, is_wanted=True)) for row in put_off}):
+    def _finished(self, mails: list[Mail]) -> list[Mail]:
+        """Only the readings change, so that which mail is folded never depends on what was looked at."""
+        if not (
+            read := {one.key: encode(self._reader.finished(one.reading)) for one in mails if one.reading.is_put_off}
+        ):
             return mails
         with self._database.if_free(), self._database.writing():
             messages.replace_readings(self._database, read, self.stamp)
         return [replace(one, reading=decode(read[one.key], Reading)) if one.key in read else one for one in mails]
 
-    def _read(self, reader: Reader, row: Stored, *, is_wanted: bool = False) -> Reading:
+    def _read_again(self, row: Stored) -> Reading:
         from mailday.mail.parse import parse
 
-        message = parse(messages.source(self._database, row.key))
-        return reader.read(message, datetime.fromisoformat(row.written), is_wanted=is_wanted)
+        reading = self._full_reader().read(
+            parse(messages.source(self._database, row.key)), datetime.fromisoformat(row.written)
+        )
+        fresh = row_of(reading, self.stamp, b"")
+        with self._database.if_free(), self._database.writing() as connection:
+            Intake(connection).reread(row.key, fresh)
+        return decode(fresh.reading, Reading)

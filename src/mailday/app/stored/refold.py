@@ -56,7 +56,7 @@ class Refold:
         database, stamp = self._database, self._messages.stamp
         stale = messages.read_by_another(database, self._live_keys(None), stamp)
         for keys in (stale[start : start + _READ_AT_ONCE] for start in range(0, len(stale), _READ_AT_ONCE)):
-            self._messages.as_stored(keys)
+            self._messages.mails(keys)
             if len(messages.read_by_another(database, keys, stamp)) == len(keys):
                 return  # the store is busy or full
 
@@ -128,7 +128,7 @@ class Refold:
         return anchors.on_sources(self._database, sources)
 
     def mails(self, keys: Iterable[int]) -> list["Mail"]:
-        return self._messages.as_stored(keys)
+        return self._messages.mails(keys)
 
     def linked(self, link: int) -> list[int]:
         return messages.linked(self._database, link)

@@ -97,10 +97,14 @@ class Import:
 
     def take(self, found: Iterable[_Found]) -> None:
         jobs = batches(self._arrivals(found), lambda arrival: len(arrival.copy.data))
-        done = in_order(_read_batch, ((self._reader_for(job), job) for job in jobs), self._workers)
+        done = in_order(_read_batch, ((self._reader_for(job), job) for job in jobs), self._workers, self._warm_up)
         # Each commit waits for the disk, so several batches share one.
         for group in batches((arrival for batch in done for arrival in batch), lambda a: a.size, items=1000):
             self._store(group)
+
+    def _warm_up(self) -> None:
+        if "_reader" in self.__dict__:  # else the mail so far is known, and the rest may be too
+            self._reader.warm_up()
 
     def _reader_for(self, batch: list[_Arrival]) -> CopyReader | None:
         return self._reader if any(arrival.copy.data for arrival in batch) else None
