@@ -86,3 +86,30 @@ def test_the_receipt_of_a_pickup_ends_the_task_of_collecting(world):
     )
     world.receive("RX 12  PICKED UP  $4.10\nTOTAL $4.10\nPaid by debit card.", "Your receipt", sender=shop, at=NOON)
     assert statuses(world, "tasks") == ["done"]
+
+
+def _answered_by_omar(world, ask, answer, to):
+    asked = world.receive(ask, "Room", sender=LIV, to=to)
+    quoted = f"{answer}\n\nOn Mon, 9 Mar 2026 at 09:00, {LIV} wrote:\n> {ask}"
+    world.receive(quoted, answers=asked, sender=OMAR, to=LIV, headers={"Cc": ME}, at=NOON)
+    return statuses(world, "tasks")
+
+
+@pytest.mark.encoder
+def test_a_colleagues_answer_to_what_the_user_alone_was_asked_is_only_a_guess(world):
+    assert _answered_by_omar(world, "Which room are we in?", "We are in room 4.", ME) == ["expired"]
+    assert [one["is_guess"] for one in world.rows("brief")[0]["left_out"]] == [True]
+
+
+@pytest.mark.encoder
+def test_a_colleague_does_only_their_own_part_of_what_each_must_do(world):
+    ask = "I need a signed form from each of you."
+    assert _answered_by_omar(world, ask, "Mine is attached, signed.", f"{ME}, {OMAR}") == ["open"]
+
+
+@pytest.mark.encoder
+@pytest.mark.parametrize(("rest", "is_done"), [("Liv has the key.", True), ("The key is one for Mia.", False)])
+def test_a_colleague_who_names_the_user_does_not_close_a_groups_ask(world, rest, is_done):
+    world.env["MAILDAY_ME"] = "me@acme.example,mia@acme.example"
+    ask = "Which room are we in, and who has the key?"
+    assert (_answered_by_omar(world, ask, f"We are in room 4. {rest}", f"{ME}, {OMAR}") == ["done"]) == is_done

@@ -106,13 +106,14 @@ def test_with_too_little_disk_all_stays_as_it_was(world, saved, store, large):
 
 
 @posix
-@pytest.mark.parametrize("kilobytes_short", [0, 2, 6])
+@pytest.mark.parametrize("kilobytes_short", [0, 2, 4])
 def test_a_disk_that_fills_in_the_last_pages_leaves_all_as_it_was(world, saved, kilobytes_short):
     """The store's log is a little larger than either copy, so only the last step meets this limit."""
     before = furnish(world)
     pad(saved, 3000)
     ((pages,),) = sql(saved, "PRAGMA page_count")[0]
-    log_kilobytes = pages * (4096 + 24) // 1024
+    ((size,),) = sql(saved, "PRAGMA page_size")[0]
+    log_kilobytes = pages * (size + 24) // 1024
     assert_refused(result := restore_in_a_process(world, saved, limit(log_kilobytes - kilobytes_short)))
     assert "mailday.db" in result.stderr and state(world) == before
 
@@ -338,3 +339,11 @@ def test_the_rules_line_is_turned_off_however_it_is_written(line, encoding):
     changed = config_text.without_rules(data)
     assert config_text.rules_path(changed) is None
     assert changed.startswith(other.encode()) and changed.endswith(b"\ntz = 'UTC'")
+
+
+def test_a_backup_is_restored_over_a_store_with_pages_of_another_size(world, saved):
+    furnish(world)
+    assert sql(saved, "PRAGMA page_size = 4096", "VACUUM", "PRAGMA page_size")[-1] == [(4096,)]
+    assert sql(world.home / "mailday.db", "PRAGMA page_size") != [[(4096,)]]
+    world.run("restore", saved)
+    assert is_restored(world)

@@ -27,7 +27,7 @@ from mailday.text.facts import Billing, Context, Mention
 from mailday.text.locale import day_first, guess_language, users_day_first
 
 # Raise this when a change makes stored readings out of date: those that still matter are then read again.
-VERSION = 9
+VERSION = 10
 
 _SAMPLE = 1500  # characters that tell the writer's language and habits
 _CLOCK_SKEW = timedelta(days=1)

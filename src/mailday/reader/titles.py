@@ -35,6 +35,8 @@ def fitted(title: str, topic: str = "") -> str:
 
 def duty(deed: str, name: str, matter: str, language: str, topic: str = "") -> str:
     """`deed` is a frame of titles.toml."""
+    if matter and topic.casefold().startswith(f"{matter.casefold()} "):
+        matter, topic = topic, ""
     return fitted(_filled(deed, name, matter, language), topic)
 
 

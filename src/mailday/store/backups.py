@@ -45,7 +45,9 @@ def files_in(backup: Path) -> dict[str, bytes]:
         raise MaildayError(f"There is no file {backup}", remedy)
     with explained(backup), closing(_read_only(backup)) as source:
         try:
-            if check_version(source, backup) and _passes_check(source):
+            (page,) = source.execute("PRAGMA page_size").fetchone()
+            # SQLite fills up a last page that is cut short, and may find no fault in it.
+            if check_version(source, backup) and _passes_check(source) and backup.stat().st_size % page == 0:
                 sql = "SELECT substr(name, 6), CAST(value AS BLOB) FROM meta WHERE name LIKE 'file %' AND value NOTNULL"
                 return dict(source.execute(sql))
         except (sqlite3.DatabaseError, UnicodeError):

@@ -33,7 +33,7 @@ _LOOSE_END = re.compile(
 )
 _BEFORE_A_VERB = re.compile(
     r"(?:\b(?:you|u|we|i|please|pls|can|could|will|would|should|rather|let's"
-    r"|(?:need|have|like|want|able|going) to)|'ll) $",
+    r"|(?:needs?|have|has|like|wants?|able|ability|going|me|us|you) to)|'ll) $",
     re.IGNORECASE,
 )
 _ASKING = re.compile(r"(?:what|which|when|where|who|why|how|is|are|do|does|did|should|can) ", re.IGNORECASE)
@@ -65,7 +65,7 @@ class Wording:
         self._place = self._whole(span.matter) if span.matter else None
         self._named = _plain(self._text(self._place)) if self._place else ""
         self._subject = _plain(_TAGS.sub("", letter.sentences[SUBJECT]))
-        if not key_words(self._named) - letter.seat.writers - letter.seat.mine:
+        if not key_words(self._named) - letter.seat.writers - letter.seat.mine - {span.deed}:
             self._place, self._named = None, self._subject
         elif self._place and self._place.sentence == SUBJECT:
             parts = (_plain(part) for part in _SUBJECT_PARTS.split(self._subject) if self._named in part)
@@ -75,10 +75,12 @@ class Wording:
 
     def _begins_with_verb(self) -> bool:
         """Such a matter fits no frame: "Reply to Ivo about book the van"."""
-        if not self._place or self._language != "en" or self._named[0].isupper() or _OWN_ARTICLE.match(self._named):
+        if not self._place or self._language != "en" or _OWN_ARTICLE.match(self._named):
             return False
         before = self._letter.sentences[self._place.sentence][: self._place.start]
-        return _BEFORE_A_VERB.search(before) is not None or _ASKING.match(self._named) is not None
+        return (
+            bool(self._named[0].islower() and _BEFORE_A_VERB.search(before)) or _ASKING.match(self._named) is not None
+        )
 
     @property
     def verb(self) -> str:

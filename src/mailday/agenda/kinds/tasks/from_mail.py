@@ -5,11 +5,12 @@ import re
 from msgspec.structs import replace
 
 from mailday.agenda.kinds.tasks import ANSWERED_BY_WORDS, TrackedTask
-from mailday.agenda.kinds.tasks.bearing.verdicts import leaves_open
+from mailday.agenda.kinds.tasks.bearing.verdicts import guess_settled, leaves_open
 from mailday.agenda.kinds.tasks.matching import (
     BARE_REPLY,
     SAME_MATTER,
     has_like_subject,
+    is_anothers_part,
     likeness,
     opening_of,
     pending,
@@ -230,14 +231,19 @@ def _answered_unseen(ledger: Ledger, mail: ThreadedMail, theirs: list[TrackedTas
 
 
 def _hear_colleague(ledger: Ledger, mail: ThreadedMail, asked: list[TrackedTask]) -> None:
-    """Of an ask that was the user's alone, the reader must be surer that somebody else has settled it."""
+    """An ask to a group ends with anybody's answer. Of one that was the user's alone, that is only a guess."""
+    if mail.me.is_named_in(mail.message.text):  # "That one is for Jo"
+        return
     settles = mail.own.chance_that("answered", "delivered", "withdrawn", "accepted")
-    takes_over = max((one.to_writer for one in mail.own.of_kind("promise")), default=0)
+    sure = max([settles, *(one.to_writer for one in mail.own.of_kind("promise"))])
     for tracked in (one for one in asked if one.role != "promise" and not leaves_open(ledger, one)):
-        is_theirs = max(settles, takes_over) >= (_SETTLES_FOR_A_GROUP if tracked.to_group else _SURELY_SETTLES)
+        if is_anothers_part(mail, tracked):
+            continue
         reaches_asker = mail.reaches([tracked.who.email])
+        delivers = mail.delivers and likeness(tracked, mail.message.text) >= SAME_MATTER
         # Whoever of a team answers its customer has the matter in hand.
-        serves = tracked.to_group and reaches_asker and not mail.me.is_colleague(tracked.who)
-        is_theirs |= mail.delivers and likeness(tracked, mail.message.text) >= SAME_MATTER
-        if (is_theirs and (reaches_asker or tracked.to_group)) or (serves and not mail.own.cue("holding")):
+        serves = reaches_asker and not mail.me.is_colleague(tracked.who) and not mail.own.cue("holding")
+        if (delivers and reaches_asker) or (tracked.to_group and (delivers or serves or sure >= _SETTLES_FOR_A_GROUP)):
             ledger.change(mail, tracked, "a colleague answered", mail.message.text, status="done", reply_by=None)
+        elif reaches_asker and sure >= _SURELY_SETTLES:
+            guess_settled(ledger, mail, tracked)

@@ -3,7 +3,7 @@
 from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
-from mailday.text.cues import key_words
+from mailday.text.cues import cue_names, key_words
 
 SAME_MATTER = 0.6  # of `likeness`
 _OPENING = 600  # characters
@@ -30,6 +30,12 @@ def likeness(tracked: TrackedTask, text: str) -> float:
 
 def _names_in(topic: str) -> frozenset[str]:
     return key_words(" ".join(word for word in topic.split()[1:] if not word.islower()))
+
+
+def is_anothers_part(mail: ThreadedMail, tracked: TrackedTask) -> bool:
+    """Where each was asked to do their own part, a third person's mail settles nothing of the user's."""
+    is_third = not (mail.sent or tracked.record.wait_for or mail.message.author.email in tracked.people)
+    return is_third and "each" in cue_names(tracked.quote)
 
 
 def names_match(tracked: TrackedTask, text: str) -> bool:

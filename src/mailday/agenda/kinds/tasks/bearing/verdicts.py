@@ -3,7 +3,7 @@
 from mailday.agenda.kinds.tasks import TrackedTask
 from mailday.agenda.kinds.tasks.bearing import signals
 from mailday.agenda.kinds.tasks.bearing.learned import chance, learned
-from mailday.agenda.kinds.tasks.matching import likeness, names_match, opening_of
+from mailday.agenda.kinds.tasks.matching import is_anothers_part, likeness, names_match, opening_of
 from mailday.agenda.ledger import Ledger
 from mailday.agenda.threaded_mail import ThreadedMail
 from mailday.core.phrasing import shorten
@@ -25,6 +25,13 @@ def leaves_open(ledger: Ledger, tracked: TrackedTask) -> bool:
     return any(one is tracked and settled < _LEFT_OPEN for one, settled in ledger.settling)
 
 
+def guess_settled(ledger: Ledger, mail: ThreadedMail, tracked: TrackedTask) -> None:
+    """For a rule that is often wrong: the task expires as by the trees, whatever chance they give."""
+    for one, settled in ledger.settling:
+        if one is tracked and not tracked.decided:
+            _expire(ledger, mail, tracked, "settled", settled)
+
+
 def set_aside(ledger: Ledger, mail: ThreadedMail) -> None:
     """What the mail may well have settled, or asked anew, expires: the brief names it, and `reopen` brings it back."""
     if not ledger.settling:
@@ -35,7 +42,7 @@ def set_aside(ledger: Ledger, mail: ThreadedMail) -> None:
         if new.is_pending(mail.at):
             _replace_earlier(ledger, mail, new)
     for tracked, settled in ledger.settling:
-        if not _may_go(ledger, mail, tracked, settled - _SETTLED):
+        if not _may_go(ledger, mail, tracked, settled - _SETTLED) or is_anothers_part(mail, tracked):
             continue
         # The user's "yes" in its thread leaves dated work to be done, and the rules know a delivery.
         if mail.sent and tracked.thread == mail.thread and _is_ahead(ledger, mail, tracked):
