@@ -60,7 +60,10 @@ def _matters_until(reading: Reading) -> float:
     dates = [date for passage in passages for intent in passage.intents for date in intent.dates]
     dates += [date for passage in passages for cue in passage.cues for date in cue.dates]
     named = [instant(d.end or d.start, UTC) for d in dates if 1900 < (d.end or d.start).year < 9000]
-    named += [instant(reading.last_day, UTC)] if reading.last_day and reading.last_day.year < 9000 else []
+    # A better model, or another address, may find more. The encoder would have seen a trace, whomever it binds.
+    may_hold_more = reading.read_by != "encoder" or any(passage.candidates for passage in passages)
+    if may_hold_more and reading.last_day and reading.last_day.year < 9000:
+        named.append(instant(reading.last_day, UTC))
     latest = min(max([reading.at, *named]), reading.at + _FURTHEST_DATE)
     days = [entry.last_day or date.max for entry in reading.entries if entry.start]
     return max([latest, *(instant(min(day, date(9000, 1, 1)), UTC) for day in days)]).timestamp()

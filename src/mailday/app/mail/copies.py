@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from mailday.core.records import Skipped
 from mailday.core.settings import Settings
@@ -38,14 +37,8 @@ class CopyReader(Struct, frozen=True):
         return [next(readings) if isinstance(one, Unread) else one for one in parsed]
 
     def warm_up(self) -> None:
-        """Loads the encoder on one core, and the word lists on another."""
-        from concurrent.futures import ThreadPoolExecutor
-
-        from mailday.reader.acts.networks import network
-
-        with ThreadPoolExecutor(1) as other:
-            other.submit(network, self.reader.base_model)
-            replace(self, reader=replace(self.reader, base_model=None)).read([Copy(_SAMPLE, "", "")])
+        """Loads the networks and the word lists."""
+        self.read([Copy(_SAMPLE, "", "")])
 
     def _parsed(self, copy: Copy) -> Unread | Skipped:
         try:

@@ -59,8 +59,8 @@ def file_mails(
 
     seen: set[int] = set()
     reader = replace(workspace.reader(fetch=True), addresses=addresses, recent=None)
-    work = partial(_read_batch, CopyReader.of(workspace.settings, reader))
-    for batch in in_order(work, batches(copies(), lambda copy: len(copy.data)), workers):
+    copy_reader, jobs = CopyReader.of(workspace.settings, reader), batches(copies(), lambda copy: len(copy.data))
+    for batch in in_order(partial(_read_batch, copy_reader), jobs, workers, copy_reader.warm_up):
         for data, flags, marks, size in batch:
             progress(size)
             if isinstance(data, Skipped):
