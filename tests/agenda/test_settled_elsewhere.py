@@ -105,11 +105,3 @@ def test_a_colleagues_answer_to_what_the_user_alone_was_asked_is_only_a_guess(wo
 def test_a_colleague_does_only_their_own_part_of_what_each_must_do(world):
     ask = "I need a signed form from each of you."
     assert _answered_by_omar(world, ask, "Mine is attached, signed.", f"{ME}, {OMAR}") == ["open"]
-
-
-@pytest.mark.encoder
-@pytest.mark.parametrize(("rest", "is_done"), [("Liv has the key.", True), ("The key is one for Mia.", False)])
-def test_a_colleague_who_names_the_user_does_not_close_a_groups_ask(world, rest, is_done):
-    world.env["MAILDAY_ME"] = "me@acme.example,mia@acme.example"
-    ask = "Which room are we in, and who has the key?"
-    assert (_answered_by_omar(world, ask, f"We are in room 4. {rest}", f"{ME}, {OMAR}") == ["done"]) == is_done

@@ -52,10 +52,7 @@ class Me:
         for one in {message.author, message.sender, *message.to, *message.cc}:
             if one in self or self.is_colleague(one):
                 return False
-        return not self.is_named_in(message.text)
-
-    def is_named_in(self, text: str) -> bool:
-        return self._called.search(text) is not None
+        return not self._called.search(message.text)
 
     def is_colleague(self, contact: Contact) -> bool:
         return organisation(contact.email) in self._organisations

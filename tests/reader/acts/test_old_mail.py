@@ -2,6 +2,7 @@
 
 import json
 
+from mailday.reader.reader import Reader
 from tests.world import ASK, DANA
 
 JANUARY = "2026-01-12T09:00"
@@ -17,6 +18,12 @@ def test_it_is_read_at_its_first_triage_and_not_by_an_import_or_a_search(world):
     assert len(world.rows("search", "report")) == 1 and readers(world) == ["passed over"]
     assert [row["needs_reply"] for row in world.rows("triage")] == [True]
     assert readers(world) == ["built-in"] and world.listed("tasks") == []
+
+
+def test_a_fault_in_that_reading_costs_only_its_asks(world, monkeypatch):
+    world.receive("Could you send me the report?", at=JANUARY)
+    monkeypatch.setattr(Reader, "finished", lambda *_: 1 / 0)
+    assert [row["needs_reply"] for row in world.rows("triage")] == [False]
 
 
 def test_it_still_ends_an_old_ask_whose_day_is_ahead(world):

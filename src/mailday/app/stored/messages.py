@@ -1,6 +1,7 @@
 """Stored messages as mail to work with."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import islice
 
@@ -76,9 +77,11 @@ class StoredMessages:
 
     def _finished(self, mails: list[Mail]) -> list[Mail]:
         """Only the readings change, so that which mail is folded never depends on what was looked at."""
-        if not (
-            read := {one.key: encode(self._reader.finished(one.reading)) for one in mails if one.reading.is_put_off}
-        ):
+        read: dict[int, bytes] = {}
+        for mail in (one for one in mails if one.reading.is_put_off):
+            with suppress(Exception):  # one strange old message must not cost the user their plan
+                read[mail.key] = encode(self._reader.finished(mail.reading))
+        if not read:
             return mails
         with self._database.if_free(), self._database.writing():
             messages.replace_readings(self._database, read, self.stamp)

@@ -232,8 +232,6 @@ def _answered_unseen(ledger: Ledger, mail: ThreadedMail, theirs: list[TrackedTas
 
 def _hear_colleague(ledger: Ledger, mail: ThreadedMail, asked: list[TrackedTask]) -> None:
     """An ask to a group ends with anybody's answer. Of one that was the user's alone, that is only a guess."""
-    if mail.me.is_named_in(mail.message.text):  # "That one is for Jo"
-        return
     settles = mail.own.chance_that("answered", "delivered", "withdrawn", "accepted")
     sure = max([settles, *(one.to_writer for one in mail.own.of_kind("promise"))])
     for tracked in (one for one in asked if one.role != "promise" and not leaves_open(ledger, one)):
