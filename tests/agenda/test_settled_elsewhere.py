@@ -26,13 +26,17 @@ def test_forwarding_their_answer_ends_a_followup(world):
     assert statuses(world, "followups") == ["done"]
 
 
+def _answered_by_omar(world, ask, answer, to):
+    asked = world.receive(ask, "Room", sender=LIV, to=to)
+    quoted = f"{answer}\n\nOn Mon, 9 Mar 2026 at 09:00, {LIV} wrote:\n> {ask}"
+    world.receive(quoted, answers=asked, sender=OMAR, to=LIV, headers={"Cc": ME}, at=NOON)
+    return statuses(world, "tasks")
+
+
 @pytest.mark.encoder
 @pytest.mark.parametrize(("text", "status"), [("I'll book it.", "done"), ("Which room do you mean?", "open")])
 def test_a_colleague_must_settle_a_groups_ask_and_not_merely_write(world, text, status):
-    ask = world.receive("Could one of you book the room?", "Room", sender=LIV, to=f"{ME}, {OMAR}")
-    quoted = f"{text}\n\nOn Mon, 9 Mar 2026 at 09:00, {LIV} wrote:\n> Could one of you book the room?"
-    world.receive(quoted, answers=ask, sender=OMAR, to=LIV, headers={"Cc": ME}, at=NOON)
-    assert statuses(world, "tasks") == [status]
+    assert _answered_by_omar(world, "Could one of you book the room?", text, f"{ME}, {OMAR}") == [status]
 
 
 @pytest.mark.encoder
@@ -86,13 +90,6 @@ def test_the_receipt_of_a_pickup_ends_the_task_of_collecting(world):
     )
     world.receive("RX 12  PICKED UP  $4.10\nTOTAL $4.10\nPaid by debit card.", "Your receipt", sender=shop, at=NOON)
     assert statuses(world, "tasks") == ["done"]
-
-
-def _answered_by_omar(world, ask, answer, to):
-    asked = world.receive(ask, "Room", sender=LIV, to=to)
-    quoted = f"{answer}\n\nOn Mon, 9 Mar 2026 at 09:00, {LIV} wrote:\n> {ask}"
-    world.receive(quoted, answers=asked, sender=OMAR, to=LIV, headers={"Cc": ME}, at=NOON)
-    return statuses(world, "tasks")
 
 
 @pytest.mark.encoder
